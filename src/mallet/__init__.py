@@ -1,0 +1,1 @@
+"""Mallet, a hammer for Lean 4."""
