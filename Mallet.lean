@@ -1,1 +1,3 @@
 module
+import Mallet.Extract.Indexer
+import Mallet.Select.Ranked

@@ -3,8 +3,17 @@ open Lake DSL
 
 package mallet where
   leanOptions := #[⟨`autoImplicit, false⟩]
+  -- A user's first build compiles this package, and -O3 is much slower to compile.
   moreLeancArgs := #["-O1"]
 
 @[default_target]
 lean_lib Mallet where
   precompileModules := true
+
+/-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
+script setup do
+  let some mallet ← findPackageByName? `mallet | throw <| .userError "Mallet is not required here."
+  let installer ← IO.Process.spawn {
+    cmd := "python3", args := #[(mallet.dir / "scripts" / "install.py").toString, "engine"]
+    env := ← getAugmentedEnv }
+  installer.wait

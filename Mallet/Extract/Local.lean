@@ -1,0 +1,41 @@
+module
+public import Lean.Meta.Basic
+public import Mallet.Extract.Fact
+import Lean.Meta.Instances
+import Lean.Meta.Tactic.Simp.Attr
+
+/-! The open file's declarations, from the live environment. Nothing here waits for a proof. -/
+
+public section
+namespace Mallet.Extract
+open Lean Meta
+
+structure LocalFact where
+  name : Name
+  isTheorem : Bool
+  /-- Changes whenever the description would. -/
+  digest : Nat
+  describe : StateM Signatures (Option Fact)
+
+/-- The declarations above the cursor, in order. -/
+def localFacts : MetaM (Array LocalFact) := do
+  let env := (← getEnv).setExporting false
+  let simpLemmas ← getSimpTheorems
+  (← env.getLocalConstantInfos (skipTheoremSubDecls := true)).filterMapM fun constant => do
+    let name := constant.name
+    if !isWorthKnowing env name || isInstanceCore env name then return none
+    unless ← IO.hasFinished constant.sig do return none
+    let type := constant.sig.get.type
+    let info? := if ← IO.hasFinished constant.constInfo then some constant.constInfo.get else none
+    let value? := info?.bind (·.value? (allowOpaque := true))
+    let isTheorem := constant.kind == .thm || (constant.kind == .axiom && looksLikeProp env type)
+    let isSimp := simpLemmas.isLemma (.decl name)
+    let describe := match isTheorem, info? with
+      | true, _ => some <$> describeTheorem env name type value? isSimp
+      | false, some info => describeDefinition? env info
+      | false, none => pure none
+    unless isTheorem || constant.kind matches .defn | .induct do return none
+    let digest := (hash (name, type, value?, isSimp) % (1 <<< 52)).toNat
+    return some { name, isTheorem, digest, describe }
+
+end Mallet.Extract
