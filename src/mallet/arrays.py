@@ -1,0 +1,76 @@
+"""Array shapes that the index is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The ranges `starts[i] ..< starts[i] + lengths[i]`, end to end."""
+    ends = np.cumsum(lengths)
+    positions: Array = np.arange(lengths.sum()) + np.repeat(starts - ends + lengths, lengths)
+    return positions
+
+
+def top(scores: Array, count: int) -> Array:
+    """The positions of the `count` highest positive scores, best first. Ties go to the later position."""
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
+    chosen = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    return chosen[np.argsort(scores[chosen], kind="stable")[::-1][:count]]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Rows of different lengths. Row `i` is `values[offsets[i] : offsets[i + 1]]`."""
+
+    values: Array
+    offsets: Array
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]], dtype: DTypeLike) -> "Ragged":
+        return cls(np.fromiter(chain.from_iterable(rows), dtype), np.cumsum([0, *map(len, rows)]))
+
+    def lengths(self, rows: Array) -> Array:
+        lengths: Array = self.offsets[rows + 1] - self.offsets[rows]
+        return lengths
+
+    def take(self, rows: Array) -> tuple[Array, Array]:
+        """The values of `rows`, and for each value the position in `rows` that it came from."""
+        lengths = self.lengths(rows)
+        return self.values[spans(self.offsets[rows], lengths)], np.repeat(np.arange(len(rows)), lengths)
+
+
+class Growing:
+    """An array with cheap appends."""
+
+    def __init__(self, first: Array) -> None:
+        self._buffer = first
+        self.items = first
+
+    def extend(self, more: Array) -> None:
+        used, needed = len(self.items), len(self.items) + len(more)
+        if needed > len(self._buffer):
+            self._buffer = np.empty(needed + needed // 2, self.items.dtype)
+            self._buffer[:used] = self.items
+        self._buffer[used:needed] = more
+        self.items = self._buffer[:needed]
+
+
+class GrowingRagged:
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._values = Growing(np.empty(0, dtype))
+        self._offsets = Growing(np.zeros(1, np.int64))
+
+    def extend(self, more: Ragged) -> None:
+        self._offsets.extend(more.offsets[1:] + len(self._values.items))
+        self._values.extend(more.values)
+
+    @property
+    def rows(self) -> Ragged:
+        return Ragged(self._values.items, self._offsets.items)

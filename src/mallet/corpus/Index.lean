@@ -1,0 +1,3 @@
+import Mallet.Extract.Indexer
+
+def main := Mallet.Extract.indexerMain

@@ -1,0 +1,104 @@
+"""A table of declarations, as `Mallet/Extract/Fact.lean` describes them."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+from pydantic.alias_generators import to_camel
+
+from mallet.arrays import Array, Ragged
+
+# A feature entry is `id << 8 | kind << 5 | zones`. A constant's id is its key modulo FEATURE_COUNT.
+FEATURE_COUNT = 1 << 21
+ID_SHIFT = 8
+KIND_SHIFT = 5
+
+Entry = Annotated[int, Field(ge=0, lt=FEATURE_COUNT << ID_SHIFT)]
+Key = Annotated[int, Field(ge=0, lt=1 << 52)]
+Count = Annotated[int, Field(ge=0, lt=1 << 31)]
+
+
+class Kind(IntEnum):
+    SYMBOL = 0
+    PAIR = 1
+    SHAPE = 2
+    SKELETON = 3
+    ASSUMED_CLASS = 4
+
+
+class Zone(IntEnum):
+    HYPOTHESIS = 1
+    LEFT = 2
+    RIGHT = 4
+    BINDER = 8
+    CONCLUSION = 16
+
+
+def kinds_of(entries: Array) -> Array:
+    return (entries >> KIND_SHIFT) & 7
+
+
+def zones_of(entries: Array) -> Array:
+    return entries & ((1 << KIND_SHIFT) - 1)
+
+
+class Fact(BaseModel, alias_generator=to_camel):
+    name: str
+    key: Key
+    suffix: Key
+    space: Key
+    is_theorem: bool
+    is_private: bool
+    is_simp: bool
+    is_law: bool
+    is_trivial: bool
+    hypotheses: Count
+    variables: Count
+    first_line: Count
+    last_line: Count
+    features: list[Entry]
+    premises: list[Key]
+
+
+COLUMNS = {
+    **dict.fromkeys(["key", "suffix", "space"], "<i8"),
+    **dict.fromkeys(["hypotheses", "variables", "first_line", "last_line"], "<i4"),
+    **dict.fromkeys(["is_theorem", "is_private", "is_simp", "is_law", "is_trivial"], "?"),
+}
+ROW = np.dtype(list(COLUMNS.items()))
+
+
+@dataclass(frozen=True)
+class Facts:
+    names: list[str]
+    rows: Array
+    features: Ragged
+    premises: Ragged
+
+    @classmethod
+    def of(cls, facts: Sequence[Fact]) -> "Facts":
+        return cls(
+            [fact.name for fact in facts],
+            np.array([tuple(getattr(fact, column) for column in COLUMNS) for fact in facts], ROW),
+            Ragged.of([fact.features for fact in facts], np.int32),
+            Ragged.of([fact.premises for fact in facts], np.int64),
+        )
+
+    def to_bytes(self) -> bytes:
+        """Six arrays in NumPy's own format, end to end. An `.npz` is several times slower to open."""
+        names = np.frombuffer(json.dumps(self.names).encode(), np.uint8)
+        stream = io.BytesIO()
+        for array in (names, self.rows, *vars(self.features).values(), *vars(self.premises).values()):
+            np.save(stream, array)
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Facts":
+        stream = io.BytesIO(content)
+        names, rows, *ragged = (np.load(stream, allow_pickle=False) for _ in range(6))
+        return cls(json.loads(names.tobytes()), rows, Ragged(*ragged[:2]), Ragged(*ragged[2:]))

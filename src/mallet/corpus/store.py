@@ -1,0 +1,109 @@
+"""The facts of each compiled module, cached under the hash of its content."""
+
+import hashlib
+import json
+import os
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mallet.cache import write_atomically
+from mallet.corpus.facts import Facts
+from mallet.corpus.toolchain import Toolchain
+from mallet.errors import MalletError
+
+# Raise it whenever the facts or their features change. Each version has a folder of its own.
+INDEX_VERSION = 1
+# A `module` keeps its positions in the second part, and its proofs in the third.
+PARTS = (".olean", ".olean.server", ".olean.private")
+NAME_COMPONENT = re.compile(r"«([^»]*)»|([^.]+)")
+
+
+class Store:
+    def __init__(self, cache: Path) -> None:
+        self._folder = cache / f"index-{INDEX_VERSION}"
+        self._lock = threading.Lock()
+        # Hashing a big library takes seconds, so a hash is kept for as long as its files are untouched.
+        self._stamps: dict[str, tuple[list[int], str]] = {}
+        with suppress(OSError, ValueError):
+            self._stamps = json.loads((self._folder / "stamps.json").read_bytes())
+
+    def digests(self, toolchain: Toolchain, modules: Sequence[str]) -> dict[str, str]:
+        """The content hash of each module that is built."""
+        homes: dict[str, str | None] = {}
+        found, changed = {}, False
+        with self._lock:
+            for module in modules:
+                components = [quoted or plain for quoted, plain in NAME_COMPONENT.findall(module)]
+                if components[0] not in homes:
+                    homes[components[0]] = _home(toolchain, components[0])
+                if (home := homes[components[0]]) is None:
+                    continue
+                stem = os.sep.join([home, *components])  # noqa: PTH118 (pathlib is too slow here)
+                if not (stamp := _stamp(stem)):
+                    continue
+                if stem not in self._stamps or self._stamps[stem][0] != stamp:
+                    self._stamps[stem], changed = (stamp, _hash(stem)), True
+                found[module] = self._stamps[stem][1]
+            if changed:
+                self._write("stamps.json", json.dumps(self._stamps).encode())
+        return found
+
+    def load(self, digest: str) -> Facts | None:
+        """A missing or damaged entry gives `None`, and is then simply made again."""
+        try:
+            return Facts.from_bytes((self._folder / f"{digest}.facts").read_bytes())
+        except (OSError, ValueError, EOFError):
+            return None
+
+    def index(self, toolchain: Toolchain, digests: dict[str, str]) -> Iterator[tuple[str, Facts | MalletError]]:
+        """Reads and caches modules. One that cannot be read costs no other."""
+        if not (pending := dict(digests)):
+            return
+        try:
+            for module, facts in toolchain.read(list(pending)):
+                self._write(f"{pending.pop(module)}.facts", facts.to_bytes())
+                yield module, facts
+        except MalletError as error:
+            # Two modules of one project may well be impossible to import together.
+            items = list(pending.items())
+            if len(items) == 1:
+                yield items[0][0], error
+            elif items:
+                yield from self.index(toolchain, dict(items[: len(items) // 2]))
+                yield from self.index(toolchain, dict(items[len(items) // 2 :]))
+
+    def _write(self, name: str, content: bytes) -> None:
+        # A full or read-only cache costs time at the next start, and nothing else.
+        with suppress(OSError):
+            write_atomically(self._folder / name, content)
+
+
+def _home(toolchain: Toolchain, root: str) -> str | None:
+    """As in Lean, the first folder that has a library's root holds all of that library."""
+    for folder in toolchain.search_path:
+        if Path(folder, root).is_dir() or Path(folder, f"{root}.olean").exists():
+            return folder
+    return None
+
+
+def _stamp(stem: str) -> list[int]:
+    stamp = []
+    for part in PARTS:
+        try:
+            status = os.stat(stem + part)  # noqa: PTH116
+        except OSError:
+            break
+        stamp += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return stamp
+
+
+def _hash(stem: str) -> str:
+    whole = hashlib.sha256()
+    for path in (Path(stem + part) for part in PARTS):
+        if path.exists():
+            with path.open("rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:32]

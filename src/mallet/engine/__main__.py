@@ -1,0 +1,64 @@
+"""The engine's process. `launch.start` runs it."""
+
+import asyncio
+import os
+import secrets
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import uvicorn
+from filelock import FileLock
+
+from mallet.engine.address import HOST, Address, run_file
+from mallet.engine.app import Engine, create_app
+from mallet.errors import MalletError
+from mallet.provers import race
+
+DEFAULT_IDLE_SECONDS = 1800
+
+
+def idle_limit() -> float:
+    try:
+        return float(os.environ.get("MALLET_IDLE_SECONDS") or DEFAULT_IDLE_SECONDS)
+    except ValueError as error:
+        raise MalletError("MALLET_IDLE_SECONDS must be a number.") from error
+
+
+async def serve(cache: Path) -> None:
+    limit = idle_limit()
+    race.warm_up()
+    listener = socket.create_server((HOST, 0))
+    address = Address(listener.getsockname()[1], secrets.token_urlsafe(32), os.getpid())
+    engine = Engine(cache, address.token)
+    config = uvicorn.Config(create_app(engine), log_level="warning", timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    address.publish(cache)
+    serving = asyncio.create_task(server.serve([listener]))
+    # An engine whose address is gone, with a deleted cache folder, can never be called again.
+    while not (serving.done() or engine.stopping or engine.idle_seconds() > limit):
+        if Address.published(cache) != address:
+            break
+        await asyncio.wait([serving], timeout=0.5)
+    if Address.published(cache) == address:
+        run_file(cache, "json").unlink()
+    server.should_exit = True
+    await serving
+
+
+def main(cache: Path) -> None:
+    with FileLock(run_file(cache, "lock"), timeout=10):
+        try:
+            asyncio.run(serve(cache))
+        except MalletError as error:
+            sys.exit(str(error))
+        finally:
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,66 @@
+"""Starts and stops a cache folder's engine."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from mallet.engine.address import Address, prepare_run_folder, run_file
+from mallet.errors import MalletError
+
+START_SECONDS = 60
+
+
+def find(cache: Path) -> Address | None:
+    # The lock is the proof of life: a dead engine's port may by now belong to another program.
+    if not run_file(cache, "lock").exists() or (address := Address.published(cache)) is None:
+        return None
+    with suppress(TimeoutError), FileLock(run_file(cache, "lock"), timeout=0):
+        return None
+    try:
+        address.call("ping", timeout=START_SECONDS)
+    except MalletError:
+        return None
+    return address
+
+
+def start(cache: Path) -> Address:
+    """Returns the running engine, or a new one. Of many callers at once, one alone starts it."""
+    prepare_run_folder(cache)
+    with FileLock(run_file(cache, "start")):
+        if address := find(cache):
+            return address
+        log = run_file(cache, "log")
+        with log.open("wb") as output:
+            engine = subprocess.Popen(
+                [sys.executable, "-m", "mallet.engine", str(cache)],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                cwd=log.parent,
+                # Idle BLAS threads spin, and take the cores that the provers need.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                start_new_session=True,
+            )
+        deadline = time.monotonic() + START_SECONDS
+        while engine.poll() is None and time.monotonic() < deadline:
+            address = Address.published(cache)
+            if address and address.pid == engine.pid and find(cache):
+                return address
+            time.sleep(0.02)
+        engine.kill()
+        reason = log.read_text(errors="replace").strip().rpartition("\n")[2]
+        raise MalletError(f"The engine did not start: {reason} (see {log})")
+
+
+def stop(cache: Path) -> bool:
+    """Returns once the engine has left, and says whether there was one."""
+    if (address := find(cache)) is None:
+        return False
+    address.call("stop")
+    with FileLock(run_file(cache, "lock"), timeout=START_SECONDS):
+        return True

@@ -1,0 +1,1 @@
+"""Encoding problems, racing provers on them, and reading their answers."""

@@ -1,0 +1,75 @@
+"""A first-order encoding: functions become values with an `apply` symbol, and lambdas get names."""
+
+from collections.abc import Hashable, Sequence
+
+from mallet.provers.problem import Sort, Term, split_sort
+from mallet.provers.smtlib import Encoding, call
+
+
+class FirstOrderEncoding(Encoding):
+    logic = "ALL"
+
+    def __init__(self, facts: Sequence[Term]) -> None:
+        super().__init__(facts)
+        self._function_sorts: dict[Sort, str] = {}
+        self._lambdas: dict[Hashable, str] = {}
+        # A symbol takes directly as many arguments as it is always given.
+        self._arities: dict[Term, int] = {}
+        for term in (term for fact in facts for term in Term("root", "Bool", (fact,)).subterms()):
+            for place, arg in enumerate(term.args):
+                if arg.op == "sym":
+                    given = len(term.args) - 1 if term.op == "app" and place == 0 else 0
+                    self._arities[arg] = min(given, self._arities.get(arg, given))
+
+    def arity(self, symbol: Term) -> int:
+        return self._arities.get(symbol, 0)
+
+    def function_sort(self, sort: tuple[Sort, Sort]) -> str:
+        name = self._function_sorts.setdefault(sort, f"F{len(self._function_sorts)}")
+        self._sorts[name] = None
+        return name
+
+    def application(self, function: Term, args: Sequence[Term]) -> str:
+        direct = self.arity(function) if function.op == "sym" else 0
+        text = call(self.term(function), [self.term(arg) for arg in args[:direct]])
+        _, sort = split_sort(function.sort, direct)
+        for arg in args[direct:]:
+            assert isinstance(sort, tuple)
+            name = f"apply_{self.sort(sort)}"
+            self.declare(name, [sort, sort[0]], sort[1])
+            text, sort = call(name, [text, self.term(arg)]), sort[1]
+        return text
+
+    def abstraction(self, term: Term) -> str:
+        free = term.free_variables()
+        shape = _shape(term)
+        if shape not in self._lambdas:
+            self._lambdas[shape] = name = f"c{len(self._lambdas)}_lambda"
+            self.declare(name, [variable.sort for variable in free], term.sort)
+            closed = term
+            for variable in reversed(free):
+                closed = Term("lambda", (variable.sort, closed.sort), (variable, closed))
+            self.meanings[name] = closed
+            self._define(call(name, [self.name(variable) for variable in free]), term, free)
+        return call(self._lambdas[shape], [self.name(variable) for variable in free])
+
+    def _define(self, text: str, term: Term, variables: list[Term]) -> None:
+        while term.op == "lambda":
+            assert isinstance(term.sort, tuple)
+            name = f"apply_{self.sort(term.sort)}"
+            self.declare(name, [term.sort, term.sort[0]], term.sort[1])
+            variables = [*variables, term.args[0]]
+            text, term = call(name, [text, self.name(term.args[0])]), term.args[1]
+        guards = [f"(>= {self.name(variable)} 0)" for variable in variables if variable.sort == "Nat"]
+        equation = f"(= {text} {self.term(term)})"
+        guarded = call("=>", [*guards, equation]) if guards else equation
+        self._axioms.append(f"(forall ({self.binders(variables)}) (! {guarded} :pattern ({text})))")
+
+
+def _shape(term: Term) -> Hashable:
+    """The same for terms that differ only in their variables' names."""
+    numbers: dict[int, int] = {}
+    return tuple(
+        (part.op, part.sort, len(part.args), numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value)
+        for part in term.subterms()
+    )

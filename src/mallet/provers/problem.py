@@ -1,0 +1,117 @@
+"""Simply typed higher-order problems, as `Mallet/Translate/Term.lean` writes them.
+
+Symbols and variables are numbers, so no text of the user's ever reaches a prover.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel
+
+#: `Bool`, `Nat`, `Int`, `Real`, an opaque sort such as `S3`, or a function's domain and range.
+Sort: TypeAlias = str | tuple["Sort", "Sort"]
+Json: TypeAlias = Any
+
+BASE_SORT = re.compile(r"Bool|Nat|Int|Real|S[0-9]+")
+NUMBERS = ("Nat", "Int", "Real")
+BINDERS = ("forall", "exists", "lambda")
+CONNECTIVES = ("true", "false", "not", "and", "or", "imp", "eq", "le", "lt")
+OPERATIONS = ("add", "sub", "mul", "div", "mod", "neg")
+
+
+class Problem(BaseModel):
+    """The facts contradict each other if the goal holds."""
+
+    symbols: list[Json]
+    facts: list[Json]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """`value` numbers a symbol or variable, or is a numeral. A binder's arguments are its variable and body."""
+
+    op: str
+    sort: Sort
+    args: tuple["Term", ...] = ()
+    value: int = 0
+
+    def subterms(self) -> Iterator["Term"]:
+        pending = [self]
+        while pending:
+            term = pending.pop()
+            yield term
+            pending += reversed(term.args)
+
+    def free_variables(self) -> list["Term"]:
+        """In order of first use. No variable is both bound and free in one term."""
+        bound = {term.args[0] for term in self.subterms() if term.op in BINDERS}
+        return list(dict.fromkeys(term for term in self.subterms() if term.op == "var" and term not in bound))
+
+
+def read_sort(written: Json) -> Sort:
+    match written:
+        case str() if BASE_SORT.fullmatch(written):
+            return written
+        case [domain, result]:
+            return read_sort(domain), read_sort(result)
+    raise ValueError(f"not a sort: {written!r}")
+
+
+def split_sort(sort: Sort, limit: int = -1) -> tuple[list[Sort], Sort]:
+    """The sorts of a function's arguments, `limit` of them at most, and of its result."""
+    domains: list[Sort] = []
+    while isinstance(sort, tuple) and len(domains) != limit:
+        domains.append(sort[0])
+        sort = sort[1]
+    return domains, sort
+
+
+def apply(function: Term, *args: Term) -> Term:
+    if not args:
+        return function
+    domains, result = split_sort(function.sort, len(args))
+    if domains != [arg.sort for arg in args]:
+        raise ValueError("an application is ill-sorted")
+    return Term("app", result, (*(function.args if function.op == "app" else [function]), *args))
+
+
+def read_term(written: Json, symbols: list[Sort], variables: dict[int, Term]) -> Term:
+    match written:
+        case ["sym", int(number)] if 0 <= number < len(symbols):
+            return Term("sym", symbols[number], value=number)
+        case ["var", int(number)] if number in variables:
+            return variables[number]
+        case ["num", str(digits), sort] if sort in NUMBERS and digits.isdecimal():
+            return Term("num", sort, value=int(digits))
+        case [str(op), int(number), sort, body] if op in BINDERS and number >= 0:
+            variable = Term("var", read_sort(sort), value=number)
+            inner = read_term(body, symbols, variables | {number: variable})
+            return Term(op, (variable.sort, inner.sort) if op == "lambda" else "Bool", (variable, inner))
+        case ["cast", arg, sort] if sort in NUMBERS:
+            return Term("cast", sort, (read_term(arg, symbols, variables),))
+        case [str(op), *rest] if op in CONNECTIVES or (rest and op in (*OPERATIONS, "app", "ite")):
+            args = tuple(read_term(arg, symbols, variables) for arg in rest)
+            if op == "app":
+                return apply(*args)
+            return Term(op, "Bool" if op in CONNECTIVES else args[-1].sort, args)
+    raise ValueError(f"not a term: {written!r:.80}")
+
+
+def write_term(term: Term) -> Json:
+    match term.op:
+        case "sym" | "var":
+            return [term.op, term.value]
+        case "num":
+            return ["num", str(term.value), term.sort]
+        case "cast":
+            return ["cast", write_term(term.args[0]), term.sort]
+        case op if op in BINDERS:
+            return [op, term.args[0].value, term.args[0].sort, write_term(term.args[1])]
+    return [term.op, *map(write_term, term.args)]
+
+
+def read_facts(problem: Problem) -> list[Term]:
+    symbols = [read_sort(sort) for sort in problem.symbols]
+    return [read_term(fact, symbols, {}) for fact in problem.facts]

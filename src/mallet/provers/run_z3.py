@@ -1,0 +1,37 @@
+"""Drives Z3."""
+
+from collections.abc import Mapping
+
+import z3
+
+from mallet.provers.outcome import Refutation
+
+
+def refute(script: str, options: Mapping[str, str], millis: int) -> Refutation | None:
+    for name, value in {"proof": "true", "unsat_core": "true", **options}.items():
+        z3.set_param(name, value)
+    context = z3.Context()
+    solver = z3.SimpleSolver(ctx=context)
+    solver.set(timeout=millis)
+    solver.from_string(script)
+    if solver.check() != z3.unsat:
+        return None
+    return Refutation([str(name) for name in solver.unsat_core()], _instances(solver.proof()))
+
+
+def _instances(proof: z3.ExprRef) -> list[dict[str, str]]:
+    instances, seen, pending = [], set(), [proof]
+    while pending:
+        step = pending.pop()
+        if step.get_id() in seen or not z3.is_app(step):
+            continue
+        seen.add(step.get_id())
+        # A step's arguments are its premises, and last its conclusion.
+        *premises, conclusion = step.children() or [None]
+        pending += premises
+        if step.decl().kind() == z3.Z3_OP_PR_QUANT_INST:
+            # The conclusion is `(or (not quantifier) instance)`.
+            quantifier = conclusion.arg(0).arg(0)
+            terms = step.decl().params()
+            instances.append({quantifier.var_name(i): term.sexpr() for i, term in enumerate(terms)})
+    return instances

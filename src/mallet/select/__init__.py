@@ -1,0 +1,1 @@
+"""Premise selection: candidates, their signals, and the learned ranking."""

@@ -1,0 +1,109 @@
+"""Every declaration that the engine has met, in one table that only grows.
+
+Two versions of a module, or two unrelated projects, may stand side by side in it. A `Scope` says
+which rows a goal can see.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mallet.arrays import Array, Growing, GrowingRagged, Ragged, spans
+from mallet.corpus.facts import COLUMNS, ID_SHIFT, Facts
+
+
+@dataclass(frozen=True)
+class _Postings:
+    """The theorems that have each feature, for one stretch of rows."""
+
+    features: Array
+    rows: Ragged
+    start: int
+
+
+class Numbering:
+    """Gives small, dense numbers to hashes."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __call__(self, keys: Array) -> Array:
+        numbers = self._numbers
+        return np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int32)
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.numbering = Numbering()
+        self._columns = {name: Growing(np.empty(0, dtype)) for name, dtype in COLUMNS.items()}
+        # Dense numbers for the name, its last component and its namespace; and the module's first row.
+        for name in ("key_id", "suffix_id", "space_id", "module"):
+            self._columns[name] = Growing(np.empty(0, np.int32))
+        self._features = GrowingRagged(np.int32)
+        self._premises = GrowingRagged(np.int32)
+        self._postings: list[_Postings] = []
+        self._posted = 0
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, column: str) -> Array:
+        return self._columns[column].items
+
+    @property
+    def features(self) -> Ragged:
+        return self._features.rows
+
+    @property
+    def premises(self) -> Ragged:
+        """The `key_id` of each theorem that a row's proof uses."""
+        return self._premises.rows
+
+    def add(self, facts: Facts) -> range:
+        rows = range(len(self), len(self) + len(facts.names))
+        self.names += facts.names
+        for name in COLUMNS:
+            self._columns[name].extend(facts.rows[name])
+        for name in ("key", "suffix", "space"):
+            self._columns[f"{name}_id"].extend(self.numbering(facts.rows[name]))
+        self._columns["module"].extend(np.full(len(rows), rows.start))
+        self._features.extend(facts.features)
+        self._premises.extend(Ragged(self.numbering(facts.premises.values), facts.premises.offsets))
+        return rows
+
+    def post(self) -> None:
+        """Brings the inverted index up to date. Small stretches are merged, so that they stay few."""
+        start = self._posted
+        if start == len(self):
+            return
+        while self._postings and start - self._postings[-1].start <= 2 * (len(self) - start):
+            start = self._postings.pop().start
+        rows = start + np.flatnonzero(self["is_theorem"][start:])
+        entries, owners = self.features.take(rows)
+        pairs = np.sort((entries >> ID_SHIFT).astype(np.int64) << 32 | rows[owners])
+        features = (pairs >> 32).astype(np.int32)
+        firsts = np.flatnonzero(np.diff(features, prepend=-1))
+        lists = Ragged(pairs.astype(np.int32), np.append(firsts, len(pairs)))
+        self._postings.append(_Postings(features[firsts], lists, start))
+        self._posted = len(self)
+
+    def overlap(self, features: Array, weights: Array, size: int) -> Array:
+        """For each of the first `size` rows, the total weight of the `features` that it has."""
+        total = np.zeros(size)
+        for postings in self._postings:
+            if postings.start < size and len(postings.features):
+                places = np.searchsorted(postings.features, features).clip(max=len(postings.features) - 1)
+                present = postings.features[places] == features
+                rows, owners = postings.rows.take(places[present])
+                total += np.bincount(rows, weights[present][owners], size)[:size]
+        return total
+
+
+def rows_of(modules: Sequence[range]) -> Array:
+    starts = np.array([module.start for module in modules], np.int64)
+    return spans(starts, np.array([len(module) for module in modules], np.int64))

@@ -1,0 +1,1 @@
+"""Fitting models to a library."""
