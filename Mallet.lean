@@ -1,3 +1,6 @@
 module
-import Mallet.Extract.Indexer
-import Mallet.Select.Ranked
+public import Mallet.Extract.Indexer
+public import Mallet.Select.Selector
+public import Mallet.Script.Minimise
+public import Mallet.Script.Print
+public import Mallet.Replay.Instances

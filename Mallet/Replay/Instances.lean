@@ -1,0 +1,91 @@
+module
+public import Mallet.Translate.Problem
+import Lean.Meta.AppBuilder
+import Lean.Meta.Check
+import Mallet.Limits
+
+/-! Turns the instances that a prover used back into Lean proofs. -/
+
+namespace Mallet.Replay
+open Lean Meta Translate
+
+/-- Terms for some of an axiom's variables. -/
+public abbrev Substitution := Array (Nat × Term)
+
+def operations : List (String × Name) :=
+  [("add", ``HAdd.hAdd), ("sub", ``HSub.hSub), ("mul", ``HMul.hMul), ("div", ``HDiv.hDiv), ("mod", ``HMod.hMod), ("neg", ``Neg.neg)]
+
+def relations : List (String × Name) := [("eq", ``Eq), ("le", ``LE.le), ("lt", ``LT.lt)]
+
+/-- `expected?` decides the type of numerals and of a lambda's variable. -/
+partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr) (term : Term) : MetaM Expr := do
+  let claim := rebuild signature bound (some (.sort 0))
+  let typeOr (sort : Ty) := expected?.getD (mkConst (if sort == .nat then ``Nat else ``Int))
+  match term with
+  | .var number => (bound.lookup number).getDM (throwError "unknown variable")
+  | .num value sort => mkNumeral (typeOr sort) value
+  | .cast inner sort =>
+    let value ← rebuild signature bound none inner
+    mkAppOptM (if (← inferType value).isConstOf ``Nat then ``Nat.cast else ``Int.cast) #[typeOr sort, none, value]
+  | .bind "lambda" number _ body =>
+    let some (.forallE _ domain range _) ← expected?.mapM whnfD | throwError "no type for a lambda"
+    withLocalDeclD `x domain fun x => do
+      mkLambdaFVars #[x] (← rebuild signature ((number, x) :: bound) (range.instantiate1 x) body)
+  | .op "app" args => applied args[0]! args.toList.tail
+  | .sym _ => applied term []
+  | .op "true" _ => return mkConst ``True
+  | .op "false" _ => return mkConst ``False
+  | .op "not" #[a] => return mkNot (← claim a)
+  | .op "and" #[a, b] => return mkAnd (← claim a) (← claim b)
+  | .op "or" #[a, b] => return mkOr (← claim a) (← claim b)
+  | .op "imp" #[a, b] => mkArrow (← claim a) (← claim b)
+  | .op "ite" #[c, a, b] => mkAppOptM ``ite #[none, ← claim c, none, ← rebuild signature bound expected? a, ← rebuild signature bound expected? b]
+  | .op name args =>
+    if let some operation := operations.lookup name then return ← mkAppM operation (← args.mapM (rebuild signature bound expected?))
+    let (some relation, #[a, b]) := (relations.lookup name, args) | throwError "unknown operation"
+    let left ← rebuild signature bound none a
+    mkAppM relation #[left, ← rebuild signature bound (← inferType left) b]
+  | .bind .. => throwError "a quantifier"
+where
+  applied (head : Term) (args : List Term) : MetaM Expr := do
+    let mut (result, slots) ← match head with
+      | .sym number => signature.symbols[number]?.elim (throwError "unknown symbol") fun s => pure (s.function, s.slots.toList)
+      | _ => pure (← rebuild signature bound none head, [])
+    let mut args := args
+    repeat
+      match slots, args with
+      | .fixed value :: rest, _ | .erased value :: rest, _ => (result, slots) := (result.app value, rest)
+      | _, arg :: later =>
+        let domain? := if result.isLambda then none else some (← whnfForall (← inferType result)).bindingDomain!
+        (result, slots, args) := (result.beta #[← rebuild signature bound domain? arg], slots.tail, later)
+      | _, [] => break
+    return result
+
+/-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
+partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Term) : MetaM Expr := do
+  let (.forallE name domain _ _) ← whnfR (← inferType proof) | return proof
+  let abstract (rest : Term) := withLocalDeclD name domain fun x => do
+    mkLambdaFVars #[x] (← specialise signature substitution (proof.beta #[x]) rest)
+  match formula with
+  | .op "imp" #[_, rest] => abstract rest
+  | .bind "forall" number _ rest =>
+    let some (_, term) := substitution.find? (·.1 == number) | abstract rest
+    let value? ← quietly? do
+      let value ← rebuild signature [] domain term
+      check (proof.app value)
+      return value
+    value?.elim (abstract rest) fun value => specialise signature substitution (proof.beta #[value]) rest
+  | _ => return proof
+
+def binds (number : Nat) : Term → Bool
+  | .bind "forall" own _ rest => own == number || binds number rest
+  | .op "imp" #[_, rest] => binds number rest
+  | _ => false
+
+/-- A proof of the instance, if it belongs to the outer quantifiers of an axiom that has a proof. -/
+public def instanceProof? (problem : Problem) (substitution : Substitution) : MetaM (Option Expr) := do
+  let some (number, _) := substitution[0]? | return none
+  let some { proof? := some proof, formula, .. } := problem.axioms.find? (binds number ·.formula) | return none
+  quietly? do return (← instantiateMVars (← specialise problem.signature substitution proof formula)).eta
+
+end Mallet.Replay

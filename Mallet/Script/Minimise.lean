@@ -1,0 +1,62 @@
+module
+public import Mallet.Script.Run
+import Lean.DefEqAttrib
+import Lean.Util.FoldConsts
+
+/-! Drops what a script does not need. -/
+
+public section
+namespace Mallet
+open Lean Meta
+
+/-- The constants in a proof, through the auxiliary lemmas that were not yet in `before`. -/
+partial def constantsIn (before after : Environment) (proof : Expr) (found : NameSet := {}) : NameSet :=
+  proof.foldConsts found fun name found =>
+    if found.contains name then found
+    else if before.contains name || !name.isInternalDetail then found.insert name
+    else match (after.findAsync? name).bind (·.toConstantInfo.value? (allowOpaque := true)) with
+      | some inner => constantsIn before after inner (found.insert name)
+      | none => found.insert name
+
+/-- Whether `name`, or a lemma derived from it such as `name.eq_1`, is among `used`. -/
+def isCited (used : NameSet) (name : Name) : Bool :=
+  used.contains name || used.any fun other =>
+    (privateToUserName other).getPrefix == privateToUserName name && (other.isInternalDetail || other.getString! == "eq_def")
+
+/-- A script that is known to work. -/
+structure Proof where
+  script : Script
+  used : NameSet
+  millis : Nat
+
+/-- `check` runs a script within some milliseconds. Gives the best script found by `deadline`. -/
+def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadline) (proof : Proof) : MetaM Proof := do
+  let env ← getEnv
+  let parts := proof.script.parts
+  let best ← IO.mkRef (proof, Array.range parts.size)
+  let tryWithout (dropped : Nat → Bool) : MetaM Bool := do
+    let (current, kept) ← best.get
+    let fewer := kept.filter (!dropped ·)
+    if fewer.size == kept.size then return true
+    -- A run that takes much longer than the last good one is probably failing.
+    let some shorter ← check (min (2 * current.millis + 40) (← deadline.left)) (proof.script.keep fewer) | return false
+    best.set (shorter, fewer)
+    return true
+  let isUnused (strict : Bool) (i : Nat) := match parts[i]! with
+    -- Definitional steps leave no trace in the proof.
+    | .citation name => !isCited proof.used name &&
+        (strict || !defeqAttr.hasTag env name && !backwardDefeqAttr.hasTag env name && (env.findAsync? name).any (·.kind != .defn))
+    | _ => false
+  let isFlag (i : Nat) := parts[i]! matches .flag
+  unless ← tryWithout (fun i => isUnused true i || isFlag i) <||> tryWithout (isUnused true) do
+    discard <| tryWithout (isUnused false)
+  let mut chunk := max 1 ((← best.get).2.size / 3)
+  repeat
+    let kept := (← best.get).2.reverse
+    for i in [:(kept.size + chunk - 1) / chunk] do
+      discard <| tryWithout (kept.extract (i * chunk) ((i + 1) * chunk)).contains
+    if chunk == 1 then break
+    chunk := max 1 (min (chunk / 2) ((← best.get).2.size / 3))
+  return (← best.get).1
+
+end Mallet

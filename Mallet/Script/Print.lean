@@ -1,0 +1,56 @@
+module
+public import Lean.Meta.Basic
+public import Mallet.Script.Basic
+import Lean.PrettyPrinter
+import Mallet.Limits
+
+/-! Names and terms as text that means the same at the goal. -/
+
+public section
+namespace Mallet
+open Lean Meta
+
+/-- The shortest name for a constant that no local shadows and no open namespace makes ambiguous. -/
+def cite? (name : Name) (modifier : String := "") : MetaM (Option Citation) := do
+  let some shown ← unresolveNameGlobalAvoidingLocals? name | return none
+  let tokens := Parser.getTokenTable (← getEnv)
+  return some { name, text := modifier ++ shown.toStringWithToken (isToken := (tokens.find? · |>.isSome)) }
+
+def citeAll (names : Array Name) (modifier : String := "") : MetaM (Array Citation) :=
+  names.filterMapM (cite? · modifier)
+
+/-- How much of a term is written out. A plainer style reads better, and parses back less often. -/
+inductive Style where
+  | plain | typedBinders | annotated | explicit
+
+def Style.all : List Style := [.plain, .typedBinders, .annotated, .explicit]
+
+/-- A longer term is no proof that anyone would want to paste. -/
+def maxTermLength : Nat := 600
+
+def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) := do
+  let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.mvars, false), (`pp.all, false)]
+  let chosen := match style with
+    | .plain => []
+    | .typedBinders => [(`pp.funBinderTypes, true), (`pp.fieldNotation, false), (`pp.coercions.types, true), (`pp.numericTypes, true)]
+    | .annotated => [(`pp.analyze, true)]
+    | .explicit => [(`pp.explicit, true), (`pp.instances, false), (`pp.fieldNotation, false)]
+  let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options
+  let some format ← quietly? (withOptions setAll (PrettyPrinter.ppExpr term)) | return none
+  let text := (format.pretty 100000).replace "?_" "_" |>.replace "⋯" "_"
+  return if text.length ≤ maxTermLength && !text.contains '✝' && !text.contains '\n' then text else none
+
+def printLocal (id : FVarId) : MetaM String := do
+  let tokens := Parser.getTokenTable (← getEnv)
+  return (← id.getUserName).toStringWithToken (isToken := (tokens.find? · |>.isSome))
+
+/-- A name like `hint` that is neither in the context nor in `taken`. -/
+def freshName (hint : Name) (taken : Array Name := #[]) : MetaM Name := do
+  let context ← getLCtx
+  let hint := match hint.eraseMacroScopes with
+    | .str .anonymous text => if text.startsWith "_" then `x else .mkSimple text
+    | _ => `x
+  let candidates := hint :: (List.range (context.size + taken.size + 1)).map (hint.appendIndexAfter <| · + 1)
+  return (candidates.find? fun name => !context.usesUserName name && !taken.contains name).getD hint
+
+end Mallet

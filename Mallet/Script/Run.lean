@@ -1,0 +1,51 @@
+module
+public import Lean.Elab.Tactic.Basic
+public import Mallet.Limits
+public import Mallet.Script.Basic
+import Lean.Elab.SyntheticMVars
+
+/-! Runs scripts from their text, so that what is tried is exactly what would be pasted. -/
+
+public section
+namespace Mallet
+open Lean Meta Elab
+
+def parseScript (text : String) : CoreM Syntax := do
+  ofExcept <| Parser.runParserCategory (← getEnv) `tactic s!"(\n{text})"
+
+/-- The elaborator's surroundings at the call: the declaration's name, its universes, its section. -/
+structure Runner where
+  context : Term.Context
+  levelNames : List Name
+
+def Runner.here : TermElabM Runner :=
+  return { context := { ← read with tacSnap? := none, errToSorry := false }, levelNames := ← Term.getLevelNames }
+
+/-- Undoes `action` unless it gives something. An error counts as nothing. -/
+def orUndo {α : Type} (action : MetaM (Option α)) : MetaM (Option α) := do
+  let saved ← saveState
+  let (result, _) ← tryFinally' (Option.join <$> quietly? action) fun outcome =>
+    unless outcome.join.isSome do saved.restore
+  return result
+
+/-- The goals that `text` leaves, or `none`, with nothing changed, if it fails. -/
+def Runner.run? (runner : Runner) (goal : MVarId) (text : String) : MetaM (Option (List MVarId)) := orUndo do
+  let tactic ← parseScript text
+  Core.resetMessageLog
+  let run := goal.withContext do
+    let goals ← Tactic.run goal (Tactic.withoutRecover (Tactic.evalTactic tactic))
+    Term.synthesizeSyntheticMVarsNoPostponing
+    return goals
+  let goals ← run.run' runner.context { levelNames := runner.levelNames }
+  return if (← Core.getMessageLog).hasErrors then none else goals
+
+def Runner.closes (runner : Runner) (goal : MVarId) (text : String) : MetaM Bool :=
+  Option.isSome <$> orUndo do return (← runner.run? goal text).filter (·.isEmpty)
+
+/-- Runs the first of `candidates` that leaves just one goal. -/
+def Runner.advance? (runner : Runner) (goal : MVarId) (candidates : Array String) : MetaM (Option (String × MVarId)) :=
+  candidates.findSomeM? fun text => orUndo do
+    let some [next] ← runner.run? goal text | return none
+    return (text, next)
+
+end Mallet

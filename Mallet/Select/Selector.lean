@@ -1,0 +1,78 @@
+module
+public import Lean.LibrarySuggestions.Basic
+import Lean.LibrarySuggestions.SineQuaNon
+import Mallet.Extract.Imports
+import Mallet.Extract.Local
+import Mallet.Limits
+import Mallet.Select.Ranked
+
+/-! Premise selection: the engine's ranker, with Lean's own selector to fill in for it. -/
+
+public section
+namespace Mallet.Select
+open Lean Meta LibrarySuggestions Extract
+
+structure Selection where
+  suggestions : Array Suggestion := #[]
+  /-- Something that the user should know about the engine or the index. -/
+  notice? : Option (MessageSeverity × MessageData) := none
+  engineIsUp : Bool := true
+  deriving Inhabited
+
+private def interleave (first second : Array Suggestion) : Array Suggestion := Id.run do
+  let mut (merged, seen) := (#[], ({} : NameSet))
+  for i in [:max first.size second.size] do
+    for suggestion in first[i]?.toArray ++ second[i]?.toArray do
+      unless seen.contains suggestion.name do
+        (merged, seen) := (merged.push suggestion, seen.insert suggestion.name)
+  return merged
+
+/-- Lean's default selector, but with a list of the file's theorems that waits for no proof. -/
+private def stock (goal : MVarId) (count millis : Nat) : MetaM (Array Suggestion) := do
+  let own := (← localFacts).filter (·.isTheorem) |>.reverse.map fun fact => { name := fact.name, score := 0.5 }
+  let imported? ← attempt? millis (some <$> sineQuaNonSelector (depthFactor := 1.5) goal { maxSuggestions := count })
+  return interleave own (imported?.getD #[])
+
+private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageData) :=
+  let count := s!"{progress.indexed} of {progress.total} modules"
+  match progress.error with
+  | some error => some (.warning, m!"Mallet could index only {count}. {error}")
+  | none => if progress.indexed == progress.total then none else
+    some (.information, m!"Mallet is still indexing your imports, and has read {count}. It will do better once that is done.")
+
+/-- The best `count` premises that the file can name without Mallet. Waits up to `patience`
+milliseconds for an unfinished index. -/
+def select (goal : MVarId) (count patience : Nat) : MetaM Selection := do
+  let selection : Selection ← try
+      let ranking ← rank goal count patience
+      let ranked := ranking.names.zipWith (fun name score => { name, score : Suggestion }) ranking.scores
+      let notice? := noticeOf ranking.progress
+      let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
+        else interleave ranked <$> stock goal count (patience / 2)
+      pure { suggestions, notice? }
+    catch error =>
+      let notice := m!"Mallet's engine is not available, so there are no provers, and premises come from \
+        Lean's own selector. To install the engine, run `lake run mallet/setup` in your project.\n\
+        Reason: {error.toMessageData}"
+      pure { suggestions := ← stock goal count patience, notice? := some (.warning, notice), engineIsUp := false }
+  let env ← getEnv
+  let imports ← ownImports env
+  let usable := selection.suggestions.filter fun { name, .. } => env.contains name && imports.sees env name
+  return { selection with suggestions := usable.take count }
+
+def Selection.report (selection : Selection) : CoreM Unit :=
+  selection.notice?.forM fun (severity, message) => log message severity
+
+/-- Mallet's selector, as `suggestions` and `grind +suggestions` call it. -/
+def selector : Selector := fun goal config => do
+  -- The caller's filter may turn many away, so a short answer is asked for again in full.
+  let ask (count : Nat) : MetaM (Selection × Array Suggestion) := do
+    let selection ← select goal count (patience := 5000)
+    return (selection, ← selection.suggestions.filterM (config.filter ·.name))
+  let mut (selection, kept) ← ask config.maxSuggestions
+  if kept.size < selection.suggestions.size && selection.notice?.isNone then
+    (selection, kept) ← ask (config.maxSuggestions + 1000)
+  selection.report
+  return kept.take config.maxSuggestions
+
+end Mallet.Select

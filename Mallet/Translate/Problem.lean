@@ -1,0 +1,114 @@
+module
+public import Mallet.Translate.Signature
+import Lean.Meta.AppBuilder
+import Lean.Meta.Eqns
+import Mallet.Limits
+import Mallet.Select.Definitions
+import Mallet.Translate.Expression
+import Mallet.Translate.Inductives
+import Mallet.Translate.Monomorphise
+
+/-! A goal and its premises as one problem. A fact that cannot be translated is left out. -/
+
+namespace Mallet.Translate
+open Lean Meta
+
+public inductive Origin where
+  /-- The negated target, a hypothesis, or something that every tactic knows. -/
+  | context
+  | lemma (name : Name)
+  | definition (name : Name)
+  | cases (type : Name)
+  deriving Inhabited
+
+public structure Axiom where
+  origin : Origin
+  proof? : Option Expr
+  formula : Term
+  deriving Inhabited
+
+public structure Problem where
+  axioms : Array Axiom
+  signature : Signature
+
+public def Problem.toJson (problem : Problem) : Json :=
+  json% { symbols: $(problem.signature.symbols.map (·.type.toJson)), facts: $(problem.axioms.map (·.formula.toJson)) }
+
+/-- Tuned: the special cases that one premise may contribute. -/
+def instanceBudget : Nat := 3
+/-- A premise that takes longer to specialise or translate is dropped. -/
+def heartbeatsPerFact : Nat := 3000 * 1000
+
+structure Claim where
+  origin : Origin
+  statement : Expr
+  proof? : Option Expr := none
+
+def bounded? {α : Type} (action : MetaM α) : MetaM (Option α) :=
+  quietly? <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := heartbeatsPerFact }) action
+
+def Claim.of (origin : Origin) (proof : Expr) : MetaM Claim :=
+  return { origin, proof? := proof, statement := ← Core.betaReduce (← instantiateMVars (← inferType proof)) }
+
+/-- From `f = g`, the equation `∀ x, f x = g x`, whose instances a replay can state. -/
+def pointwise? (proof : Expr) : MetaM (Option Expr) := do
+  let some (type, _, _) := (← inferType proof).eq? | return none
+  let .forallE name domain _ _ ← whnfD type | return none
+  withLocalDeclD name domain fun x => do mkLambdaFVars #[x] (← mkAppM ``congrFun #[proof, x])
+
+def contextClaims (goal : MVarId) (occurrences : Occurrences) : MetaM (Array Claim) := do
+  let mut claims : Array Claim := #[]
+  if ← isProp (← goal.getType) then claims := #[{ origin := .context, statement := mkNot (← instantiateMVars (← goal.getType)) }]
+  for decl in ← getLCtx do
+    if decl.isImplementationDetail then continue
+    let own? ← bounded? do
+      if ← isProp decl.type then
+        let special ← monomorphise (pure decl.toExpr) occurrences instanceBudget
+        let proofs := #[decl.toExpr] ++ special.filter (·.eta != decl.toExpr) ++ (← quietly? (pointwise? decl.toExpr)).join.toArray
+        return ← proofs.mapM (Claim.of .context)
+      let value ← decl.value?.toArray.mapM fun value => return { origin := .context, statement := ← mkEq decl.toExpr (← instantiateMVars value) }
+      let type := (← whnfD decl.type).getAppFn.constName
+      return value ++ (← exhaustion? decl.toExpr).toArray.map ({ origin := .cases type, statement := · })
+    claims := claims ++ own?.getD #[]
+  return claims
+
+/-- A definition stands for its equations, and an inductive predicate for its constructors. -/
+def lemmasOf (name : Name) : MetaM (Array (Origin × Name)) := do
+  match (← getAsyncConstInfo name).kind with
+  | .defn => if ← isProp (← getConstVal name).type then return #[(.lemma name, name)] else
+    return ((← quietly? (getEqnsFor? name)).join.getD #[]).map (.definition name, ·)
+  | .induct => if ← isInductivePredicate name then return (← getConstInfoInduct name).ctors.toArray.map fun c => (.lemma c, c) else return #[]
+  | _ => return #[(.lemma name, name)]
+
+def premiseClaims (premises : Array Name) (occurrences : Occurrences) : MetaM (Array Claim) := do
+  let mut (pending, occurrences, claims) := (← premises.flatMapM lemmasOf, occurrences, #[])
+  -- A second round reaches the lemmas about symbols that only other premises bring in.
+  for _ in [:2] do
+    let mut unmatched := #[]
+    for (origin, name) in pending do
+      let found? ← bounded? do
+        (← monomorphise (mkConstWithFreshMVarLevels name) occurrences instanceBudget).mapM (Claim.of origin)
+      if found?.any (·.isEmpty) then unmatched := unmatched.push (origin, name)
+      claims := claims ++ found?.getD #[]
+    pending := unmatched
+    occurrences := claims.foldl (·.add (← getEnv) ·.statement) occurrences
+  return claims
+
+def Problem.add (problem : Problem) (claim : Claim) : MetaM Problem := do
+  let some ((formula, .prop), signature) ← bounded? ((translate claim.statement).run {} |>.run problem.signature) | return problem
+  return { axioms := problem.axioms.push { claim with formula }, signature }
+
+public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := goal.withContext <| withNewMCtxDepth do
+  let occurrences : Occurrences := (← Select.goalExprs goal).foldl (·.add (← getEnv)) {}
+  let claims := (← contextClaims goal occurrences) ++ (← premiseClaims premises occurrences)
+  let mut problem ← claims.foldlM Problem.add { axioms := #[], signature := {} }
+  let env ← getEnv
+  let constructed := problem.signature.symbols.filterMap fun symbol =>
+    if let some (.ctorInfo info) := symbol.function.constName?.filter (isConstructorCore env) >>= env.find? then some info.induct else none
+  for (_, type) in problem.signature.atoms do
+    if constructed.any type.isAppOf then
+      for statement in (← bounded? (constructorLaws type)).getD #[] do
+        problem ← problem.add { origin := .context, statement }
+  return problem
+
+end Mallet.Translate

@@ -1,0 +1,84 @@
+module
+public import Lean.Meta.Basic
+public import Mallet.Translate.Term
+import Lean.HeadIndex
+import Lean.Meta.WHNF
+
+/-! The sorts and symbols of a problem. Whatever is definitionally equal gets one number. -/
+
+public section
+namespace Mallet.Translate
+open Lean Meta
+
+/-- What becomes of one argument of a Lean function. -/
+inductive Slot where
+  /-- A type, an instance, or a value that a type depends on. It is part of the symbol. -/
+  | fixed (value : Expr)
+  /-- A proof or a `Decidable` instance, which cannot matter. -/
+  | erased (value : Expr)
+  | argument
+  deriving Inhabited
+
+structure Symbol where
+  function : Expr
+  slots : Array Slot
+  type : Ty
+  deriving Inhabited
+
+structure Signature where
+  /-- For each `Ty.atom`, its type as first written, and in weak head normal form. -/
+  atoms : Array (Expr × Expr) := #[]
+  sortCache : Std.HashMap Expr Ty := {}
+  symbols : Array Symbol := #[]
+  symbolsByHead : Std.HashMap (Expr × Ty) (Array Nat) := {}
+  variableCount : Nat := 0
+  standardInstances : Std.HashMap Expr Bool := {}
+
+/-- The variables bound on the way to the current subterm. Proofs have no number. -/
+abbrev Bound := Std.HashMap FVarId (Option (Nat × Ty))
+
+abbrev TranslateM := ReaderT Bound (StateRefT Signature MetaM)
+
+def mentionsBound (term : Expr) : TranslateM Bool := do
+  let bound ← read
+  return !bound.isEmpty && term.hasAnyFVar bound.contains
+
+/-- Fails on a type that depends on a bound variable. -/
+partial def sortOf (type : Expr) : TranslateM Ty := do
+  if let some known := (← get).sortCache[type]? then return known
+  let sort ← compute
+  unless ← mentionsBound type do modify fun s => { s with sortCache := s.sortCache.insert type sort }
+  return sort
+where
+  compute : TranslateM Ty := do
+    let normal ← Core.betaReduce (← whnfD type)
+    match normal with
+    | .sort level => if level.isAlwaysZero then return .prop
+    | .const ``Nat _ => return .nat
+    | .const ``Int _ => return .int
+    | .const `Rat _ | .const `Real _ => return .real
+    | .forallE _ domain range _ =>
+      unless range.hasLooseBVars do return .arrow (← sortOf domain) (← sortOf range)
+    | _ => pure ()
+    if ← mentionsBound normal then throwError "a dependent type"
+    let atoms := (← get).atoms
+    let isSame (other : Expr) := pure (other.toHeadIndex == normal.toHeadIndex) <&&> withDefault (isDefEqGuarded other normal)
+    if let some number ← atoms.findIdxM? (isSame ·.2) then return .atom number
+    let written := if ← mentionsBound type then normal else type
+    modify ({ · with atoms := atoms.push (written, normal) })
+    return .atom atoms.size
+
+def symbolFor (symbol : Symbol) : TranslateM Term := do
+  let key := (if let .const name _ := symbol.function then mkConst name else symbol.function, symbol.type)
+  let { symbols, symbolsByHead, .. } ← get
+  let rivals := symbolsByHead.getD key #[]
+  let isSame (slots : Array Slot) : MetaM Bool := pure (slots.size == symbol.slots.size) <&&>
+    (slots.zip symbol.slots).allM fun
+      | (.fixed one, .fixed other) => pure (one == other) <||> withDefault (isDefEqGuarded one other)
+      | (.erased _, .erased _) | (.argument, .argument) => pure true
+      | _ => pure false
+  if let some number ← rivals.findM? (isSame symbols[·]!.slots) then return .sym number
+  modify ({ · with symbols := symbols.push symbol, symbolsByHead := symbolsByHead.insert key (rivals.push symbols.size) })
+  return .sym symbols.size
+
+end Mallet.Translate
