@@ -1,6 +1,5 @@
 module
-public import Mallet.Extract.Indexer
-public import Mallet.Select.Selector
-public import Mallet.Script.Minimise
-public import Mallet.Script.Print
-public import Mallet.Replay.Instances
+public import Mallet.Frontend.Tactic
+-- The engine runs the indexer from this library's native code.
+import Mallet.Extract.Indexer
+import Mallet.Trace

@@ -55,6 +55,10 @@ def within? {α : Type} (millis : Nat) (action : MetaM α) : MetaM (Option α) :
 def quietly? {α : Type} (action : MetaM α) : MetaM (Option α) :=
   tryCatchRuntimeEx (some <$> action) fun _ => pure none
 
+/-- Like `quietly?`, with a budget of its own. Lean's options count heartbeats in thousands, and this does not. -/
+def withHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α) : MetaM (Option α) :=
+  quietly? <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := heartbeats }) action
+
 /-- Gives `none` if `action` fails, finds nothing, or is still running after `millis`. -/
 def attempt? {α : Type} (millis : Nat) (action : MetaM (Option α)) : MetaM (Option α) :=
   return (← within? millis (quietly? action)).join.join

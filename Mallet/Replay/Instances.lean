@@ -10,7 +10,7 @@ namespace Mallet.Replay
 open Lean Meta Translate
 
 /-- Terms for some of an axiom's variables. -/
-public abbrev Substitution := Array (Nat × Term)
+public abbrev Substitution := Array (Nat × Translate.Term)
 
 def operations : List (String × Name) :=
   [("add", ``HAdd.hAdd), ("sub", ``HSub.hSub), ("mul", ``HMul.hMul), ("div", ``HDiv.hDiv), ("mod", ``HMod.hMod), ("neg", ``Neg.neg)]
@@ -18,7 +18,7 @@ def operations : List (String × Name) :=
 def relations : List (String × Name) := [("eq", ``Eq), ("le", ``LE.le), ("lt", ``LT.lt)]
 
 /-- `expected?` decides the type of numerals and of a lambda's variable. -/
-partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr) (term : Term) : MetaM Expr := do
+partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr) (term : Translate.Term) : MetaM Expr := do
   let claim := rebuild signature bound (some (.sort 0))
   let typeOr (sort : Ty) := expected?.getD (mkConst (if sort == .nat then ``Nat else ``Int))
   match term with
@@ -47,7 +47,7 @@ partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expect
     mkAppM relation #[left, ← rebuild signature bound (← inferType left) b]
   | .bind .. => throwError "a quantifier"
 where
-  applied (head : Term) (args : List Term) : MetaM Expr := do
+  applied (head : Translate.Term) (args : List Translate.Term) : MetaM Expr := do
     let mut (result, slots) ← match head with
       | .sym number => signature.symbols[number]?.elim (throwError "unknown symbol") fun s => pure (s.function, s.slots.toList)
       | _ => pure (← rebuild signature bound none head, [])
@@ -56,15 +56,17 @@ where
       match slots, args with
       | .fixed value :: rest, _ | .erased value :: rest, _ => (result, slots) := (result.app value, rest)
       | _, arg :: later =>
-        let domain? := if result.isLambda then none else some (← whnfForall (← inferType result)).bindingDomain!
+        let domain? ← if result.isLambda then pure none else do
+          let .forallE _ domain _ _ ← whnfForall (← inferType result) | throwError "not a function"
+          pure (some domain)
         (result, slots, args) := (result.beta #[← rebuild signature bound domain? arg], slots.tail, later)
       | _, [] => break
     return result
 
 /-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
-partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Term) : MetaM Expr := do
+partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Translate.Term) : MetaM Expr := do
   let (.forallE name domain _ _) ← whnfR (← inferType proof) | return proof
-  let abstract (rest : Term) := withLocalDeclD name domain fun x => do
+  let abstract (rest : Translate.Term) := withLocalDeclD name domain fun x => do
     mkLambdaFVars #[x] (← specialise signature substitution (proof.beta #[x]) rest)
   match formula with
   | .op "imp" #[_, rest] => abstract rest
@@ -77,7 +79,7 @@ partial def specialise (signature : Signature) (substitution : Substitution) (pr
     value?.elim (abstract rest) fun value => specialise signature substitution (proof.beta #[value]) rest
   | _ => return proof
 
-def binds (number : Nat) : Term → Bool
+public def binds (number : Nat) : Translate.Term → Bool
   | .bind "forall" own _ rest => own == number || binds number rest
   | .op "imp" #[_, rest] => binds number rest
   | _ => false

@@ -18,6 +18,7 @@ structure Step where
   flags : Array String := #[]
   keyword : String := ""
   citations : Array Citation := #[]
+  brackets : String × String := ("[", "]")
   tail : String := ""
   /-- The whole step may be dropped. -/
   isOptional : Bool := false
@@ -30,7 +31,8 @@ structure Script where
   deriving Inhabited
 
 def Step.render (step : Step) : String :=
-  let list := if step.citations.isEmpty then "" else s!"[{", ".intercalate (step.citations.toList.map (·.text))}]"
+  let list := if step.citations.isEmpty then ""
+    else step.brackets.1 ++ ", ".intercalate (step.citations.toList.map (·.text)) ++ step.brackets.2
   " ".intercalate <| ([step.head] ++ step.flags.toList ++ [step.keyword, list, step.tail]).filter (!·.isEmpty)
 
 def Script.of (step : Step) : Script := { steps := #[step] }

@@ -2,6 +2,8 @@ module
 public import Mallet.Translate.Signature
 import Lean.Meta.AppBuilder
 import Lean.Meta.SynthInstance
+import Lean.Meta.Transform
+import Lean.Meta.WHNF
 import Lean.ProjFns
 import Lean.Structure
 import Lean.Util.CollectFVars
@@ -12,7 +14,7 @@ import Mallet.Extract.Features
 namespace Mallet.Translate
 open Lean Meta
 
-abbrev Typed := Term × Ty
+public abbrev Typed := Term × Ty
 
 public def isDecidability (type : Expr) : Bool :=
   [``Decidable, ``DecidableEq, ``DecidablePred, ``DecidableRel, ``DecidableLE, ``DecidableLT].any

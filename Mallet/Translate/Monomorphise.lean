@@ -1,8 +1,11 @@
 module
 public import Lean.Meta.Basic
 import Lean.Meta.AppBuilder
+import Lean.Meta.FunInfo
 import Lean.Meta.SynthInstance
+import Lean.ProjFns
 import Lean.Util.ForEachExpr
+import Lean.Util.ReplaceLevel
 import Mallet.Limits
 import Mallet.Translate.Expression
 

@@ -2,6 +2,8 @@ module
 public import Mallet.Translate.Signature
 import Lean.Meta.AppBuilder
 import Lean.Meta.Eqns
+import Lean.Meta.Tactic.Util
+import Lean.Meta.Transform
 import Mallet.Limits
 import Mallet.Select.Definitions
 import Mallet.Translate.Expression
@@ -44,8 +46,7 @@ structure Claim where
   statement : Expr
   proof? : Option Expr := none
 
-def bounded? {α : Type} (action : MetaM α) : MetaM (Option α) :=
-  quietly? <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := heartbeatsPerFact }) action
+def bounded? {α : Type} (action : MetaM α) : MetaM (Option α) := withHeartbeats? heartbeatsPerFact action
 
 def Claim.of (origin : Origin) (proof : Expr) : MetaM Claim :=
   return { origin, proof? := proof, statement := ← Core.betaReduce (← instantiateMVars (← inferType proof)) }
@@ -104,7 +105,7 @@ public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := 
   let mut problem ← claims.foldlM Problem.add { axioms := #[], signature := {} }
   let env ← getEnv
   let constructed := problem.signature.symbols.filterMap fun symbol =>
-    if let some (.ctorInfo info) := symbol.function.constName?.filter (isConstructorCore env) >>= env.find? then some info.induct else none
+    if let some (.ctorInfo info) := symbol.function.constName?.filter env.isConstructor >>= env.find? then some info.induct else none
   for (_, type) in problem.signature.atoms do
     if constructed.any type.isAppOf then
       for statement in (← bounded? (constructorLaws type)).getD #[] do

@@ -1,0 +1,138 @@
+module
+public import Mallet.Search.Basic
+import Lean.Meta.SynthInstance
+import Lean.Meta.Tactic.Intro
+import Lean.Meta.Tactic.Util
+import Mallet.Script.Print
+import Mallet.Search.Rules
+
+/-! Premise application: the cheapest proof term built from hypotheses and premises, by iterative deepening. -/
+
+namespace Mallet.Search
+open Lean Meta
+
+structure Pending where
+  goal : MVarId
+  /-- The rules of the hypotheses introduced on the way here. -/
+  introduced : Array Rule := #[]
+
+structure Backward where
+  rules : Array Rule
+  /-- Whether a rule is tried on a goal that has another head, in case the two unfold alike. -/
+  looksThrough : Bool
+
+/-- For each target without metavariables, the largest budget that was not enough. -/
+abbrev BackwardM := ReaderT Backward (StateRefT (Std.HashMap (Expr × Nat) Nat) MetaM)
+
+/-- Tuned: a unification that takes longer is all but sure to fail. -/
+def heartbeatsPerMatch : Nat := 150 * 1000
+
+def briefly (test : MetaM Bool) : MetaM Bool := return (← withHeartbeats? heartbeatsPerMatch test).getD false
+
+/-- Applies `rule`, and gives its open arguments: propositions first, then instances, then data. -/
+def applyRule? (rule : Rule) (goal : MVarId) (target : Expr) : MetaM (Option (List MVarId)) := do
+  let (proof, args, conclusion) ← rule.open
+  unless ← briefly (isDefEq conclusion target) do return none
+  let mut (claims, instances, values) := (#[], #[], #[])
+  for (arg, info) in args do
+    if ← arg.mvarId!.isAssigned then continue
+    let type ← inferType arg
+    if info.isInstImplicit then
+      match ← trySynthInstance type with
+      | .some value => unless ← briefly (isDefEq arg value) do return none
+      | .undef => instances := instances.push arg.mvarId!
+      | .none => return none
+    else if ← isProp type then claims := claims.push arg.mvarId!
+    else values := values.push arg.mvarId!
+  goal.assign proof
+  return some (claims ++ instances ++ values).toList
+
+def constructorRules (target : Expr) : MetaM (Array Rule) := do
+  let some info ← isInductive? (← whnf target).getAppFn.constName | return #[]
+  if info.name == ``Eq then rulesOfLemma ``rfl 1 else info.ctors.toArray.flatMapM (rulesOfLemma · 2)
+
+def backtracking (action : BackwardM (Option Nat)) : BackwardM (Option Nat) := do
+  let saved ← getMCtx
+  let result ← action
+  if result.isNone then setMCtx saved
+  return result
+
+mutual
+
+/-- Closes all of `goals`, and gives what is left of `budget`. -/
+partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
+  let first :: rest := goals | return budget
+  if ← first.goal.isAssigned then return ← solve rest budget
+  first.goal.withContext do
+    Core.checkInterrupted
+    let target ← instantiateMVars (← first.goal.getType)
+    unless ← isProp target <&&> (Option.isNone <$> isClass? target) do return ← supply first.goal target rest budget
+    if target.getAppFn.isMVar then return none
+    if target.hasExprMVar then return ← expand first target rest budget
+    -- Nothing later depends on how this goal is closed, so there is no coming back to it.
+    let key := (target, (← getLCtx).numIndices)
+    if budget ≤ (← get).getD key 0 then return none
+    let some left ← expand first target [] budget | modify (·.insert key budget); return none
+    solve rest left
+
+/-- An instance, or a value that unification left open. -/
+partial def supply (goal : MVarId) (type : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
+  let values ← if (← isClass? type).isSome then Option.toArray <$> quietly? (synthInstance type)
+    else pure ((← hypotheses).map (·.toExpr))
+  values.findSomeM? fun value => backtracking do
+    if ← briefly (isDefEq (.mvar goal) value) then solve rest budget else return none
+
+partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
+  if budget == 0 then return none
+  let env ← getEnv
+  let head := (← whnfR target).getAppFn.constName
+  let isRigid (name : Name) := (env.findAsync? name).any (·.kind == .induct)
+  let { rules, looksThrough } ← read
+  let found? ← (pending.introduced ++ (← constructorRules target) ++ rules).findSomeM? fun rule => do
+    let mayFit := rule.head == head || rule.head.isAnonymous && !target.hasExprMVar ||
+      looksThrough && !target.hasExprMVar && !(isRigid head && isRigid rule.head)
+    if rule.cost > budget || !mayFit then return none
+    backtracking do
+      let some goals := (← quietly? (applyRule? rule pending.goal target)).join | return none
+      solve (goals.map ({ pending with goal := · }) ++ rest) (budget - rule.cost)
+  if found?.isSome then return found?
+  let .forallE name domain _ _ ← whnfD target | return none
+  backtracking do
+    let isClaim ← isProp domain
+    let (introduced, goal) ← withDefault (pending.goal.intro (← freshName (if isClaim then `h else name)))
+    let own ← if isClaim then goal.withContext (rulesOf (.fvar introduced) 1) else pure #[]
+    solve ({ goal, introduced := own ++ pending.introduced } :: rest) budget
+
+end
+
+/-- Tuned: general steps that no selector suggests, with their costs. -/
+def logicalRules : List (Name × Nat) :=
+  [(``Eq.trans, 3), (``Iff.trans, 3), (``funext, 3), (``propext, 3), (``congrArg, 4), (``congrFun, 4), (``mt, 4), (``False.elim, 4)]
+
+public def maxCost : Nat := 40
+
+/-- Turns a proof into `exact …`, in the plainest style that Lean reads back. -/
+public def exactly (proof : Expr) : Strategy := fun context goal =>
+  Style.all.findSomeM? fun style => do
+    let some text ← printTerm? proof style | return none
+    tactic s!"exact {text}" context goal
+
+/-- `lemmas` are ranked: a later one costs more. -/
+public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) (limit : Nat := maxCost) : Strategy :=
+  naming fun context goal => do
+    let own ← (← (← hypotheses).filterM (isProp ·.type)).flatMapM (rulesOf ·.toExpr 1)
+    let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => rulesOfLemma name (2 + (rank / 4 + 1).log2)
+    let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← rulesOfLemma name cost).take 1
+    let backward := { rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
+    let target ← goal.getType
+    let search : BackwardM (Option Expr) := (List.range' 1 limit).findSomeM? fun budget => do
+      let root ← mkFreshExprMVar target
+      (← solve [{ goal := root.mvarId! }] budget).mapM fun _ => instantiateMVars root
+    let some proof ← withNewMCtxDepth (withTransparency transparency (search.run backward |>.run' {})) | return none
+    exactly proof context goal
+
+public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat := maxCost) : Strategy := fun context goal => do
+  let laws := context.vocabulary.laws.filter (!context.hints.excluded.contains ·)
+  backwardFrom ((← context.premises count) ++ laws) transparency limit context goal
+
+end Mallet.Search

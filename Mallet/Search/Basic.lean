@@ -1,0 +1,101 @@
+module
+public import Mallet.Script.Run
+public import Mallet.Select.Definitions
+public import Mallet.Select.Selector
+import Mallet.Script.Print
+
+/-! What a strategy is, and the ways to combine strategies. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+/-- What the user said in `hammer only [foo, -bar]`. -/
+structure Hints where
+  lemmas : Array Name := #[]
+  definitions : Array Name := #[]
+  excluded : Array Name := #[]
+  only : Bool := false
+  /-- Steps that state the terms given, and clear the hypotheses excluded. -/
+  steps : Array Step := #[]
+
+/-- A prover's result that gave no script, and that the user should hear of if nothing else does. -/
+inductive Remark where
+  | notReplayed (slice : String) (facts : Array MessageData)
+  | proverFailed (reason : MessageData)
+
+structure Context where
+  runner : Runner
+  hints : Hints
+  vocabulary : Select.Vocabulary
+  /-- Runs beside the first strategies, which need no premise. -/
+  selection : Task Select.Selection
+  /-- Multiplies every strategy's time, when there is more of it than the schedule was tuned for. -/
+  stretch : Nat
+  remarks : IO.Ref (Array Remark)
+
+/-- The user's lemmas, then the best `count` others. -/
+def Context.premises (context : Context) (count : Nat) : CoreM (Array Name) := do
+  let { lemmas, excluded, .. } := context.hints
+  if count == 0 then return lemmas
+  let selected := (← await context.selection).suggestions.map (·.name)
+  return lemmas ++ (selected.filter fun name => !lemmas.contains name && !excluded.contains name).take count
+
+/-- Which of the goal's definitions are unfolded. -/
+inductive Unfolding where
+  | nothing | own | all
+
+def Context.definitions (context : Context) : Unfolding → Array Name
+  | .nothing => #[]
+  | .own => context.hints.definitions ++ context.vocabulary.own
+  | .all => context.hints.definitions ++ context.vocabulary.own ++ context.vocabulary.imported
+
+/-- Closes the goal and gives the script that did, or gives `none` and changes nothing. -/
+@[expose] def Strategy := Context → MVarId → MetaM (Option Script)
+
+instance : Inhabited Strategy := ⟨fun _ _ => pure none⟩
+
+def Strategy.within (strategy : Strategy) (millis : Nat) : Strategy := fun context goal =>
+  orUndo <| attempt? (millis * context.stretch) (goal.withContext (strategy context goal))
+
+def firstOf (strategies : List Strategy) : Strategy := fun context goal =>
+  strategies.findSomeM? fun strategy => orUndo (goal.withContext (strategy context goal))
+
+def ofStep (step : Step) : Strategy := fun context goal => do
+  return if ← context.runner.closes goal step.render then some (.of step) else none
+
+/-- Fails at once if the file does not import the tactic. -/
+def tactic (text : String) : Strategy := ofStep { head := text }
+
+/-- More branches than this make a script that nobody wants to read. -/
+def maxBranches : Nat := 9
+
+/-- Runs `step`, then `next` on each goal that it leaves. -/
+def after (step : Step) (next : Strategy) : Strategy := fun context goal => orUndo do
+  let some goals ← context.runner.run? goal step.render | return none
+  if goals.length > maxBranches then return none
+  let mut branches := #[]
+  for subgoal in goals do
+    if ← subgoal.isAssigned then continue
+    let some branch ← subgoal.withContext (next context subgoal) | return none
+    branches := branches.push branch
+  return some { steps := #[step], branches }
+
+/-- For a strategy that prints the names of locals: makes them all accessible, if it turns out to matter. -/
+def naming (next : Strategy) : Strategy := fun context goal => goal.withContext do
+  let before ← getLCtx
+  let isHidden (decl : LocalDecl) := !decl.isImplementationDetail &&
+    (decl.userName.hasMacroScopes || (before.findFromUserName? decl.userName).any (·.fvarId != decl.fvarId))
+  unless before.any isHidden do return ← next context goal
+  orUndo do
+    let some (head, named) ← context.runner.advance? goal #["expose_names"] | return none
+    named.withContext do
+      let some script ← next context named | return none
+      let exposed ← (before.getFVarIds.filter (isHidden <| before.get! ·)).mapM printLocal
+      let text := script.render
+      return if exposed.any (text.contains ·) then script.after #[{ head, isOptional := true }] else script
+
+def hypotheses : MetaM (Array LocalDecl) :=
+  return (← getLCtx).foldl (init := #[]) fun all decl => if decl.isImplementationDetail then all else all.push decl
+
+end Mallet.Search

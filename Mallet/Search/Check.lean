@@ -1,0 +1,35 @@
+module
+public import Mallet.Script.Minimise
+public import Mallet.Search.Basic
+import Lean.Util.FoldConsts
+import Mallet.Extract.Imports
+
+/-! Whether a script is fit to be shown. -/
+
+namespace Mallet.Search
+open Lean Meta
+
+/-- `import Mallet` brings lemmas and `simp` rules that the pasted script will be without. -/
+def needsMallet (goal : MVarId) (used : NameSet) : MetaM Bool := do
+  let env ← getEnv
+  let imports ← Extract.ownImports env
+  if used.all (imports.sees env) then return false
+  -- A goal that is itself about something which only Mallet imports cannot be helped.
+  return (← Select.goalExprs goal).all (·.getUsedConstants.all (imports.sees env))
+
+/-- Runs `close`, judges the proof that it leaves in `goal`, and then undoes it all. -/
+public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) : MetaM (Option Proof) := goal.withContext do
+  let (before, start) := (← getEnv, ← IO.monoMsNow)
+  let found? ← withoutModifyingState do
+    let some script ← close | return none
+    let term ← instantiateMVars (.mvar goal)
+    if term.hasSorry then return none
+    return some { script, used := constantsIn before (← getEnv) term, millis := (← IO.monoMsNow) - start : Proof }
+  found?.filterM fun proof => do return !hints.excluded.any (isCited proof.used) && !(← needsMallet goal proof.used)
+
+/-- Runs `script` from its text, as a whole. -/
+public def check (context : Context) (goal : MVarId) (millis : Nat) (script : Script) : MetaM (Option Proof) :=
+  judge context.hints goal <| attempt? millis do
+    return if ← context.runner.closes goal script.render then some script else none
+
+end Mallet.Search

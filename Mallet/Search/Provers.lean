@@ -1,0 +1,52 @@
+module
+public import Mallet.Search.Basic
+import Mallet.Engine.Client
+import Mallet.Replay.Rebuild
+import Mallet.Search.Openings
+
+/-! Hands a goal to the engine's provers, and their proof to the replay. -/
+
+namespace Mallet.Search
+open Lean Meta Translate
+
+structure Outcome where
+  status : String
+  slice : String
+  used : Array Nat
+  instances : Array Replay.Substitution
+  detail : String
+  deriving FromJson
+
+def describe (fact : Axiom) : MetaM (Option MessageData) :=
+  match fact.origin, fact.proof? with
+  | .lemma name, _ | .definition name, _ => some <$> addMessageContext (.ofConstName name)
+  | _, some proof@(.fvar _) => some <$> addMessageContext proof
+  | _, _ => pure none
+
+def ask (slices : List String) (millis : Nat) (problem : Problem) : MetaM Outcome := do
+  let outcome ← (← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: $millis })).read Outcome
+  trace[mallet.prover] "{outcome.slice}: {outcome.status} on {problem.axioms.size} facts {outcome.detail}"
+  if outcome.status == "crashed" then throwError "{outcome.slice} crashed: {outcome.detail}"
+  return outcome
+
+/-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
+public def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding := .own) : (rounds : Nat := 2) → Strategy
+  | 0 => default
+  | rounds + 1 => introducing <| unpacking <| naming fun context goal => do
+    let premises ← context.premises count
+    unless (← await context.selection).engineIsUp do return none
+    let { laws, inductives, .. } := context.vocabulary
+    let facts := (premises ++ context.definitions unfolding ++ inductives ++ laws).filter (!context.hints.excluded.contains ·)
+    let problem ← problemOf goal facts.toList.eraseDups.toArray
+    let outcome ← try ask slices (millis * context.stretch) problem catch error =>
+      context.remarks.modify (·.push (.proverFailed error.toMessageData))
+      return none
+    unless outcome.status == "proved" do return none
+    let used := outcome.used.filterMap (problem.axioms[·]?)
+    let shown ← used.filterMapM describe
+    trace[mallet.prover] "used {shown}, with {outcome.instances.size} instances"
+    -- Noted first, because the time may run out during the replay.
+    context.remarks.modify (·.push (.notReplayed outcome.slice shown))
+    Replay.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds) context goal
+
+end Mallet.Search

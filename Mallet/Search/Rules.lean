@@ -1,0 +1,60 @@
+module
+public import Lean.Meta.Basic
+import Lean.Meta.AppBuilder
+import Lean.Util.InstantiateLevelParams
+import Mallet.Limits
+
+/-! The ways in which a fact can be applied to a goal. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+structure Rule where
+  proof : Expr
+  type : Expr
+  /-- The universes that each use chooses anew. -/
+  levels : List Name
+  /-- The conclusion's head; anonymous if that is a variable. -/
+  head : Name
+  cost : Nat
+
+/-- `proof` itself; both directions of an `↔`, an equation reversed, each half of an `∧`; and what a definition hides. -/
+private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr × Expr × Nat)) := do
+  let type ← inferType proof
+  forallTelescope type fun xs conclusion => do
+    let applied := proof.beta xs
+    let through (names : List Name) (depth : Nat) := names.toArray.flatMapM fun name => do
+      readings (← mkAppM name #[applied]) depth
+    let conclusion := conclusion.cleanupAnnotations.headBeta
+    let further ← match depth with
+      | 0 => pure #[]
+      | depth + 1 => do
+        let unfolded ← whnfD conclusion
+        if unfolded.isAppOf ``Iff then pure ((← through [``Iff.mp, ``Iff.mpr] depth) ++ (← through [``Iff.symm] 0))
+        else if unfolded.isAppOf ``And then through [``And.left, ``And.right] depth
+        else if conclusion.isEq then through [``Eq.symm] 0
+        else if let .forallE name domain _ info := unfolded then
+          withLocalDecl name info domain fun x => do
+            (← readings (applied.app x) depth).mapM fun (inner, type, steps) =>
+              return (← mkLambdaFVars #[x] inner, ← mkForallFVars #[x] type, steps)
+        else pure #[]
+    let closed ← further.mapM fun (inner, type, steps) => return (← mkLambdaFVars xs inner, ← mkForallFVars xs type, steps + 1)
+    return #[(proof, type, 0)] ++ closed
+
+def rulesOf (proof : Expr) (cost : Nat) (levels : List Name := []) : MetaM (Array Rule) := do
+  ((← quietly? (readings proof 3)).getD #[]).mapM fun (proof, type, _) => do
+    let type ← instantiateMVars type
+    let head ← forallTelescope type fun _ conclusion => return (← whnfR conclusion).getAppFn.constName
+    return { proof := ← instantiateMVars proof, type, levels, head, cost }
+
+def rulesOfLemma (name : Name) (cost : Nat) : MetaM (Array Rule) := do
+  rulesOf (← mkConstWithLevelParams name) cost (← getConstVal name).levelParams
+
+/-- The rule's proof applied to fresh metavariables; those, with their binders' kinds; and what it concludes. -/
+def Rule.open (rule : Rule) : MetaM (Expr × Array (Expr × BinderInfo) × Expr) := do
+  let levels ← mkFreshLevelMVars rule.levels.length
+  let (args, infos, conclusion) ← forallMetaTelescope (rule.type.instantiateLevelParams rule.levels levels)
+  return ((rule.proof.instantiateLevelParams rule.levels levels).beta args, args.zip infos, conclusion)
+
+end Mallet.Search

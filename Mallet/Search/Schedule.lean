@@ -1,0 +1,73 @@
+module
+public import Mallet.Search.Basic
+import Mallet.Search.Backward
+import Mallet.Search.Closers
+import Mallet.Search.Induction
+import Mallet.Search.Openings
+import Mallet.Search.Provers
+
+/-! The attempts that `hammer` makes, in order. Every number here is tuned. -/
+
+namespace Mallet.Search
+
+public inductive Family where
+  | direct | prover | induction
+  deriving BEq
+
+public structure Attempt where
+  /-- As a failure lists it. -/
+  name : String
+  family : Family := .direct
+  millis : Nat
+  strategy : Strategy
+
+/-- The processor time that the schedule is made for: ten seconds on two cores. -/
+public def scheduleMillis : Nat := 20000
+
+def trivial : Strategy := firstOf [(tactic "rfl").within 100, (tactic "assumption").within 50, (tactic "omega").within 100]
+
+/-- Closes a subgoal with no selected premise. -/
+def plainLeaf : Strategy := firstOf [(tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 200, (grindWith 0 .own).within 400]
+
+def leaf : Strategy := firstOf [
+  (tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 150, (backward 16 .default 6).within 100,
+  (simpWith "simp_all" 8 .all).within 150, (grindWith 16 .own).within 300]
+
+def quickLeaf : Strategy := firstOf [(tactic "assumption").within 30, (simpWith "simp_all" 0 .own).within 80, (grindWith 8 .own).within 150]
+
+def onOwnDefinitions (strategy : Strategy) : Strategy := fun context goal =>
+  if (context.definitions .own).isEmpty && context.vocabulary.inductives.isEmpty then pure none else strategy context goal
+
+def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
+  ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide", "infer_instance"].map (tactic · |>.within 150)
+
+public def schedule : Array Attempt := #[
+  { name := "rfl", millis := 300, strategy := trivial },
+  { name := "simp", millis := 400, strategy := firstOf [simpWith "simp" 0, simpWith "simp_all" 0 .own] },
+  { name := "grind", millis := 400, strategy := grindWith 0 .own },
+  { name := "premise application", millis := 400, strategy := backward 32 .default },
+  { name := "simp", millis := 400, strategy := firstOf [(simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
+  { name := "grind", millis := 700, strategy := grindWith 16 .own },
+  { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
+  { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
+  { name := "extensionality", millis := 800, strategy := extThen leaf },
+  { name := "simp", millis := 500, strategy := simpWithEach 16 },
+  { name := "aesop", millis := 500, strategy := aesopWith 0 .own },
+  { name := "splitting", millis := 900, strategy := firstOf [splitThen leaf, introThen leaf] },
+  { name := "cases", millis := 800, strategy := casesThen leaf },
+  { name := "cvc5", family := .prover, millis := 2500, strategy := prove ["cvc5"] 16 700 .all },
+  { name := "grind", millis := 700, strategy := grindWith 8 .all },
+  { name := "simp", millis := 400, strategy := simpaUsing 12 },
+  { name := "arithmetic", millis := 500, strategy := libraryTactics },
+  { name := "premise application", millis := 900, strategy := applyThen 16 quickLeaf },
+  { name := "induction", family := .induction, millis := 1200, strategy := firstOf [eliminatorThen 32 leaf, inductionThen leaf] },
+  { name := "simp", millis := 700, strategy := firstOf [simpThen 6 .nothing true leaf, simpThen 0 .all false leaf] },
+  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-higher-order"] 4 1000 },
+  { name := "premise application", millis := 800, strategy := unpacking (backward 64 .instances) },
+  { name := "aesop", millis := 700, strategy := aesopWith 8 .all },
+  { name := "grind", millis := 1200, strategy := grindWith 64 .own },
+  { name := "Z3", family := .prover, millis := 3000, strategy := prove ["z3"] 96 1000 .all },
+  { name := "unfolding", millis := 800, strategy := unfoldThen leaf },
+  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-enumerating"] 8 1500 }]
+
+end Mallet.Search
