@@ -9,6 +9,8 @@ package mallet where
 @[default_target]
 lean_lib Mallet where
   precompileModules := true
+  -- The engine loads the shared library to index modules.
+  defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do
