@@ -52,5 +52,6 @@ public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVar
     throwError "`hammer` found this script, but it {if closed?.isSome then "failed" else "ran out of time"} when run once more. \
       Try it by hand, or allow more time, as in `hammer (timeout := {3 * config.timeout})`.{indentD script.render}"
   suggest call script
+  trace[mallet.time] "{(← IO.monoMsNow) + limit - deadline.millis} ms"
 
 end Mallet.Frontend

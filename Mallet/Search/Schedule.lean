@@ -62,7 +62,7 @@ public def schedule : Array Attempt := #[
   { name := "premise application", millis := 900, strategy := applyThen 16 quickLeaf },
   { name := "induction", family := .induction, millis := 1200, strategy := firstOf [eliminatorThen 32 leaf, inductionThen leaf] },
   { name := "simp", millis := 700, strategy := firstOf [simpThen 6 .nothing true leaf, simpThen 0 .all false leaf] },
-  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-higher-order"] 4 1000 },
+  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-higher-order"] 0 1200 },
   { name := "premise application", millis := 800, strategy := unpacking (backward 64 .instances) },
   { name := "aesop", millis := 700, strategy := aesopWith 8 .all },
   { name := "grind", millis := 1200, strategy := grindWith 64 .own },

@@ -11,7 +11,9 @@ from mallet.cache import cache_folder
 from mallet.engine import launch
 from mallet.errors import MalletError
 
-app = typer.Typer(help="A hammer for Lean 4.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="A hammer for Lean 4.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 engine = typer.Typer(help="The background process. `hammer` starts it when needed.", no_args_is_help=True)
 app.add_typer(engine, name="engine")
 
@@ -64,7 +66,9 @@ def index(modules: Modules) -> None:
 @app.command()
 def train(
     modules: Modules,
-    out: Annotated[Path, typer.Option(help="Where to write the model. MALLET_MODEL selects it.", dir_okay=False)],
+    out: Annotated[
+        Path, typer.Option(help="Where to write the model. MALLET_MODEL selects it.", dir_okay=False)
+    ],
     seed: int = 0,
 ) -> None:
     """Fit the ranker to the proofs in a library's train bucket."""
@@ -80,7 +84,9 @@ def train(
     out.parent.mkdir(parents=True, exist_ok=True)
     library = Library(Toolchain.from_environment(), Store(cache_folder()), modules)
     with Progress(console=Console(stderr=True)) as bar:
-        examples = collect_examples(library, bar.track(library.modules, description="Reading proofs"), settings)
+        examples = collect_examples(
+            library, bar.track(library.modules, description="Reading proofs"), settings
+        )
         fitting = bar.add_task("Fitting", total=settings.trees)
         fit(examples, settings, lambda: bar.advance(fitting)).save(out, modules)
     print(f"Wrote {out}.")

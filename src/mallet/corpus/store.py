@@ -58,7 +58,9 @@ class Store:
         except (OSError, ValueError, EOFError):
             return None
 
-    def index(self, toolchain: Toolchain, digests: dict[str, str]) -> Iterator[tuple[str, Facts | MalletError]]:
+    def index(
+        self, toolchain: Toolchain, digests: dict[str, str]
+    ) -> Iterator[tuple[str, Facts | MalletError]]:
         """Reads and caches modules. One that cannot be read costs no other."""
         if not (pending := dict(digests)):
             return

@@ -30,6 +30,14 @@ class _ModuleFacts(BaseModel):
 
 
 @dataclass(frozen=True)
+class Package:
+    """Mallet's own compiled modules, and their native code."""
+
+    modules: Path
+    plugin: Path
+
+
+@dataclass(frozen=True)
 class Toolchain:
     lean: str
     search_path: tuple[str, ...]
@@ -57,19 +65,18 @@ class Toolchain:
             described = _ModuleFacts.model_validate_json(line)
             yield described.module, Facts.of(described.facts)
 
-    def _indexer(self) -> tuple[Path, Path]:
-        """The folder of Mallet's own modules, and their native code."""
+    def package(self) -> Package:
         for folder in [*map(Path, self.search_path), CHECKOUT / ".lake" / "build" / "lib" / "lean"]:
             if (folder / "Mallet.olean").exists():
                 for library in folder.parent.glob("*mallet_Mallet.*"):
                     if library.suffix in (".so", ".dylib", ".dll"):
-                        return folder, library
-        raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet:shared`.")
+                        return Package(folder, library)
+        raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet`.")
 
     def _run(self, task: str, modules: Sequence[str]) -> Iterator[bytes]:
-        folder, library = self._indexer()
-        command = [self.lean, f"--plugin={library}", "--run", str(PROGRAM), task]
-        environment = os.environ | {"LEAN_PATH": os.pathsep.join([*self.search_path, str(folder)])}
+        package = self.package()
+        command = [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM), task]
+        environment = os.environ | {"LEAN_PATH": os.pathsep.join([*self.search_path, str(package.modules)])}
         with tempfile.TemporaryFile() as names:
             names.write("\n".join(modules).encode())
             names.seek(0)

@@ -101,7 +101,7 @@ class Engine:
 
 
 class Gate:
-    """Turns away whoever lacks the token before reading their request, and notes when the engine is in use."""
+    """Turns away whoever lacks the token before reading their request. Notes when the engine is in use."""
 
     def __init__(self, app: ASGIApp, engine: Engine) -> None:
         self._app, self._engine = app, engine

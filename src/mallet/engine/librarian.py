@@ -91,7 +91,9 @@ class Librarian:
         with self.lock:
             self._local_rows |= {digest: -1 for digest, fact in facts if fact is None}
             if new := {digest: fact for digest, fact in facts if fact and digest not in self._local_rows}:
-                self._local_rows.update(zip(new, self._catalog.add(Facts.of(list(new.values()))), strict=True))
+                self._local_rows.update(
+                    zip(new, self._catalog.add(Facts.of(list(new.values()))), strict=True)
+                )
 
     def view(self, library: OpenLibrary, local_digests: Sequence[int]) -> View:
         """The caller holds `lock` for as long as it uses the view."""

@@ -70,6 +70,11 @@ def _shape(term: Term) -> Hashable:
     """The same for terms that differ only in their variables' names."""
     numbers: dict[int, int] = {}
     return tuple(
-        (part.op, part.sort, len(part.args), numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value)
+        (
+            part.op,
+            part.sort,
+            len(part.args),
+            numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value,
+        )
         for part in term.subterms()
     )

@@ -30,7 +30,7 @@ class Problem(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """`value` numbers a symbol or variable, or is a numeral. A binder's arguments are its variable and body."""
+    """`value` numbers a symbol or variable, or is a numeral. A binder's `args` are its variable and body."""
 
     op: str
     sort: Sort

@@ -26,7 +26,9 @@ class Goal:
 
         local_weights = view.rarity(view.local_features)
         local_count = len(view.local_theorems)
-        masses = np.concatenate([view.scope.mass, np.bincount(view.local_owners, local_weights, local_count) + 1])
+        masses = np.concatenate(
+            [view.scope.mass, np.bincount(view.local_owners, local_weights, local_count) + 1]
+        )
 
         def overlap(features: Array, budget: int) -> Array:
             frequency = view.scope.frequency[features]
@@ -48,4 +50,3 @@ class Goal:
         marks[self.implied] = IMPLIED
         marks[self.features] = self.zones
         return marks
-

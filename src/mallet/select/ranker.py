@@ -45,7 +45,9 @@ class Ranker:
             model = _ModelFile.model_validate_json(path.read_bytes())
             return cls(lightgbm.Booster(model_str="\n".join(model.trees)))
         except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
-            raise MalletError(f"{path} is not a ranker of version 1. Make one with `mallet train`.") from error
+            raise MalletError(
+                f"{path} is not a ranker of version 1. Make one with `mallet train`."
+            ) from error
 
     def save(self, path: Path, trained_on: list[str]) -> None:
         trees = self._booster.model_to_string().split("\n")

@@ -30,9 +30,13 @@ class Scope:
         is_theorem = catalog["is_theorem"][rows]
         self.theorems, definitions = rows[is_theorem], rows[~is_theorem]
 
-        blocks = [catalog.features.values[slice(*catalog.features.offsets[[m.start, m.stop]])] for m in modules]
+        blocks = [
+            catalog.features.values[slice(*catalog.features.offsets[[m.start, m.stop]])] for m in modules
+        ]
         lengths = catalog.features.lengths(rows)
-        features = np.concatenate([np.empty(0, np.int32), *blocks])[np.repeat(is_theorem, lengths)] >> ID_SHIFT
+        features = (
+            np.concatenate([np.empty(0, np.int32), *blocks])[np.repeat(is_theorem, lengths)] >> ID_SHIFT
+        )
         self.frequency = np.bincount(features, minlength=FEATURE_COUNT).astype(np.int32)
         weights = rarity(np.arange(len(self.theorems) + 1), len(self.theorems))[self.frequency[features]]
         totals = np.concatenate([[0], np.cumsum(weights, dtype=np.float64)])
@@ -67,7 +71,9 @@ class View:
 
         entries, self.local_owners = catalog.features.take(self.local_theorems)
         self.local_features = entries >> ID_SHIFT
-        self._seen, self._seen_counts = np.unique(np.append(self.local_features, FEATURE_COUNT), return_counts=True)
+        self._seen, self._seen_counts = np.unique(
+            np.append(self.local_features, FEATURE_COUNT), return_counts=True
+        )
 
     @property
     def first_local(self) -> int:
@@ -75,7 +81,9 @@ class View:
 
     def frequency(self, features: Array) -> Array:
         places = np.searchsorted(self._seen, features)
-        counts: Array = self.scope.frequency[features] + (self._seen[places] == features) * self._seen_counts[places]
+        counts: Array = (
+            self.scope.frequency[features] + (self._seen[places] == features) * self._seen_counts[places]
+        )
         return counts
 
     def rarity(self, features: Array) -> Array:

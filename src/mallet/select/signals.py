@@ -118,14 +118,20 @@ def _vote_signals(view: View, goal: Goal, found: Candidates) -> Signals:
     return signals
 
 
-def _profile_signals(view: View, goal: Goal, found: Candidates, statements: _Statements, votes: Array) -> Signals:
+def _profile_signals(
+    view: View, goal: Goal, found: Candidates, statements: _Statements, votes: Array
+) -> Signals:
     """Likeness to the most voted premises, and to what the nearest theorem leaves unexplained."""
     profile = np.zeros(FEATURE_COUNT, np.float32)
     leaders = top(votes, 16)
     entries, owners = view.catalog.features.take(view.theorems[found.positions[leaders]])
-    np.add.at(profile, entries >> ID_SHIFT, (votes[leaders] / votes[leaders].sum())[owners].astype(np.float32))
+    np.add.at(
+        profile, entries >> ID_SHIFT, (votes[leaders] / votes[leaders].sum())[owners].astype(np.float32)
+    )
     mass = np.bincount(statements.owners, statements.weights, statements.count) + 1
-    likeness = np.bincount(statements.owners, profile[statements.features] * statements.weights, statements.count)
+    likeness = np.bincount(
+        statements.owners, profile[statements.features] * statements.weights, statements.count
+    )
 
     explained = view.catalog.features.take(view.theorems[found.neighbours[:1]])[0] >> ID_SHIFT
     shared = statements.shared

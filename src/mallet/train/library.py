@@ -37,7 +37,9 @@ class Library:
         self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if facts}
         self._imports: dict[str, set[str]] = {}
         for header in headers:
-            self._imports[header.module] = set(header.imports).union(*map(self._imports.__getitem__, header.imports))
+            self._imports[header.module] = set(header.imports).union(
+                *map(self._imports.__getitem__, header.imports)
+            )
 
     def provable(self, module: str) -> Array:
         """The rows of the theorems whose place in the source is known, and whose proofs cite something."""

@@ -41,7 +41,9 @@ def collect_examples(library: Library, modules: Iterable[str], settings: Setting
         # Theorems that one command declares are near copies, so each must be in the train bucket.
         held_out = {catalog["first_line"][row] for row in rows if bucket_of(catalog.names[row]) != "train"}
         allowed = [row for row in rows if catalog["first_line"][row] not in held_out]
-        for query in library.queries(module, chance.sample(allowed, min(len(allowed), settings.queries_per_module))):
+        for query in library.queries(
+            module, chance.sample(allowed, min(len(allowed), settings.queries_per_module))
+        ):
             goal = Goal(query.view, query.entries)
             found = find_candidates(query.view, goal)
             used = np.isin(found.positions, query.premises)
@@ -54,7 +56,9 @@ def collect_examples(library: Library, modules: Iterable[str], settings: Setting
     if not labels:
         raise MalletError("These modules have no proofs to learn from. Name modules that have theorems.")
     groups = [len(group) for group in labels]
-    return lightgbm.Dataset(np.concatenate(matrices), np.concatenate(labels), group=groups, feature_name=names)
+    return lightgbm.Dataset(
+        np.concatenate(matrices), np.concatenate(labels), group=groups, feature_name=names
+    )
 
 
 def fit(examples: lightgbm.Dataset, settings: Settings, on_tree: Callable[[], None] = lambda: None) -> Ranker:

@@ -1,0 +1,18 @@
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.toolchain/bin:$(PATH)
+# Nothing is written outside the checkout.
+export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
+
+.PHONY: demo test bench setup
+
+demo: setup
+	@lake env mallet index Init && echo
+	@python scripts/demo.py; status=$$?; mallet engine stop > /dev/null; exit $$status
+
+test: setup
+	@ruff check . && ruff format --check . && mypy && lake env pytest
+
+bench: setup
+	@lake env python -m benchmarks $(ARGS);
+
+setup:
+	@python3 scripts/install.py checkout

@@ -1,0 +1,87 @@
+"""Installs what Mallet needs inside its own folder. It runs on a bare Python, and again costs nothing.
+
+install.py engine    for a project that requires Mallet; `lake run mallet/setup` calls this
+install.py checkout  for Mallet's own checkout: also the test tools, and Lean if need be
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+TOOLCHAIN = ROOT / ".toolchain"
+LEAN_VERSION = (ROOT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+OLDEST_PYTHON = (3, 11)
+
+
+def run(*command: object) -> None:
+    if subprocess.run([str(part) for part in command], check=False).returncode:
+        sys.exit(f"Set-up stopped: `{' '.join(map(str, command))}` failed. Put that right and run it again.")
+
+
+def pip_install(*requirements: str) -> None:
+    run(
+        VENV / "bin" / "python",
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        *requirements,
+    )
+
+
+def install_engine(extra: str) -> None:
+    stamp = VENV / f"installed{extra}"
+    wanted = f"{ROOT}\n{(ROOT / 'pyproject.toml').read_text()}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing Mallet's engine in {VENV}", flush=True)
+    run(sys.executable, "-m", "venv", VENV)
+    # Editable, so that `lake update` updates the engine along with the tactic.
+    pip_install("--editable", f"{ROOT}{extra}")
+    stamp.write_text(wanted)
+
+
+def has_pinned_lean() -> bool:
+    if not (shutil.which("lean") and shutil.which("lake")):
+        return False
+    answer = subprocess.run(["lean", "--version"], cwd=ROOT, capture_output=True, text=True, check=False)
+    return f"version {LEAN_VERSION}," in answer.stdout
+
+
+def install_lean() -> None:
+    if (TOOLCHAIN / "bin").exists():
+        os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    if has_pinned_lean():
+        return
+    print(f"Installing Lean {LEAN_VERSION} in {TOOLCHAIN}", flush=True)
+    pip_install("py-rattler")
+    run(VENV / "bin" / "python", ROOT / "scripts" / "fetch_lean.py", LEAN_VERSION, TOOLCHAIN)
+    os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("Mallet needs Python 3.11 or later. Put one first on PATH as `python3`.")
+    if arguments == ["checkout"]:
+        install_engine("[dev]")
+        install_lean()
+        run("lake", "build", "--wfail")
+    elif arguments == ["engine"]:
+        install_engine("")
+        run("lake", "build", "mallet/Mallet")
+        mallet = VENV / "bin" / "mallet"
+        # One that is running may be of an older version.
+        subprocess.run([mallet, "engine", "stop"], stdout=subprocess.DEVNULL, check=False)
+        run(mallet, "index", "Init")
+        print("Mallet is ready. Write `import Mallet`, and `hammer` at a goal.")
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

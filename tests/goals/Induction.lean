@@ -1,0 +1,37 @@
+import Mallet
+
+inductive Formula where
+  | atom (n : Nat)
+  | and (left right : Formula)
+
+def Formula.swap : Formula → Formula
+  | atom n => atom n
+  | and l r => and r.swap l.swap
+
+def Formula.size : Formula → Nat
+  | atom _ => 1
+  | and l r => l.size + r.size + 1
+
+theorem Formula.size_swap (f : Formula) : f.swap.size = f.size := by
+  hammer
+
+def reverseOnto {α : Type} : List α → List α → List α
+  | [], done => done
+  | x :: xs, done => reverseOnto xs (x :: done)
+
+theorem reverseOnto_eq {α : Type} (xs done : List α) : reverseOnto xs done = xs.reverse ++ done := by
+  hammer
+
+inductive Even : Nat → Prop
+  | zero : Even 0
+  | step {n} : Even n → Even (n + 2)
+
+theorem Even.mod_two {n : Nat} (h : Even n) : n % 2 = 0 := by
+  hammer
+
+def triangle : Nat → Nat
+  | 0 => 0
+  | n + 1 => triangle n + n + 1
+
+theorem triangle_eq : ∀ n, 2 * triangle n = n * (n + 1) := by
+  hammer

@@ -1,0 +1,63 @@
+"""The selector, as Lean's `suggestions` sees it."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.lean import compile_module, complaints, run_lean, search_path
+
+pytestmark = pytest.mark.usefixtures("cache")
+
+LIBRARY = "opaque Big : Nat → Prop\naxiom Big.succ {n} : Big n → Big (n + 1)\n"
+GOAL = "example (h : Big 1) : Big 2 := by\n  suggestions\n  sorry\n"
+
+
+def suggested(text, **environment):
+    (message,) = (m for m in run_lean(text, **environment) if m.text.startswith("Library suggestions"))
+    return re.findall(r"^  (\S+)", message.text, re.MULTILINE)
+
+
+def test_a_library_lemma_is_among_the_first():
+    names = suggested(
+        "import Mallet\nexample (a b : List Bool) : (a ++ b).reverse = b.reverse ++ a.reverse := by\n  suggestions\n  sorry"
+    )
+    assert "List.reverse_append" in names[:5]
+
+
+def test_the_file_counts_up_to_the_cursor_with_no_cap():
+    padding = "".join(f"axiom padding{i} : {i} < {i + 1}\n" for i in range(2500))
+    names = suggested(f"import Mallet\n{LIBRARY}{padding}{GOAL}axiom later : Big 2")
+    assert "Big.succ" in names[:5] and "later" not in names
+
+
+def test_only_imported_modules_count(tmp_path):
+    compile_module(tmp_path, "Library", LIBRARY)
+    compile_module(tmp_path, "Extra", "import Library\naxiom Big.two : Big 2")
+    path = search_path(tmp_path)
+    subprocess.run(["mallet", "index", "Extra"], check=True, env=os.environ | {"LEAN_PATH": path})
+    assert "Big.two" in suggested(f"import Mallet\nimport Extra\n{GOAL}", LEAN_PATH=path)
+    names = suggested(f"import Mallet\nimport Library\n{GOAL}", LEAN_PATH=path)
+    assert "Big.succ" in names and "Big.two" not in names
+
+
+def test_what_only_mallet_imports_is_not_suggested():
+    goal = "example (m : Std.HashMap Nat Nat) : (m.insert 1 2).contains 1 := by\n  suggestions\n  sorry"
+    names = suggested(f"import Mallet\n{goal}")
+    assert names and not any(name.startswith("Std.HashMap") for name in names)
+
+
+def test_grind_gains_from_it():
+    assert (
+        complaints(
+            run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by grind +suggestions")
+        )
+        == []
+    )
+
+
+def test_a_first_call_works_while_the_index_is_made(empty_cache):
+    messages = run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by hammer")
+    assert complaints(messages) == []
+    assert "Big.succ" in messages[-1].script or "h.succ" in messages[-1].script

@@ -1,0 +1,66 @@
+"""The provers' verdicts on translated goals, with no replay to hide a wrong one."""
+
+import pytest
+
+from tests.lean import complaints, run_lean
+
+PRELUDE = """import Mallet
+open Lean Meta Elab Tactic Mallet
+elab "verdict" names:ident* : tactic => withMainContext do
+  let problem ← Translate.problemOf (← getMainGoal) (← names.mapM (realizeGlobalConstNoOverload ·))
+  let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: ["z3", "cvc5"], millis: 1500 })
+  logInfo (answer.body.getObjValD "status").compress
+  (← getMainGoal).admit
+set_option warn.sorry false
+set_option linter.unusedVariables false
+class Magma (M : Type) where op : M → M → M
+class Commutative (M : Type) extends Magma M where comm : ∀ a b, op a b = op b a
+inductive Colour | red | green
+def half : Nat → Nat | n + 2 => half n + 1 | _ => 0
+def Dual := Nat
+instance : LE Dual := ⟨fun a b : Nat => b ≤ a⟩
+instance : OfNat Dual 0 := ⟨(0 : Nat)⟩
+"""
+
+TRUE = {
+    "truncated subtraction": "(a b : Nat) (h : a ≤ b) : a - b = 0 := by verdict",
+    "division by zero": "(a : Int) : a / 0 = 0 ∧ a % 0 = a := by verdict",
+    "negative division": ": (-7 : Int) / 2 = -4 ∧ (7 : Int) % -2 = 1 := by verdict",
+    "rationals": "(x : Rat) (h : 0 < x) : x / 2 < x := by verdict",
+    "casts": "(f : Nat → Nat) (n : Nat) : (0 : Int) ≤ f n := by verdict",
+    "polymorphism": "(xs : List Nat) (ys : List Bool) : xs.reverse.length + ys.length = xs.length + ys.reverse.length"
+    " := by verdict List.length_reverse",
+    "class laws": "{M} [Commutative M] (a b : M) : Magma.op a b = Magma.op b a := by verdict Commutative.comm",
+    "constructors": "(c : Colour) (h : c ≠ .red) : c = .green := by verdict",
+    "injectivity": "(a b : Nat) (h : some a = some b) : a = b := by verdict",
+    "equations": "(n) : half (n + 2) = half n + 1 := by verdict half",
+    "lambdas": "(g : (Nat → Nat) → Nat) (h : ∀ f, g f = f 0) : g (fun n => n + 1) = 1 := by verdict",
+    "an awkward hypothesis": "(p : Prop) (f : ∀ n, Fin (n + 1)) (h : (∀ n, HEq (f n) (f 0)) ∧ p) : p := by verdict",
+}
+FALSE = {
+    "negative naturals": ": ∃ n : Nat, n + 1 = 0 := by verdict",
+    "subtraction": "(a b : Nat) : a - b + b = a := by verdict",
+    "cancelling zero": "(x : Rat) : x / x = 1 := by verdict",
+    "an empty type": "{α} (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := by verdict",
+    "a type synonym": "(a : Dual) : 0 ≤ a := by verdict",
+    "another instance": "{M} (i j : Magma M) (a : M) : i.op a a = j.op a a := by verdict",
+    "functions on naturals": "(h : ∀ f : Nat → Nat, 0 ≤ f 0) : False := by verdict",
+}
+
+
+@pytest.fixture(scope="module")
+def verdicts(cache):
+    goals = TRUE | FALSE
+    messages = run_lean(PRELUDE + "".join(f"example {goal}\n" for goal in goals.values()))
+    assert complaints(messages) == []
+    return dict(zip(goals, (message.text.strip('"') for message in messages), strict=True))
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_goal_is_proved(verdicts, name):
+    assert verdicts[name] == "proved"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_goal_is_not(verdicts, name):
+    assert verdicts[name] in ("unknown", "timeout")
