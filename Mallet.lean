@@ -1,5 +1,5 @@
 module
 public import Mallet.Frontend.Tactic
--- The engine runs the indexer from this library's native code.
-import Mallet.Extract.Indexer
+-- The engine runs the reader from this library's native code.
+import Mallet.Reader
 import Mallet.Trace

@@ -23,14 +23,12 @@ from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
 from mallet.engine import launch
 from mallet.errors import MalletError
-from mallet.train.library import Library
+from mallet.select.library import Library
 
 
 def index_seconds(modules: list[str]) -> float:
     start = time.perf_counter()
-    subprocess.run(
-        [Path(sys.executable).with_name("mallet"), "index", *modules], stdout=sys.stderr, check=True
-    )
+    subprocess.run([Path(sys.executable).with_name("mallet"), "index", *modules], stdout=sys.stderr, check=True)
     return time.perf_counter() - start
 
 
@@ -78,9 +76,7 @@ def main(
             sources = list(source_files(library, source).values())
             if not (written := list(written_theorems(library, source, "valid"))):
                 raise MalletError(f"{source} holds the source of no valid theorem of these modules.")
-            report_compiling(
-                toolchain, chance.sample(sources, min(files, len(sources))), len(sources), indexing
-            )
+            report_compiling(toolchain, chance.sample(sources, min(files, len(sources))), len(sources), indexing)
             report_trials(toolchain, chance.sample(written, min(theorems, len(written))))
         finally:
             memory.stop()

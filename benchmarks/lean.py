@@ -53,9 +53,7 @@ def compile_seconds(toolchain: Toolchain, file: Path, with_mallet: bool = False)
     arguments = ["--stdin", "-DmaxSynthPendingDepth=3"]
     if with_mallet:
         imports = (
-            i
-            for i, line in enumerate(lines)
-            if line.startswith(("import ", "public import ", "public meta import "))
+            i for i, line in enumerate(lines) if line.startswith(("import ", "public import ", "public meta import "))
         )
         lines.insert(next(imports, 0), "import Mallet")
         arguments.append(f"--plugin={toolchain.package().plugin}")

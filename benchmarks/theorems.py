@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mallet.corpus.split import Bucket, bucket_of
-from mallet.train.library import Library
+from mallet.select.library import Library
 
 
 @dataclass(frozen=True)

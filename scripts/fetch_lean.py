@@ -14,9 +14,7 @@ async def fetch(version: str, folder: Path) -> None:
         packages = await solve(
             ["conda-forge"], [f"lean4=={version}"], gateway, virtual_packages=VirtualPackage.detect()
         )
-        await install(
-            packages, folder, cache_dir=Path(downloads, "packages"), show_progress=sys.stderr.isatty()
-        )
+        await install(packages, folder, cache_dir=Path(downloads, "packages"), show_progress=sys.stderr.isatty())
 
 
 if __name__ == "__main__":

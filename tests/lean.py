@@ -78,9 +78,7 @@ def compile_module(folder, name, text):
     source = folder / f"{name}.lean"
     source.write_text(text, encoding="utf-8")
     environment = os.environ | {"LEAN_PATH": str(folder)}
-    subprocess.run(
-        ["lean", "-R", folder, source, "-o", source.with_suffix(".olean")], check=True, env=environment
-    )
+    subprocess.run(["lean", "-R", folder, source, "-o", source.with_suffix(".olean")], check=True, env=environment)
 
 
 def search_path(folder):

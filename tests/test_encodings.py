@@ -19,8 +19,7 @@ settings.load_profile("seeded")
 
 SEXPRS = st.recursive(st.from_regex(r"[a-z0-9@=+.-]+|\|[a-z ()]*\|", fullmatch=True), st.lists)
 JSON = st.recursive(
-    st.integers(-1, 3)
-    | st.sampled_from(["sym", "var", "num", "app", "forall", "cast", "ite", "eq", "Nat", "7"]),
+    st.integers(-1, 3) | st.sampled_from(["sym", "var", "num", "app", "forall", "cast", "ite", "eq", "Nat", "7"]),
     st.lists,
 )
 
@@ -95,23 +94,17 @@ def test_facts_read_back(facts):
     read = Facts.from_bytes(Facts.of(facts).to_bytes())
     assert read.names == [fact.name for fact in facts]
     assert read.rows["key"].tolist() == [fact.key for fact in facts]
-    assert read.premises.take(np.arange(len(facts)))[0].tolist() == [
-        key for fact in facts for key in fact.premises
-    ]
+    assert read.premises.take(np.arange(len(facts)))[0].tolist() == [key for fact in facts for key in fact.premises]
 
 
 @given(st.lists(st.lists(st.integers(0, 99)), min_size=1), st.data())
 def test_ragged_rows_are_taken_in_order(rows, data):
     chosen = data.draw(st.lists(st.integers(0, len(rows) - 1)))
     values, owners = Ragged.of(rows, np.int32).take(np.array(chosen, np.int64))
-    assert list(zip(owners, values, strict=True)) == [
-        (i, value) for i, row in enumerate(chosen) for value in rows[row]
-    ]
+    assert list(zip(owners, values, strict=True)) == [(i, value) for i, row in enumerate(chosen) for value in rows[row]]
 
 
 @given(st.lists(st.integers(-2, 5)), st.integers(1, 6))
 def test_top_agrees_with_sorting(scores, count):
-    expected = sorted(
-        (i for i, score in enumerate(scores) if score > 0), key=lambda i: (scores[i], i), reverse=True
-    )
+    expected = sorted((i for i, score in enumerate(scores) if score > 0), key=lambda i: (scores[i], i), reverse=True)
     assert top(np.array(scores), count).tolist() == expected[:count]

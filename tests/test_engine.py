@@ -81,9 +81,7 @@ def test_a_bad_model_is_named(empty_cache, monkeypatch, tmp_path):
 def test_only_the_owner_can_call(cache):
     address = launch.start(cache)
     assert stat.S_IMODE(run_file(cache, "json").parent.stat().st_mode) == 0o700
-    listening = {
-        c.laddr.ip for c in psutil.Process(address.pid).net_connections() if c.status == psutil.CONN_LISTEN
-    }
+    listening = {c.laddr.ip for c in psutil.Process(address.pid).net_connections() if c.status == psutil.CONN_LISTEN}
     assert listening == {HOST}
     with pytest.raises(MalletError, match="401"):
         replace(address, token="guess").call("ping")

@@ -9,17 +9,13 @@ ROOT = Path(__file__).parents[1]
 
 
 def run(*command, cwd, env=None):
-    done = subprocess.run(
-        command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    )
+    done = subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
     assert done.returncode == 0, done.stdout
     return done.stdout
 
 
 def repository_of_working_tree(folder):
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(
-        "\0"
-    ):
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
@@ -51,12 +47,8 @@ def test_a_new_project_proves_a_goal(tmp_path, empty_cache):
         "import Mallet\r\nexample (a b : Nat) (h : a ∣ b) (k : b ∣ a) : a = b := by\r\n  hammer\r\n".encode()
     )
     # The project must find its own engine, and nothing of this checkout's.
-    path = [
-        folder for folder in os.environ["PATH"].split(os.pathsep) if Path(folder) != ROOT / ".venv" / "bin"
-    ]
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("LEAN", "LAKE", "LD_LIB"))
-    }
+    path = [folder for folder in os.environ["PATH"].split(os.pathsep) if Path(folder) != ROOT / ".venv" / "bin"]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("LEAN", "LAKE", "LD_LIB"))}
     environment["PATH"] = os.pathsep.join(path)
     assert "Mallet is ready" in run("lake", "run", "mallet/setup", cwd=project, env=environment)
     run(project / ".lake/packages/mallet/.venv/bin/mallet", "engine", "stop", cwd=project, env=environment)

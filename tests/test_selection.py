@@ -50,9 +50,7 @@ def test_what_only_mallet_imports_is_not_suggested():
 
 def test_grind_gains_from_it():
     assert (
-        complaints(
-            run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by grind +suggestions")
-        )
+        complaints(run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by grind +suggestions"))
         == []
     )
 

@@ -24,8 +24,7 @@ def error_of(example):
 
 def test_an_excluded_lemma_is_avoided():
     without_first, without_second = hammer(
-        FACTS
-        + "example (h : P 1) : Q 1 := by hammer [-first]\nexample (h : P 1) : Q 1 := by hammer [-second]"
+        FACTS + "example (h : P 1) : Q 1 := by hammer [-first]\nexample (h : P 1) : Q 1 := by hammer [-second]"
     )
     assert "second" in without_first and "first" not in without_first
     assert "first" in without_second and "second" not in without_second

@@ -2,6 +2,7 @@ module
 public import Lean.Data.Json
 public import Mallet.Extract.Features
 import Lean.AuxRecursor
+import Lean.DeclarationRange
 import Lean.Linter.Deprecated
 import Lean.OriginalConstKind
 import Lean.ProjFns
@@ -21,7 +22,7 @@ structure Fact where
   key : Nat
   suffix : Nat
   space : Nat
-  /-- Otherwise it is a definition, and the features are those of its meaning. -/
+  /-- Otherwise its features are the meaning of the feature that `key` gives. -/
   isTheorem : Bool
   isPrivate : Bool
   isSimp : Bool := false
@@ -37,10 +38,12 @@ structure Fact where
   /-- Its lines in the source; zero where unknown. -/
   firstLine : Nat := 0
   lastLine : Nat := 0
+  /-- It stands in the source under its own name, unlike what `to_additive` or a macro makes. -/
+  isWritten : Bool := false
   deriving ToJson
 
 /-- Short enough for any JSON reader to hold exactly. -/
-private def keyOf (hash : UInt64) : Nat := (hash % (1 <<< 52)).toNat
+def keyOf (hash : UInt64) : Nat := (hash % (1 <<< 52)).toNat
 
 /-- Whether Lean made this declaration for its own bookkeeping. -/
 def isAuxiliary (env : Environment) (name : Name) : Bool :=
@@ -54,8 +57,28 @@ def isAuxiliary (env : Environment) (name : Name) : Bool :=
 def isWorthKnowing (env : Environment) (name : Name) : Bool :=
   !isAuxiliary env name && !isInstanceReducibleCore env name && !Linter.isDeprecated env name
 
+/-- A generated declaration has no position of its own, and takes that of the one it is named after. -/
+def linesOf (env : Environment) : Name → Nat × Nat
+  | .anonymous => (0, 0)
+  | name@(.str parent _) | name@(.num parent _) =>
+    match declRangeExt.find? (level := .server) env name with
+    | some ranges => (ranges.range.pos.line, ranges.range.endPos.line)
+    | none => linesOf env parent
+
+/-- Whether the source has a keyword, then as many letters as the name has, and then more. -/
+def isWritten (env : Environment) (name : Name) : Bool :=
+  (declRangeExt.find? (level := .server) env name).any fun { range, selectionRange := shown } =>
+    let components := (`_root_ ++ privateToUserName name).components.map (·.toString)
+    range.pos != shown.pos && range.endPos != shown.endPos && (List.range components.length).any fun dropped =>
+      (".".intercalate (components.drop dropped)).length + shown.pos.column == shown.endPos.column
+
+/-- Modules of basic logic, which every prover and tactic knows without being told. -/
+def isBasicLogic (module : Name) : Bool :=
+  [`Init.Prelude, `Init.Core, `Init.PropLemmas, `Init.SimpLemmas, `Init.Classical, `Init.ByCases,
+    `Init.Omega, `Init.Grind].any (·.isPrefixOf module)
+
 /-- The theorems in a proof, looking through auxiliary and private lemmas. -/
-private partial def citedTheorems (env : Environment) (proof : Expr) : Array Name :=
+partial def citedTheorems (env : Environment) (proof : Expr) : Array Name :=
   (visit proof ({}, #[])).2
 where
   visit (proof : Expr) (state : NameSet × Array Name) : NameSet × Array Name :=
@@ -99,5 +122,30 @@ def describeDefinition? (env : Environment) (info : ConstantInfo) : StateM Signa
     | _ => return none
   if env.isProjectionFn info.name then return none
   return Fact.of info.name false (← describeMeaning env bodies (ancestors env info.name))
+
+/-- The operations that a structure literal defines, each with its projection. -/
+private partial def operationsOf (env : Environment) (value : Expr) : Array (Name × Expr) := Id.run do
+  let some (.ctorInfo constructor) := env.find? value.getAppFn.constName | return #[]
+  unless isStructure env constructor.induct do return #[]
+  let fields := (getStructureFields env constructor.induct).zip (value.getAppArgs.drop constructor.numParams)
+  return fields.flatMap fun (field, value) =>
+    if (isSubobjectField? env constructor.induct field).isSome then operationsOf env value
+    else (getProjFnForField? env constructor.induct field).toArray.map (·, value.getLambdaBody)
+
+/-- An instance says that a type, or a class, brings another class; and what its operations mean on that type. -/
+def describeInstance (env : Environment) (info : ConstantInfo) : StateM Signatures (Array Fact) := do
+  let conclusion := info.type.getForallBody
+  let rec lastAssumed? : Expr → Option Name
+    | .forallE _ domain body kind => lastAssumed? body <|> guard kind.isInstImplicit *> domain.getAppFn.constName?
+    | _ => none
+  let type? := conclusion.getAppArgs.findSome? fun argument =>
+    argument.getAppFn.constName?.filter (!isInstanceReducibleCore env ·)
+  let (some subject, some brought) := (type? <|> lastAssumed? info.type, conclusion.getAppFn.constName?) | return #[]
+  let meaning (feature : UInt64) (bodies : Array Expr) (classes : Array Name) : StateM Signatures Fact :=
+    return { Fact.of info.name false (← describeMeaning env bodies classes) with key := keyOf feature }
+  let operations := if type?.isNone then #[] else (info.value?.map (operationsOf env ·.getLambdaBody)).getD #[]
+  let defined ← operations.filter (fun (field, _) => (env.findConstVal? field).any (!looksLikeProp env ·.type))
+    |>.mapM fun (field, body) => meaning (mixHash field.hash subject.hash) #[body] #[]
+  return defined.push (← meaning subject.hash #[] (ancestors env brought #[brought]))
 
 end Mallet.Extract

@@ -19,6 +19,10 @@ inductive Kind where
   | skeleton
   /-- A class that the statement assumes. -/
   | assumedClass
+  /-- A symbol, the place of one of its explicit arguments, and that argument's head. -/
+  | place
+  /-- A term's pattern, whatever its symbols are: `a * b = b * a` has that of `p ∨ q ↔ q ∨ p`. -/
+  | form
 
 /-- Where in a statement a feature stands. -/
 inductive Zone where
@@ -121,6 +125,8 @@ partial def visit (zone : Zone) (depth : Nat) (term : Expr) (zoneOf : Nat → Zo
     let inner ← visit partZone (depth + 1) part
     if head != blank && headOf part != blank then emit .pair zone (mixHash head (headOf part))
     if role == .explicit then
+      if head != blank && headOf part != blank && parts.countP (·.2 == .explicit) > 1 then
+        emit .place zone (mixHash (mixHash head remaining.toUInt64) (headOf part))
       shape := mixHash shape (headOf part)
       skeleton := mixHash skeleton inner
       nested := nested || inner != blank
@@ -129,6 +135,20 @@ partial def visit (zone : Zone) (depth : Nat) (term : Expr) (zoneOf : Nat → Zo
   if head == blank && !nested then skeleton := blank
   modify fun s => { s with skeletons := s.skeletons.insert term skeleton }
   return skeleton
+
+/-- Symbols and variables are numbered as they first appear. -/
+def formOf (term : Expr) : (depth : Nat) → StateT (Array UInt64) CollectM UInt64
+  | 0 => return blank
+  | depth + 1 => do
+    let term := term.consumeMData
+    let atom := if term.getAppFn.isBVar then term.getAppFn.hash else headOf term
+    let number ← modifyGet fun seen => (seen.idxOf atom, if seen.contains atom then seen else seen.push atom)
+    let parts := ((← partsOf term).getD #[]).filter (·.2 == .explicit) |>.take 4
+    parts.foldlM (init := mixHash 6 number.toUInt64) fun form (part, _) => mixHash form <$> formOf part depth
+
+def emitForm (zone : Zone) (term : Expr) : CollectM Unit := do
+  let (form, atoms) ← (formOf term 5).run #[]
+  if atoms.size > 2 then emit .form zone form
 
 def visitAnew (zone : Zone) (term : Expr) (zoneOf : Nat → Zone := fun _ => zone) : CollectM Unit := do
   modify ({ · with skeletons := {} })
@@ -160,6 +180,10 @@ def visitStatement (type : Expr) : CollectM (Nat × Nat) := do
       (type, binders) := (body, domain :: binders)
     | _ => break
   visitAnew .conclusion type fun fromLast => if fromLast == 0 then .right else .left
+  emitForm .conclusion type
+  if type.getAppNumArgs ≥ 2 then
+    emitForm .left type.appFn!.appArg!
+    emitForm .right type.appArg!
   return (hypotheses, variables)
 
 def collect (env : Environment) (walk : CollectM (Nat × Nat)) : StateM Signatures Statement :=

@@ -13,6 +13,7 @@ open Lean Meta
 structure LocalFact where
   name : Name
   isTheorem : Bool
+  isFinished : Bool
   /-- Changes whenever the description would. -/
   digest : Nat
   describe : StateM Signatures (Option Fact)
@@ -35,7 +36,7 @@ def localFacts : MetaM (Array LocalFact) := do
       | false, some info => describeDefinition? env info
       | false, none => pure none
     unless isTheorem || constant.kind matches .defn | .induct do return none
-    let digest := (hash (name, type, value?, isSimp) % (1 <<< 52)).toNat
-    return some { name, isTheorem, digest, describe }
+    let digest := keyOf (hash (name, type, value?, isSimp))
+    return some { name, isTheorem, isFinished := info?.isSome, digest, describe }
 
 end Mallet.Extract

@@ -1,6 +1,7 @@
 module
 public import Mallet.Frontend.Config
 public import Mallet.Search.Basic
+import Mallet.Extract.Fact
 import Mallet.Frontend.Report
 
 /-! One call of `hammer`, from the goal to the suggestion. -/
@@ -27,6 +28,14 @@ def vocabularyFor (hints : Hints) (goal : MVarId) : MetaM Select.Vocabulary := d
   let keep (names : Array Name) := names.filter fun name => !hints.excluded.contains name && !hints.definitions.contains name
   return { own := keep found.own, imported := keep found.imported, inductives := keep found.inductives, laws := keep found.laws }
 
+def learningMillis : Nat := 200
+
+/-- A store that is slow or broken must not cost the user a proof. -/
+def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
+  let cited := script.parts.filterMap fun | .citation name => some name | _ => none
+  let used := (Extract.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
+  discard <| attempt? learningMillis (some <$> Select.learn goal used.toList.eraseDups.toArray)
+
 /-- Closes `goal` and suggests the script in place of `call`, or throws. -/
 public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVarId) : TermElabM Unit := goal.withContext do
   Config.validate config
@@ -45,13 +54,14 @@ public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVar
   trace[mallet.premises] "{selected.suggestions.map (MessageData.ofConstName ·.name)}"
   traceTrials result.trials
   let some script := result.script? | throwError failure config result (selected.suggestions.map (·.name)) (← context.remarks.get)
-  let messages ← Core.getMessageLog
+  let (before, messages) := (← getEnv, ← Core.getMessageLog)
   let closed? ← within? (max (← deadline.left) 500) (withEnableInfoTree false (context.runner.closes goal script.render))
   Core.setMessageLog messages
   unless closed? == some true do
     throwError "`hammer` found this script, but it {if closed?.isSome then "failed" else "ran out of time"} when run once more. \
       Try it by hand, or allow more time, as in `hammer (timeout := {3 * config.timeout})`.{indentD script.render}"
   suggest call script
+  if selected.engineIsUp then remember goal before script
   trace[mallet.time] "{(← IO.monoMsNow) + limit - deadline.millis} ms"
 
 end Mallet.Frontend

@@ -4,8 +4,10 @@ import Lean.LibrarySuggestions.Basic
 import Mallet.Engine.Client
 import Mallet.Extract.Imports
 import Mallet.Extract.Local
+import Mallet.Extract.Text
+import Mallet.Select.Options
 
-/-! Asks the engine's ranker for premises. -/
+/-! Asks the engine for premises, and tells it which ones a proof needed. -/
 
 namespace Mallet.Select
 open Lean Meta Extract
@@ -22,55 +24,90 @@ public structure Ranking where
   names : Array Name
   scores : Array Float
   progress : Progress
+  /-- Why the shipped ranker stood in for the model that was asked for. -/
+  modelError? : Option String
 
 structure Reply where
   names : Array String
   scores : Array Float
   progress : Progress
+  modelError : Option String
   deriving FromJson
 
-/-- The digests of the libraries and local facts that the engine is believed to hold. -/
-initialize uploaded : IO.Ref (Std.HashSet Nat) ← IO.mkRef {}
+/-- What the engine is believed to hold for one model. -/
+structure Uploaded where
+  /-- The digests of libraries and local facts. -/
+  digests : Std.HashSet Nat := {}
+  /-- Set for a model that reads text. -/
+  printing? : Option Printing := none
+
+initialize uploaded : IO.Ref (Std.HashMap String Uploaded) ← IO.mkRef {}
+
+/-- Printing is slow, so a call that runs out of time leaves its work to the next. -/
+initialize printed : IO.Ref (Std.HashMap (Nat × Printing) String) ← IO.mkRef {}
 
 /-- Modules may be rebuilt between two Lean processes, so each process names its library anew. -/
 initialize processNonce : UInt64 ← return hash (← IO.monoNanosNow, ← IO.Process.getPID)
 
-def goalFeatures (goal : MVarId) : MetaM Statement := goal.withContext do
+def goalFeatures (goal : MVarId) : MetaM (Array Nat) := goal.withContext do
   let locals := (← getLCtx).foldl (init := #[]) fun all decl =>
     if decl.isImplementationDetail then all else all.push decl
   let closed := locals.foldr (init := ← goal.getType) fun decl body =>
     let info := if decl.binderInfo.isInstImplicit then .instImplicit else .default
     .forallE decl.userName decl.type (body.abstract #[decl.toExpr]) info
-  return (describeStatement (← getEnv) (← instantiateMVars closed)).run' .empty
+  return ((describeStatement (← getEnv) (← instantiateMVars closed)).run' .empty).run.features
 
-def describeLibrary (imports : Imports) : MetaM Json := do
+def importedModules : MetaM (Array Name) := do
   let env ← getEnv
-  let modules := (imports.modules env).filter (!LibrarySuggestions.isDeniedModule env ·)
+  return ((← ownImports env).modules env).filter (!LibrarySuggestions.isDeniedModule env ·)
+
+def describeLibrary : MetaM Json := do
   let here ← IO.currentDir
   let searchPath := (← searchPathRef.get).map (here / · |>.toString)
-  return json% { lean: $((← IO.appPath).toString), searchPath: $searchPath, modules: $modules }
+  return json% { lean: $((← IO.appPath).toString), searchPath: $searchPath, modules: $(← importedModules) }
+
+def describePlace : MetaM Json := do
+  let line := ((← getFileMap).toPosition ((← getRef).getPos?.getD 0)).line
+  return json% { file: $(((← IO.currentDir) / (← getFileName)).toString), module: $(← getMainModule), line: $line }
+
+def signatureOf (printing : Printing) (fact : LocalFact) : MetaM (Nat × String) := do
+  if let some known := (← printed.get)[(fact.digest, printing)]? then return (fact.digest, known)
+  -- A theorem's docstring is attached after its proof.
+  let signature := (← quietly? (printSignature printing fact.name fact.isFinished)).getD fact.name.toString
+  printed.modify (·.insert (fact.digest, printing) signature)
+  return (fact.digest, signature)
 
 /-- The `count` best premises for `goal`. An unfinished index is given `patience` milliseconds. -/
 public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Ranking := do
-  let imports ← ownImports (← getEnv)
-  let library := (mixHash processNonce imports.digest % (1 <<< 52)).toNat
-  let locals ← localFacts
-  let statement ← goalFeatures goal
-  let ask (known : Std.HashSet Nat) : MetaM Engine.Response := do
-    let facts := (locals.filter (!known.contains ·.digest)).mapM (m := StateM Signatures) fun fact =>
-      return (fact.digest, ← fact.describe)
-    let description ← if known.contains library then pure .null else describeLibrary imports
+  let library := keyOf (mixHash processNonce (← ownImports (← getEnv)).digest)
+  let (model, locals, features) := (← chosenModel, ← localFacts, ← goalFeatures goal)
+  let place ← if ← isLearning then describePlace else pure .null
+  let ask (known : Uploaded) : MetaM Engine.Response := do
+    let new := locals.filter (!known.digests.contains ·.digest)
+    let facts := new.mapM (m := StateM Signatures) fun fact => return (fact.digest, ← fact.describe)
+    let signatures ← known.printing?.toArray.flatMapM fun printing => (new.filter (·.isTheorem)).mapM (signatureOf printing)
+    let description ← if known.digests.contains library then pure .null else describeLibrary
     Engine.call "select" <| json% {
-      goal: $(statement.features), count: $count, patience: $patience,
-      library: $library, description: $description,
-      locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run) }
-  let mut response ← ask (← uploaded.get)
-  -- The engine is new, or has forgotten us.
+      goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place,
+      model: $model, count: $count, patience: $patience, library: $library, description: $description,
+      locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
+  let mut known := (← uploaded.get).getD model {}
+  let mut response ← ask known
+  -- The engine is new, has forgotten us, or wants text.
   if response.status == 409 then
-    uploaded.set {}
-    response ← ask {}
+    known := { printing? := (response.body.getObjValAs? Printing "printing").toOption }
+    response ← ask known
   let reply ← response.read Reply
-  uploaded.modify fun known => locals.foldl (·.insert ·.digest) (known.insert library)
-  return { reply with names := reply.names.map (·.toName) }
+  let digests := locals.foldl (·.insert ·.digest) (known.digests.insert library)
+  uploaded.modify (·.insert model { known with digests })
+  return { reply with names := reply.names.map (·.toName), modelError? := reply.modelError }
+
+/-- Stores that `premises` proved `goal`, so that they count for the goals that are like it. -/
+public def learn (goal : MVarId) (premises : Array Name) : MetaM Unit := do
+  if premises.isEmpty || !(← isLearning) then return
+  let body := json% {
+    goal: $(← goalFeatures goal), premises: $(premises.map (·.toString)), keys: $(premises.map (keyOf ·.hash)),
+    place: $(← describePlace), imports: $(← importedModules) }
+  discard <| (← Engine.call "learn" body).read Json
 
 end Mallet.Select

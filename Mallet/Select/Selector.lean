@@ -4,7 +4,7 @@ import Lean.LibrarySuggestions.SineQuaNon
 import Mallet.Extract.Imports
 import Mallet.Extract.Local
 import Mallet.Limits
-import Mallet.Select.Ranked
+public import Mallet.Select.Ranked
 
 /-! Premise selection: the engine's ranker, with Lean's own selector to fill in for it. -/
 
@@ -46,7 +46,8 @@ def select (goal : MVarId) (count patience : Nat) : MetaM Selection := do
   let selection : Selection ← try
       let ranking ← rank goal count patience
       let ranked := ranking.names.zipWith (fun name score => { name, score : Suggestion }) ranking.scores
-      let notice? := noticeOf ranking.progress
+      let standIn := ranking.modelError?.map fun error => (.warning, m!"Mallet is using its shipped ranker. {error}")
+      let notice? := standIn <|> noticeOf ranking.progress
       let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
         else interleave ranked <$> stock goal count (patience / 2)
       pure { suggestions, notice? }

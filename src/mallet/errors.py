@@ -1,2 +1,33 @@
+"""Errors that tell the user what to do."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+
+
 class MalletError(Exception):
     """A problem that the user can put right. The message says how."""
+
+
+@contextmanager
+def reading(path: Path | str, expected: str, cure: str) -> Iterator[None]:
+    """Libraries raise all manner of errors on a damaged or foreign file. This names the file instead."""
+    try:
+        yield
+    except (MalletError, ImportError):
+        raise
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0][:200]
+        raise MalletError(f"{path} is not {expected} ({reason}). {cure}") from error
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        install = f"'{sys.executable}' -m pip install -e '{CHECKOUT}[{extra}]'"
+        raise MalletError(f"This needs {error.name}, from Mallet's `{extra}` extra. Run: {install}") from error

@@ -2,9 +2,12 @@
 
 import io
 import json
+import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -17,6 +20,8 @@ from mallet.arrays import Array, Ragged
 FEATURE_COUNT = 1 << 21
 ID_SHIFT = 8
 KIND_SHIFT = 5
+WORD_COUNT = 1 << 16
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]")
 
 Entry = Annotated[int, Field(ge=0, lt=FEATURE_COUNT << ID_SHIFT)]
 Key = Annotated[int, Field(ge=0, lt=1 << 52)]
@@ -29,6 +34,8 @@ class Kind(IntEnum):
     SHAPE = 2
     SKELETON = 3
     ASSUMED_CLASS = 4
+    PLACE = 5
+    FORM = 6
 
 
 class Zone(IntEnum):
@@ -47,6 +54,12 @@ def zones_of(entries: Array) -> Array:
     return entries & ((1 << KIND_SHIFT) - 1)
 
 
+def words_of(name: str) -> list[int]:
+    """Hashes of the words in a name's last component: `mul`, `le` and `iff` in `Nat.mul_le_iff`."""
+    words = WORD.findall(name.rpartition(".")[2])
+    return sorted({zlib.crc32(word.lower().encode()) % WORD_COUNT for word in words})
+
+
 class Fact(BaseModel, alias_generator=to_camel):
     name: str
     key: Key
@@ -57,6 +70,7 @@ class Fact(BaseModel, alias_generator=to_camel):
     is_simp: bool
     is_law: bool
     is_trivial: bool
+    is_written: bool
     hypotheses: Count
     variables: Count
     first_line: Count
@@ -68,7 +82,7 @@ class Fact(BaseModel, alias_generator=to_camel):
 COLUMNS = {
     **dict.fromkeys(["key", "suffix", "space"], "<i8"),
     **dict.fromkeys(["hypotheses", "variables", "first_line", "last_line"], "<i4"),
-    **dict.fromkeys(["is_theorem", "is_private", "is_simp", "is_law", "is_trivial"], "?"),
+    **dict.fromkeys(["is_theorem", "is_private", "is_simp", "is_law", "is_trivial", "is_written"], "?"),
 }
 ROW = np.dtype(list(COLUMNS.items()))
 
@@ -79,6 +93,7 @@ class Facts:
     rows: Array
     features: Ragged
     premises: Ragged
+    words: Ragged
 
     @classmethod
     def of(cls, facts: Sequence[Fact]) -> "Facts":
@@ -87,18 +102,20 @@ class Facts:
             np.array([tuple(getattr(fact, column) for column in COLUMNS) for fact in facts], ROW),
             Ragged.of([fact.features for fact in facts], np.int32),
             Ragged.of([fact.premises for fact in facts], np.int64),
+            Ragged.of([words_of(fact.name) for fact in facts], np.int32),
         )
 
     def to_bytes(self) -> bytes:
-        """Six arrays in NumPy's own format, end to end. An `.npz` is several times slower to open."""
+        """Eight arrays in NumPy's own format, end to end. An `.npz` is several times slower to open."""
         names = np.frombuffer(json.dumps(self.names).encode(), np.uint8)
         stream = io.BytesIO()
-        for array in (names, self.rows, *vars(self.features).values(), *vars(self.premises).values()):
+        ragged = (vars(part).values() for part in (self.features, self.premises, self.words))
+        for array in chain((names, self.rows), *ragged):
             np.save(stream, array)
         return stream.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Facts":
         stream = io.BytesIO(content)
-        names, rows, *ragged = (np.load(stream, allow_pickle=False) for _ in range(6))
-        return cls(json.loads(names.tobytes()), rows, Ragged(*ragged[:2]), Ragged(*ragged[2:]))
+        names, rows, *ragged = (np.load(stream, allow_pickle=False) for _ in range(8))
+        return cls(json.loads(names.tobytes()), rows, *map(Ragged, ragged[::2], ragged[1::2]))

@@ -9,9 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
+
 from mallet.cache import write_atomically
 from mallet.corpus.facts import Facts
-from mallet.corpus.toolchain import Toolchain
+from mallet.corpus.toolchain import Printing, Toolchain, read_each
 from mallet.errors import MalletError
 
 # Raise it whenever the facts or their features change. Each version has a folder of its own.
@@ -19,6 +22,24 @@ INDEX_VERSION = 1
 # A `module` keeps its positions in the second part, and its proofs in the third.
 PARTS = (".olean", ".olean.server", ".olean.private")
 NAME_COMPONENT = re.compile(r"«([^»]*)»|([^.]+)")
+
+
+def components_of(module: str) -> list[str]:
+    return [quoted or plain for quoted, plain in NAME_COMPONENT.findall(module)]
+
+
+class Premise(BaseModel, alias_generator=to_camel):
+    name: str
+    kind: str
+    signature: str
+    is_private: bool
+    first_line: int
+    last_line: int
+
+
+class _Printed(BaseModel):
+    module: str
+    premises: list[Premise]
 
 
 class Store:
@@ -36,7 +57,7 @@ class Store:
         found, changed = {}, False
         with self._lock:
             for module in modules:
-                components = [quoted or plain for quoted, plain in NAME_COMPONENT.findall(module)]
+                components = components_of(module)
                 if components[0] not in homes:
                     homes[components[0]] = _home(toolchain, components[0])
                 if (home := homes[components[0]]) is None:
@@ -58,24 +79,32 @@ class Store:
         except (OSError, ValueError, EOFError):
             return None
 
-    def index(
-        self, toolchain: Toolchain, digests: dict[str, str]
-    ) -> Iterator[tuple[str, Facts | MalletError]]:
-        """Reads and caches modules. One that cannot be read costs no other."""
-        if not (pending := dict(digests)):
-            return
-        try:
-            for module, facts in toolchain.read(list(pending)):
-                self._write(f"{pending.pop(module)}.facts", facts.to_bytes())
-                yield module, facts
-        except MalletError as error:
-            # Two modules of one project may well be impossible to import together.
-            items = list(pending.items())
-            if len(items) == 1:
-                yield items[0][0], error
-            elif items:
-                yield from self.index(toolchain, dict(items[: len(items) // 2]))
-                yield from self.index(toolchain, dict(items[len(items) // 2 :]))
+    def index(self, toolchain: Toolchain, digests: dict[str, str]) -> Iterator[tuple[str, Facts | MalletError]]:
+        """Reads and caches modules."""
+        for module, facts in read_each(toolchain.read, list(digests)):
+            if isinstance(facts, Facts):
+                self._write(f"{digests[module]}.facts", facts.to_bytes())
+            yield module, facts
+
+    def premises(
+        self, toolchain: Toolchain, digests: dict[str, str], printing: Printing
+    ) -> Iterator[tuple[str, list[Premise] | MalletError]]:
+        """Each module's premises as text. Printing is slow, so it is done only for those who ask."""
+
+        def read(modules: Sequence[str]) -> Iterator[tuple[str, list[Premise]]]:
+            for line in toolchain.run("signatures", modules=modules, printing=printing):
+                printed = _Printed.model_validate_json(line)
+                self._write(f"{digests[printed.module]}.{printing}.json", line)
+                yield printed.module, printed.premises
+
+        missing = []
+        for module, digest in digests.items():
+            try:
+                line = (self._folder / f"{digest}.{printing}.json").read_bytes()
+                yield module, _Printed.model_validate_json(line).premises
+            except (OSError, ValueError):
+                missing.append(module)
+        yield from read_each(read, missing)
 
     def _write(self, name: str, content: bytes) -> None:
         # A full or read-only cache costs time at the next start, and nothing else.

@@ -5,17 +5,21 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
 from mallet.corpus.facts import Fact, Facts
-from mallet.errors import MalletError
+from mallet.errors import CHECKOUT, MalletError
 
-CHECKOUT = Path(__file__).parents[3]
-PROGRAM = Path(__file__).with_name("Index.lean")
+PROGRAM = Path(__file__).with_name("Read.lean")
+
+#: As in `Mallet/Extract/Text.lean`.
+Printing = Literal["plain", "naive"]
+T = TypeVar("T")
 
 
 class ModuleHeader(BaseModel):
@@ -58,10 +62,10 @@ class Toolchain:
 
     def headers(self, roots: Sequence[str]) -> list[ModuleHeader]:
         """`roots` and all that they import, each after its imports."""
-        return [ModuleHeader.model_validate_json(line) for line in self._run("imports", roots)]
+        return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
 
     def read(self, modules: Sequence[str]) -> Iterator[tuple[str, Facts]]:
-        for line in self._run("facts", modules):
+        for line in self.run("facts", modules=modules):
             described = _ModuleFacts.model_validate_json(line)
             yield described.module, Facts.of(described.facts)
 
@@ -73,16 +77,17 @@ class Toolchain:
                         return Package(folder, library)
         raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet`.")
 
-    def _run(self, task: str, modules: Sequence[str]) -> Iterator[bytes]:
+    def run(self, job: str, **fields: object) -> Iterator[bytes]:
+        """The lines that a job of `Mallet/Reader.lean` prints."""
         package = self.package()
-        command = [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM), task]
+        command = [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)]
         environment = os.environ | {"LEAN_PATH": os.pathsep.join([*self.search_path, str(package.modules)])}
-        with tempfile.TemporaryFile() as names:
-            names.write("\n".join(modules).encode())
-            names.seek(0)
+        with tempfile.TemporaryFile() as request:
+            request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
+            request.seek(0)
             complaints = []
             with subprocess.Popen(
-                command, stdin=names, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+                command, stdin=request, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
             ) as lean:
                 assert lean.stdout is not None
                 for line in lean.stdout:
@@ -92,4 +97,22 @@ class Toolchain:
                         complaints.append(line.decode(errors="replace"))
         if lean.returncode:
             reason = "".join(complaints).removeprefix("uncaught exception: ").strip()
-            raise MalletError(f"Lean could not read {json.dumps(modules[0])}: {reason or lean.returncode}")
+            raise MalletError(f"Lean failed: {reason[-2000:] or lean.returncode}")
+
+
+def read_each(
+    read: Callable[[Sequence[str]], Iterator[tuple[str, T]]], modules: Sequence[str]
+) -> Iterator[tuple[str, T | MalletError]]:
+    """Reads many modules in one Lean. One that cannot be read costs no other."""
+    pending = list(modules)
+    try:
+        for module, value in read(modules) if modules else ():
+            pending.remove(module)
+            yield module, value
+    except MalletError as error:
+        # Two modules of one project may well be impossible to import together.
+        if len(pending) == 1:
+            yield pending[0], MalletError(f"Cannot read {pending[0]}. {error}")
+        else:
+            yield from read_each(read, pending[: len(pending) // 2])
+            yield from read_each(read, pending[len(pending) // 2 :])

@@ -13,7 +13,8 @@ import uvicorn
 from filelock import FileLock
 
 from mallet.engine.address import HOST, Address, run_file
-from mallet.engine.app import Engine, create_app
+from mallet.engine.app import create_app
+from mallet.engine.service import Engine
 from mallet.errors import MalletError
 from mallet.provers import race
 

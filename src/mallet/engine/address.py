@@ -24,9 +24,7 @@ def prepare_run_folder(cache: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.chmod(0o700)
     except OSError as error:
-        raise MalletError(
-            f"Cannot use {folder}: {error.strerror}. Set MALLET_CACHE to a writable folder."
-        ) from error
+        raise MalletError(f"Cannot use {folder}: {error.strerror}. Set MALLET_CACHE to a writable folder.") from error
 
 
 @dataclass(frozen=True)

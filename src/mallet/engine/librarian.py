@@ -3,11 +3,12 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from mallet.arrays import Array
 from mallet.corpus.facts import Fact, Facts
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
@@ -22,7 +23,10 @@ MAX_UNUSED_ROWS = 300_000
 
 
 class UnknownError(Exception):
-    """The client counts on something that this engine does not hold, and must send it again."""
+    """The client counts on something that this engine does not hold, and must send it again.
+
+    Its message, if any, is the printing in which the client must send text as well.
+    """
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Progress:
 
 @dataclass
 class OpenLibrary:
+    name: int
     toolchain: Toolchain
     modules: Sequence[str]
     digests: dict[str, str] = field(default_factory=dict)
@@ -50,9 +55,10 @@ class Librarian:
         #: Held while the catalog is read or grows.
         self.lock = threading.RLock()
         self._store = store
-        self._catalog = Catalog()
+        self.catalog = Catalog()
         self._spans: dict[str, range] = {}
         self._local_rows: dict[int, int] = {}
+        self._learned_rows: dict[int, int] = {}
         self._libraries: OrderedDict[int, OpenLibrary] = OrderedDict()
         self._scopes: OrderedDict[tuple[str, ...], Scope] = OrderedDict()
         self._indexing = threading.Lock()
@@ -62,14 +68,14 @@ class Librarian:
         return self._indexing.locked()
 
     def is_bloated(self) -> bool:
-        return not self.is_busy() and len(self._catalog) > 3 * self._largest_scope + MAX_UNUSED_ROWS
+        return not self.is_busy() and len(self.catalog) > 3 * self._largest_scope + MAX_UNUSED_ROWS
 
     def open(self, name: int, toolchain: Toolchain, modules: Sequence[str]) -> None:
         """Starts reading in the background whatever is new."""
         with self.lock:
             if name in self._libraries:
                 return
-            self._libraries[name] = library = OpenLibrary(toolchain, modules)
+            self._libraries[name] = library = OpenLibrary(name, toolchain, modules)
             if len(self._libraries) > MAX_LIBRARIES:
                 self._libraries.popitem(last=False)
         threading.Thread(target=self._fill, args=[library], daemon=True).start()
@@ -91,17 +97,27 @@ class Librarian:
         with self.lock:
             self._local_rows |= {digest: -1 for digest, fact in facts if fact is None}
             if new := {digest: fact for digest, fact in facts if fact and digest not in self._local_rows}:
-                self._local_rows.update(
-                    zip(new, self._catalog.add(Facts.of(list(new.values()))), strict=True)
-                )
+                self._local_rows.update(zip(new, self.catalog.add(Facts.of(list(new.values()))), strict=True))
 
-    def view(self, library: OpenLibrary, local_digests: Sequence[int]) -> View:
+    def row_of(self, digest: int) -> int:
+        if digest not in self._local_rows:
+            raise UnknownError
+        return self._local_rows[digest]
+
+    def learned_rows(self, ids: Sequence[int], read: Callable[[Sequence[int]], dict[int, Fact]]) -> Array:
+        if new := read([number for number in ids if number not in self._learned_rows]):
+            self._learned_rows.update(zip(new, self.catalog.add(Facts.of(list(new.values()))), strict=True))
+        return np.array([self._learned_rows[number] for number in ids if number in self._learned_rows], np.int64)
+
+    def spans(self, library: OpenLibrary) -> dict[str, tuple[str, range]]:
+        """The digest and the rows of each module that has been read."""
+        digests = library.digests.items()
+        return {module: (digest, self._spans[digest]) for module, digest in digests if digest in self._spans}
+
+    def view(self, library: OpenLibrary, local_digests: Sequence[int], learned_rows: Array) -> View:
         """The caller holds `lock` for as long as it uses the view."""
-        try:
-            rows = np.array([self._local_rows[digest] for digest in local_digests], np.int64)
-        except KeyError as error:
-            raise UnknownError from error
-        return View(self._scope(library), rows[rows >= 0])
+        rows = np.array([self.row_of(digest) for digest in local_digests], np.int64)
+        return View(self._scope(library), rows[rows >= 0], learned_rows)
 
     def _scope(self, library: OpenLibrary) -> Scope:
         if library.finished.is_set() or time.monotonic() > library.scope_expiry:
@@ -109,7 +125,7 @@ class Librarian:
             library.scope_expiry = time.monotonic() + 2
         key = library.scope_key
         if key not in self._scopes:
-            self._scopes[key] = Scope(self._catalog, [self._spans[digest] for digest in dict.fromkeys(key)])
+            self._scopes[key] = Scope(self.catalog, [self._spans[digest] for digest in dict.fromkeys(key)])
             if len(self._scopes) > MAX_SCOPES:
                 self._scopes.popitem(last=False)
         self._scopes.move_to_end(key)
@@ -121,7 +137,7 @@ class Librarian:
     def _shelve(self, digest: str, facts: Facts) -> None:
         with self.lock:
             if digest not in self._spans:
-                self._spans[digest] = self._catalog.add(facts)
+                self._spans[digest] = self.catalog.add(facts)
 
     def _fill(self, library: OpenLibrary) -> None:
         try:
@@ -141,7 +157,7 @@ class Librarian:
             with self.lock:
                 size = sum(len(self._spans.get(digest, ())) for digest in library.digests.values())
                 self._largest_scope = max(self._largest_scope, size)
-                self._catalog.post()
+                self.catalog.post()
         except (MalletError, OSError) as error:
             library.error = str(error)
         finally:

@@ -56,9 +56,7 @@ def _read(written: SExpr, sort: Sort | None, encoding: Encoding, bound: dict[str
         case ["lambda", [[str(name), _], *more], body] if isinstance(sort, tuple):
             variable = encoding.fresh(sort[0])
             rest = ["lambda", more, body] if more else body
-            return Term(
-                "lambda", sort, (variable, read_term(rest, sort[1], encoding, bound | {name: variable}))
-            )
+            return Term("lambda", sort, (variable, read_term(rest, sort[1], encoding, bound | {name: variable})))
         case [str(op), first, *rest] if op in LOGIC:
             return _fold(LOGIC[op], [read(part, "Bool") for part in (first, *rest)])
         case ["ite", condition, yes, no]:
@@ -86,11 +84,7 @@ def _arithmetic(op: str, parts: list[SExpr], sort: Sort, encoding: Encoding, bou
         raise ValueError("not a number of this sort")
     # Provers write `n - 1` as `-1 + n`, which means nothing in `Nat`.
     negated = [_negated(part) if op == "+" and sort == "Nat" else None for part in parts]
-    args = [
-        read_term(part, sort, encoding, bound)
-        for part, minus in zip(parts, negated, strict=True)
-        if not minus
-    ]
+    args = [read_term(part, sort, encoding, bound) for part, minus in zip(parts, negated, strict=True) if not minus]
     if not args:
         raise ValueError("a negative number")
     total = _fold("neg" if op == "-" and len(args) == 1 else ARITHMETIC[op], args)

@@ -36,9 +36,7 @@ async def run(problem: Problem, name: str, millis: int) -> Outcome:
         finally:
             loop.remove_reader(answers.fileno())
             process.kill()
-    return (
-        Outcome("timeout", name) if outcome.status != "proved" and time.monotonic() >= deadline else outcome
-    )
+    return Outcome("timeout", name) if outcome.status != "proved" and time.monotonic() >= deadline else outcome
 
 
 async def race(problem: Problem, names: Sequence[str], millis: int) -> Outcome:

@@ -45,7 +45,5 @@ def _instances(proofs: list[cvc5.Proof]) -> list[dict[str, str]]:
         proofs += children
         if step.getRule() == cvc5.ProofRule.INSTANTIATE:
             variables, terms = children[0].getResult()[0], step.getArguments()[0]
-            instances.append(
-                {str(variable): str(term) for variable, term in zip(variables, terms, strict=True)}
-            )
+            instances.append({str(variable): str(term) for variable, term in zip(variables, terms, strict=True)})
     return instances

@@ -21,9 +21,7 @@ SLICES = {
     "z3": Slice(Z3, FirstOrderEncoding),
     "cvc5": Slice(CVC5, FirstOrderEncoding, {"enum-inst": "true"}),
     # Tries small terms alongside matching, where the others wait until matching has run dry.
-    "cvc5-enumerating": Slice(
-        CVC5, FirstOrderEncoding, {"enum-inst": "true", "enum-inst-interleave": "true"}
-    ),
+    "cvc5-enumerating": Slice(CVC5, FirstOrderEncoding, {"enum-inst": "true", "enum-inst-interleave": "true"}),
     # Can invent a lambda.
     "cvc5-higher-order": Slice(CVC5, Encoding, {"mbqi": "true", "mbqi-enum": "true"}),
 }

@@ -20,9 +20,7 @@ GRACE_SECONDS = 0.3
 def solve(problem: Problem, name: str, millis: int) -> Outcome:
     chosen = SLICES[name]
     encoding = chosen.encoding(read_facts(problem))
-    refutation = importlib.import_module(chosen.driver).refute(
-        encoding.script(), chosen.options, max(millis, 1)
-    )
+    refutation = importlib.import_module(chosen.driver).refute(encoding.script(), chosen.options, max(millis, 1))
     if refutation is None:
         return Outcome("unknown", name)
     used = sorted(int(fact.removeprefix("f")) for fact in refutation.core)

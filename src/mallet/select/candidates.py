@@ -6,15 +6,17 @@ import numpy as np
 
 from mallet.arrays import Array, top
 from mallet.select.goal import Goal
-from mallet.select.scope import View
+from mallet.select.scope import NO_ROWS, View
 
 # Tuned: how many candidates each source gives.
 NEIGHBOURS = 256
 NEAREST = 96
-BEST_COVERED = 128
-MOST_VOTED = 192
+BEST_COVERED = 160
+MOST_VOTED = 224
 LATEST = 40
 LATELY_USED = 96
+POPULAR = 96
+WITH_SIBLINGS = 24
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,20 @@ class Candidates:
     recent: Ballot
 
 
-def find_candidates(view: View, goal: Goal) -> Candidates:
+def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidates:
     neighbours = top(goal.cosine, NEIGHBOURS)
     latest = np.arange(len(view.theorems) - 1, view.first_local - 1, -1)
     similar, recent = Ballot(*view.premises(neighbours)), Ballot(*view.premises(latest))
+    voted = similar.winners(goal.cosine[neighbours][similar.ranks] ** 2 / (similar.ranks + 10), MOST_VOTED)
+    covered = top(goal.coverage, 16 * BEST_COVERED)
     sources = [
+        others,
         neighbours[:NEAREST],
-        top(goal.coverage, BEST_COVERED),
-        similar.winners(goal.cosine[neighbours][similar.ranks] ** 2 / (similar.ranks + 10), MOST_VOTED),
+        covered[:BEST_COVERED],
+        covered[top(goal.coverage[covered] * np.log1p(view.library_uses(covered)), POPULAR)],
+        voted,
+        # Lemmas come in families, and stand side by side.
+        (voted[:WITH_SIBLINGS, None] + [-2, -1, 1, 2]).ravel().clip(0, len(view.theorems) - 1),
         latest[:LATEST],
         recent.winners(1 / (recent.ranks + 10), LATELY_USED),
     ]

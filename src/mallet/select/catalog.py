@@ -35,6 +35,10 @@ class Numbering:
         numbers = self._numbers
         return np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int32)
 
+    def known(self, keys: Array) -> Array:
+        """Gives a hash that it has not met a number that nothing has."""
+        return np.array([self._numbers.get(key, len(self)) for key in keys.tolist()], np.int32)
+
 
 class Catalog:
     def __init__(self) -> None:
@@ -46,6 +50,7 @@ class Catalog:
             self._columns[name] = Growing(np.empty(0, np.int32))
         self._features = GrowingRagged(np.int32)
         self._premises = GrowingRagged(np.int32)
+        self._words = GrowingRagged(np.int32)
         self._postings: list[_Postings] = []
         self._posted = 0
 
@@ -64,6 +69,10 @@ class Catalog:
         """The `key_id` of each theorem that a row's proof uses."""
         return self._premises.rows
 
+    @property
+    def words(self) -> Ragged:
+        return self._words.rows
+
     def add(self, facts: Facts) -> range:
         rows = range(len(self), len(self) + len(facts.names))
         self.names += facts.names
@@ -73,6 +82,7 @@ class Catalog:
             self._columns[f"{name}_id"].extend(self.numbering(facts.rows[name]))
         self._columns["module"].extend(np.full(len(rows), rows.start))
         self._features.extend(facts.features)
+        self._words.extend(facts.words)
         self._premises.extend(Ragged(self.numbering(facts.premises.values), facts.premises.offsets))
         return rows
 
@@ -92,16 +102,17 @@ class Catalog:
         self._postings.append(_Postings(features[firsts], lists, start))
         self._posted = len(self)
 
-    def overlap(self, features: Array, weights: Array, size: int) -> Array:
-        """For each of the first `size` rows, the total weight of the `features` that it has."""
-        total = np.zeros(size)
+    def holders(self, features: Array, size: int) -> tuple[Array, Array]:
+        """The theorems among the first `size` rows that have one of `features`, and the index of that one."""
+        rows, held = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
         for postings in self._postings:
             if postings.start < size and len(postings.features):
                 places = np.searchsorted(postings.features, features).clip(max=len(postings.features) - 1)
-                present = postings.features[places] == features
-                rows, owners = postings.rows.take(places[present])
-                total += np.bincount(rows, weights[present][owners], size)[:size]
-        return total
+                present = np.flatnonzero(postings.features[places] == features)
+                found, owners = postings.rows.take(places[present])
+                rows.append(found[found < size])
+                held.append(present[owners[found < size]])
+        return np.concatenate(rows), np.concatenate(held)
 
 
 def rows_of(modules: Sequence[range]) -> Array:

@@ -8,7 +8,7 @@ from mallet.select.scope import View
 
 # The most index entries that a query reads, so that its time hardly grows with the library.
 POSTINGS_BUDGET = 120_000
-# Tuned: what a feature counts for when it is only in the definition of one of the goal's symbols.
+# Tuned: what a feature counts for when it is only in the meaning of one of the goal's symbols.
 IMPLIED_WEIGHT = 0.25
 # A mark above all the zones.
 IMPLIED = 32
@@ -16,36 +16,45 @@ IMPLIED = 32
 
 class Goal:
     def __init__(self, view: View, entries: Array) -> None:
+        self._view = view
         entries = entries[np.unique(entries >> ID_SHIFT, return_index=True)[1]]
         self.kinds, self.zones = kinds_of(entries), zones_of(entries)
         self.features = entries >> ID_SHIFT
         self.weights = view.rarity(self.features)
         self.mass = float(self.weights.sum()) + 1
-        symbols = self.features[(self.kinds == Kind.SYMBOL) | (self.kinds == Kind.ASSUMED_CLASS)]
-        self.implied = np.setdiff1d(view.meanings(symbols) >> ID_SHIFT, self.features)
 
-        local_weights = view.rarity(view.local_features)
-        local_count = len(view.local_theorems)
-        masses = np.concatenate(
-            [view.scope.mass, np.bincount(view.local_owners, local_weights, local_count) + 1]
-        )
+        meant = view.catalog.features.take(view.definitions(self.features))[0]
+        # A class that an instance brings may bring others in turn.
+        classes = np.unique(meant[kinds_of(meant) == Kind.ASSUMED_CLASS] >> ID_SHIFT)
+        further = view.catalog.features.take(view.definitions(classes))[0]
+        meant = np.concatenate([meant, further[kinds_of(further) == Kind.ASSUMED_CLASS]])
+        self.implied = np.setdiff1d(meant >> ID_SHIFT, self.features)
 
-        def overlap(features: Array, budget: int) -> Array:
-            frequency = view.scope.frequency[features]
-            rarest = np.argsort(frequency, kind="stable")
-            kept = features[rarest[np.cumsum(frequency[rarest]) <= budget]]
-            imported = view.catalog.overlap(kept, view.rarity(kept), view.scope.size)[view.scope.theorems]
-            shared = np.isin(view.local_features, features, kind="table") * local_weights
-            return np.concatenate([imported, np.bincount(view.local_owners, shared, local_count)])
-
-        direct = overlap(self.features, POSTINGS_BUDGET)
-        wider = direct + IMPLIED_WEIGHT * overlap(self.implied, POSTINGS_BUDGET // 4)
+        self._extra_weights = view.rarity(view.extra_features)
+        extra_masses = np.bincount(view.extra_owners, self._extra_weights, len(view.extras)) + 1
+        masses = np.concatenate([view.scope.mass, extra_masses], dtype=np.float32)
+        direct = self._overlap(self.features, POSTINGS_BUDGET)
+        wider = direct + IMPLIED_WEIGHT * self._overlap(self.implied, POSTINGS_BUDGET // 4)
         #: Each of these has one figure for each of the view's theorems.
-        self.cosine: Array = (direct / np.sqrt(masses * self.mass)).astype(np.float32)
-        self.coverage: Array = (wider / (masses + 20)).astype(np.float32)
+        self.cosine: Array = direct / np.sqrt(masses * self.mass)
+        self.coverage: Array = wider / (masses + 20)
+
+    def _overlap(self, features: Array, budget: int) -> Array:
+        """For each of the view's theorems, the total rarity of the `features` that it has."""
+        view, scope = self._view, self._view.scope
+        frequency = scope.frequency[features]
+        rarest = np.argsort(frequency, kind="stable")
+        kept = features[rarest[np.cumsum(frequency[rarest]) <= budget]]
+        rows, held = view.catalog.holders(kept, scope.size)
+        # The spare last entry takes the rows that this scope does not see.
+        total = np.zeros(len(view.theorems) + 1, np.float32)
+        np.add.at(total, scope.position_of_row[rows], view.rarity(kept)[held])
+        shared = np.isin(view.extra_features, features, kind="table") * self._extra_weights
+        total[len(scope.theorems) : -1] = np.bincount(view.extra_owners, shared, len(view.extras))
+        return total[:-1]
 
     def marks(self) -> Array:
-        """For every feature, its zones in the goal; `IMPLIED` if a definition brings it; else zero."""
+        """For every feature, its zones in the goal; `IMPLIED` if a meaning brings it; else zero."""
         marks = np.zeros(FEATURE_COUNT, np.uint8)
         marks[self.implied] = IMPLIED
         marks[self.features] = self.zones

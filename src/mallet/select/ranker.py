@@ -1,67 +1,75 @@
 """The learned ranker, and its file."""
 
-from dataclasses import dataclass
+import zlib
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import lightgbm
 import numpy as np
 from pydantic import BaseModel
 
 from mallet.arrays import Array
-from mallet.cache import write_atomically
 from mallet.errors import MalletError
 from mallet.select.candidates import find_candidates
 from mallet.select.goal import Goal
-from mallet.select.scope import View
-from mallet.select.signals import as_matrix, compute_signals
+from mallet.select.scope import NO_ROWS
+from mallet.select.selector import Question, Ranking, Selector
+from mallet.select.signals import as_matrix, compute_signals, scored
+from mallet.select.signals.common import Signals
+
+if TYPE_CHECKING:
+    from mallet.neural.embeddings import Embeddings
 
 SHIPPED = Path(__file__).with_name("ranker.json")
+NEURAL_CANDIDATES = 64
 
 
-class _ModelFile(BaseModel):
-    format: Literal["mallet-ranker"]
-    version: Literal[1]
+class RankerFile(BaseModel):
+    format: Literal["mallet-ranker"] = "mallet-ranker"
+    version: Literal[1] = 1
     trained_on: list[str]
+    training_seconds: float
+    #: The encoder whose signals a fused ranker uses: a name, or a path from this file's folder.
+    encoder: str | None = None
     #: LightGBM's text format: thresholds and leaf values, which cannot run code.
     trees: list[str]
+    #: LightGBM aborts the process on some damaged trees, so they must not reach it.
+    checksum: int
+
+    @staticmethod
+    def checksum_of(trees: list[str]) -> int:
+        return zlib.crc32("\n".join(trees).encode())
 
 
-@dataclass(frozen=True)
-class Ranking:
-    names: list[str]
-    #: Between 0 and 1, descending.
-    scores: list[float]
+def examine(question: Question, embeddings: "Embeddings | None") -> tuple[Array, Signals]:
+    """The candidates' positions, and their signals."""
+    view = question.view
+    goal = Goal(view, question.entries)
+    state = embeddings.encode_state(question.state) if embeddings else NO_ROWS
+    nearest = embeddings.search(view, state, NEURAL_CANDIDATES)[0] if embeddings else NO_ROWS
+    found = find_candidates(view, goal, nearest)
+    if not len(found.positions):
+        return found.positions, {}
+    signals = compute_signals(view, goal, found)
+    if embeddings:
+        signals |= scored("neural", embeddings.similarity(view.theorems[found.positions], state))
+    return found.positions, signals
 
 
-class Ranker:
-    def __init__(self, booster: lightgbm.Booster) -> None:
-        self._booster = booster
-        self._signals = booster.feature_name()
+class Ranker(Selector):
+    def __init__(self, file: RankerFile, embeddings: "Embeddings | None" = None) -> None:
+        if file.checksum != file.checksum_of(file.trees):
+            raise ValueError("its checksum is wrong")
+        self._booster = lightgbm.Booster(model_str="\n".join(file.trees))
+        self._signals = self._booster.feature_name()
+        self.embeddings, self.training_seconds = embeddings, file.training_seconds
 
-    @classmethod
-    def load(cls, path: Path = SHIPPED) -> "Ranker":
-        try:
-            model = _ModelFile.model_validate_json(path.read_bytes())
-            return cls(lightgbm.Booster(model_str="\n".join(model.trees)))
-        except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
-            raise MalletError(
-                f"{path} is not a ranker of version 1. Make one with `mallet train`."
-            ) from error
-
-    def save(self, path: Path, trained_on: list[str]) -> None:
-        trees = self._booster.model_to_string().split("\n")
-        model = _ModelFile(format="mallet-ranker", version=1, trained_on=trained_on, trees=trees)
-        write_atomically(path, model.model_dump_json(indent=0).encode())
-
-    def rank(self, view: View, entries: Array, count: int) -> Ranking:
-        """The best `count` premises for the goal that has these feature entries."""
-        goal = Goal(view, entries)
-        found = find_candidates(view, goal)
-        if not len(found.positions):
-            return Ranking([], [])
-        matrix = as_matrix(compute_signals(view, goal, found), self._signals)
-        scores = np.asarray(self._booster.predict(matrix, num_threads=1))
+    def rank(self, question: Question, count: int) -> Ranking:
+        positions, signals = examine(question, self.embeddings)
+        if not len(positions):
+            return Ranking(positions, np.empty(0))
+        if unknown := set(self._signals) - set(signals):
+            raise MalletError(f"The ranker needs the signal {min(unknown)}. Make it anew with `mallet train`.")
+        scores = np.asarray(self._booster.predict(as_matrix(signals, self._signals), num_threads=1))
         best = np.argsort(scores, kind="stable")[::-1][:count]
-        names = [view.catalog.names[row] for row in view.theorems[found.positions[best]]]
-        return Ranking(names, (1 / (1 + np.exp(-scores[best]))).round(4).tolist())
+        return Ranking(positions[best], 1 / (1 + np.exp(-scores[best])))

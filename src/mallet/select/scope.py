@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mallet.arrays import Array
-from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT
+from mallet.arrays import Array, spans
+from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
 from mallet.select.catalog import Catalog, rows_of
+
+NO_ROWS = np.empty(0, np.int64)
 
 
 def rarity(frequency: Array, total: int) -> Array:
     """The squared inverse document frequency."""
     weights: Array = np.square(np.log(np.float32(total + 2) / (frequency + 1).astype(np.float32)))
     return weights
-
-
-def _pad(array: Array, size: int, fill: int = 0) -> Array:
-    return np.concatenate([array, np.full(size - len(array), fill, array.dtype)])
 
 
 class Scope:
@@ -28,26 +26,27 @@ class Scope:
         self.size = len(catalog)
         rows = rows_of(modules)
         is_theorem = catalog["is_theorem"][rows]
-        self.theorems, definitions = rows[is_theorem], rows[~is_theorem]
+        self.theorems, definitions = rows[is_theorem].astype(np.int32), rows[~is_theorem]
+        positions = np.arange(len(self.theorems))
 
-        blocks = [
-            catalog.features.values[slice(*catalog.features.offsets[[m.start, m.stop]])] for m in modules
-        ]
+        blocks = [catalog.features.values[slice(*catalog.features.offsets[[m.start, m.stop]])] for m in modules]
         lengths = catalog.features.lengths(rows)
-        features = (
-            np.concatenate([np.empty(0, np.int32), *blocks])[np.repeat(is_theorem, lengths)] >> ID_SHIFT
-        )
+        features = np.concatenate([np.empty(0, np.int32), *blocks])[np.repeat(is_theorem, lengths)] >> ID_SHIFT
         self.frequency = np.bincount(features, minlength=FEATURE_COUNT).astype(np.int32)
         weights = rarity(np.arange(len(self.theorems) + 1), len(self.theorems))[self.frequency[features]]
         totals = np.concatenate([[0], np.cumsum(weights, dtype=np.float64)])
         #: The total rarity of each theorem's features, in the order of `theorems`.
         self.mass = np.diff(totals[np.cumsum(lengths[is_theorem])], prepend=0).astype(np.float32) + 1
+        self.word_frequency = np.bincount(catalog.words.take(self.theorems)[0], minlength=WORD_COUNT)
 
-        citable = self.theorems[~catalog["is_private"][self.theorems]]
-        self.row_of_key = np.full(len(catalog.numbering), -1, np.int32)
-        self.row_of_key[catalog["key_id"][citable]] = citable
-        cited, _ = catalog.premises.take(self.theorems)
-        self.uses = np.bincount(cited, minlength=len(catalog.numbering)).astype(np.int32)
+        self.position_of_row = np.full(self.size, -1, np.int32)
+        self.position_of_row[self.theorems] = positions
+        # The last entry stands for every key that is newer than this scope.
+        self.position_of_key = np.full(len(catalog.numbering) + 1, -1, np.int32)
+        citable = ~catalog["is_private"][self.theorems]
+        self.position_of_key[catalog["key_id"][self.theorems[citable]]] = positions[citable]
+        cited = self.position_of_key[catalog.premises.take(self.theorems)[0]]
+        self.uses = np.bincount(cited[cited >= 0], minlength=len(positions) + 1).astype(np.int32)
 
         symbols = catalog["key"][definitions] % FEATURE_COUNT
         order = np.argsort(symbols, kind="stable")
@@ -55,53 +54,48 @@ class Scope:
 
 
 class View:
-    """A scope, and the declarations of the open file that precede the goal."""
+    """A scope, the declarations of the open file that precede the goal, and proofs that `hammer` found."""
 
-    def __init__(self, scope: Scope, local_rows: Array) -> None:
+    def __init__(self, scope: Scope, local_rows: Array, learned_rows: Array = NO_ROWS) -> None:
         self.scope = scope
         self.catalog = catalog = scope.catalog
         is_theorem = catalog["is_theorem"][local_rows]
         self.local_theorems, self._local_definitions = local_rows[is_theorem], local_rows[~is_theorem]
-        #: Library first, then the file in order. Selection works with positions in this array.
-        self.theorems = np.concatenate([scope.theorems, self.local_theorems])
-        self._position = np.full(len(catalog) + 1, -1, np.int32)
-        self._position[self.theorems] = np.arange(len(self.theorems))
-        self._row_of_key = _pad(scope.row_of_key, len(catalog.numbering), -1)
-        self._row_of_key[catalog["key_id"][self.local_theorems]] = self.local_theorems
+        #: Those that the scope's statistics do not count.
+        self.extras = np.concatenate([learned_rows, self.local_theorems]).astype(np.int32)
+        #: Library, learned proofs, then the file in order. Selection works with positions in this array.
+        self.theorems = np.concatenate([scope.theorems, self.extras])
+        self.first_local = len(self.theorems) - len(self.local_theorems)
 
-        entries, self.local_owners = catalog.features.take(self.local_theorems)
-        self.local_features = entries >> ID_SHIFT
-        self._seen, self._seen_counts = np.unique(
-            np.append(self.local_features, FEATURE_COUNT), return_counts=True
-        )
-
-    @property
-    def first_local(self) -> int:
-        return len(self.scope.theorems)
+        keys = np.append(catalog["key_id"][self.local_theorems], np.iinfo(np.int32).max)
+        self._local_order = np.argsort(keys)
+        self._local_keys = keys[self._local_order]
+        entries, self.extra_owners = catalog.features.take(self.extras)
+        self.extra_features = entries >> ID_SHIFT
+        self._seen, self._seen_counts = np.unique(np.append(self.extra_features, FEATURE_COUNT), return_counts=True)
 
     def frequency(self, features: Array) -> Array:
         places = np.searchsorted(self._seen, features)
-        counts: Array = (
-            self.scope.frequency[features] + (self._seen[places] == features) * self._seen_counts[places]
-        )
+        counts: Array = self.scope.frequency[features] + (self._seen[places] == features) * self._seen_counts[places]
         return counts
 
     def rarity(self, features: Array) -> Array:
         return rarity(self.frequency(features), len(self.theorems))
 
     def library_uses(self, positions: Array) -> Array:
-        keys = self.catalog["key_id"][self.theorems[positions]]
-        uses = _pad(self.scope.uses, len(self.catalog.numbering))
-        return np.where(positions < self.first_local, uses[keys], 0)
+        return self.scope.uses.take(positions, mode="clip")
 
     def citable(self, positions: Array) -> Array:
-        """Drops the private theorems of other modules."""
+        """Drops learned proofs, and the private theorems of other modules."""
         private = self.catalog["is_private"][self.theorems[positions]]
-        return positions[~private | (positions >= self.first_local)]
+        kept: Array = positions[~private | (positions >= self.first_local)]
+        return kept
 
     def positions_of(self, keys: Array) -> Array:
         """-1 where no theorem of that name can be cited."""
-        return self._position[self._row_of_key[keys]]
+        places = np.searchsorted(self._local_keys, keys)
+        imported = self.scope.position_of_key.take(keys, mode="clip")
+        return np.where(self._local_keys[places] == keys, self.first_local + self._local_order[places], imported)
 
     def premises(self, positions: Array) -> tuple[Array, Array]:
         """The visible premises of the theorems at `positions`, and for each the index of its user."""
@@ -109,11 +103,9 @@ class View:
         cited = self.positions_of(keys)
         return cited[cited >= 0], users[cited >= 0]
 
-    def meanings(self, symbols: Array) -> Array:
-        """The feature entries of the definitions of `symbols`."""
+    def definitions(self, features: Array) -> Array:
+        """The rows of the definitions and instances that give `features` a meaning."""
         scope, local = self.scope, self._local_definitions
-        places = np.searchsorted(scope.symbols, symbols)
-        inside = places < len(scope.symbols)
-        imported = scope.definitions[places[inside][scope.symbols[places[inside]] == symbols[inside]]]
-        own = local[np.isin(self.catalog["key"][local] % FEATURE_COUNT, symbols)]
-        return self.catalog.features.take(np.concatenate([imported, own]))[0]
+        starts, stops = np.searchsorted(scope.symbols, features), np.searchsorted(scope.symbols, features + 1)
+        own = local[np.isin(self.catalog["key"][local] % FEATURE_COUNT, features)]
+        return np.concatenate([scope.definitions[spans(starts, stops - starts)], own])

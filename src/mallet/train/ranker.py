@@ -2,18 +2,20 @@
 
 import random
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import lightgbm
 import numpy as np
 
-from mallet.corpus.split import bucket_of
+from mallet.arrays import Array
 from mallet.errors import MalletError
-from mallet.select.candidates import find_candidates
-from mallet.select.goal import Goal
-from mallet.select.ranker import Ranker
-from mallet.select.signals import as_matrix, compute_signals
-from mallet.train.library import Library
+from mallet.select.library import Library
+from mallet.select.ranker import examine
+from mallet.select.signals import as_matrix
+
+if TYPE_CHECKING:
+    from mallet.neural.embeddings import Embeddings
 
 
 @dataclass(frozen=True)
@@ -31,43 +33,60 @@ class Settings:
     seed: int = 0
 
 
-def collect_examples(library: Library, modules: Iterable[str], settings: Settings) -> lightgbm.Dataset:
-    chance, draw = random.Random(settings.seed), np.random.default_rng(settings.seed)
-    catalog = library.catalog
-    matrices, labels, names = [], [], []
+@dataclass(frozen=True)
+class Examples:
+    signals: list[str]
+    #: For each query, its candidates' signals, and which of them its proof used.
+    matrices: list[Array]
+    labels: list[Array]
+
+
+def choose_queries(library: Library, modules: Iterable[str], settings: Settings) -> dict[str, list[int]]:
+    chance, chosen = random.Random(settings.seed), {}
     for module in modules:
-        rows = library.provable(module)
-        rows = rows[catalog.premises.lengths(rows) <= settings.max_premises]
-        # Theorems that one command declares are near copies, so each must be in the train bucket.
-        held_out = {catalog["first_line"][row] for row in rows if bucket_of(catalog.names[row]) != "train"}
-        allowed = [row for row in rows if catalog["first_line"][row] not in held_out]
-        for query in library.queries(
-            module, chance.sample(allowed, min(len(allowed), settings.queries_per_module))
-        ):
-            goal = Goal(query.view, query.entries)
-            found = find_candidates(query.view, goal)
-            used = np.isin(found.positions, query.premises)
-            if used.any():
-                signals = compute_signals(query.view, goal, found)
+        rows = library.bucket(module, "train")
+        short = rows[library.catalog.premises.lengths(rows) <= settings.max_premises].tolist()
+        chosen[module] = chance.sample(short, min(len(short), settings.queries_per_module))
+    return chosen
+
+
+def collect_examples(
+    library: Library,
+    queries: Iterable[tuple[str, list[int]]],
+    settings: Settings,
+    embeddings: "Embeddings | None",
+    states: dict[str, str],
+) -> Examples:
+    draw = np.random.default_rng(settings.seed)
+    matrices, labels, names = [], [], []
+    for module, rows in queries:
+        for name, question in library.questions(module, rows):
+            assert question.truth is not None
+            positions, signals = examine(replace(question, state=states.get(name, "")), embeddings)
+            if (used := np.isin(positions, question.truth)).any():
                 names = list(signals)
                 kept = used | (draw.random(len(used)) * len(used) < settings.negatives)
                 matrices.append(as_matrix(signals, names)[kept])
                 labels.append(used[kept])
     if not labels:
         raise MalletError("These modules have no proofs to learn from. Name modules that have theorems.")
-    groups = [len(group) for group in labels]
-    return lightgbm.Dataset(
-        np.concatenate(matrices), np.concatenate(labels), group=groups, feature_name=names
+    return Examples(names, matrices, labels)
+
+
+def fit(examples: Examples, settings: Settings, on_tree: Callable[[], None] = lambda: None) -> list[str]:
+    """The lines of LightGBM's model."""
+    dataset = lightgbm.Dataset(
+        np.concatenate(examples.matrices),
+        np.concatenate(examples.labels),
+        group=[len(labels) for labels in examples.labels],
+        feature_name=examples.signals,
     )
-
-
-def fit(examples: lightgbm.Dataset, settings: Settings, on_tree: Callable[[], None] = lambda: None) -> Ranker:
     parameters = {
         "objective": "lambdarank",
         "lambdarank_truncation_level": 20,
         "num_leaves": settings.leaves,
         "learning_rate": settings.learning_rate,
-        "min_data_in_leaf": 200,
+        "min_data_in_leaf": min(200, len(examples.labels)),
         "lambda_l2": 10,
         "feature_fraction": 0.4,
         "max_bin": 63,
@@ -76,4 +95,8 @@ def fit(examples: lightgbm.Dataset, settings: Settings, on_tree: Callable[[], No
         "force_col_wise": True,
         "verbosity": -1,
     }
-    return Ranker(lightgbm.train(parameters, examples, settings.trees, callbacks=[lambda _: on_tree()]))
+    booster = lightgbm.train(parameters, dataset, settings.trees, callbacks=[lambda _: on_tree()])
+    # The rest is a record of the training, and would double the file.
+    unneeded = ("tree_sizes=", "split_gain=", "leaf_weight=", "leaf_count=", "internal_")
+    lines = booster.model_to_string().partition("feature_importances:")[0].split("\n")
+    return [line for line in lines if not line.startswith(unneeded)]

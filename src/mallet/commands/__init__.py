@@ -1,0 +1,1 @@
+"""The subcommands of `mallet`. Each imports what it needs when it runs, so that `engine start` is quick."""

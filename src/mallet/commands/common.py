@@ -1,0 +1,56 @@
+"""What the subcommands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mallet.cache import cache_folder
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from mallet.neural.embeddings import Embeddings
+    from mallet.select.library import Library
+
+Modules = Annotated[list[str], typer.Argument(help="Modules on LEAN_PATH. What they import is included.")]
+Within = Annotated[
+    list[str] | None,
+    typer.Option(help="Take proofs only from the modules under this prefix, such as Mathlib. Repeatable."),
+]
+
+
+def progress_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+def warn(message: object) -> None:
+    typer.echo(f"mallet: {message}", err=True)
+
+
+def load_library(modules: list[str]) -> "Library":
+    from mallet.corpus.store import Store
+    from mallet.corpus.toolchain import Toolchain
+    from mallet.select.library import Library
+
+    with progress_bar() as bar:
+        bar.add_task("Indexing", total=None)
+        library = Library(Toolchain.from_environment(), Store(cache_folder()), modules)
+    for failure in library.failures.values():
+        warn(failure)
+    return library
+
+
+def embed_library(library: "Library", embeddings: "Embeddings", askers: list[str]) -> None:
+    """Embeds what the theorems of `askers` can see."""
+    from mallet.select.signatures import embed_modules
+
+    spans = {module: (library.digests[module], library.modules[module]) for module in library.seen_by(askers)}
+    work = embed_modules(embeddings, library.catalog, library.store, library.toolchain, spans)
+    with progress_bar() as bar:
+        for _ in bar.track(work, len(spans), description="Embedding"):
+            pass

@@ -1,0 +1,66 @@
+"""`mallet extract`."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mallet.commands.common import Modules, Within, load_library, progress_bar, warn
+from mallet.errors import MalletError
+
+
+def parse_options(options: list[str]) -> list[tuple[str, str]]:
+    if not all("=" in option for option in options):
+        raise typer.BadParameter("write it as NAME=VALUE", param_hint="-D")
+    return [option.partition("=")[::2] for option in options]
+
+
+def extract(
+    modules: Modules,
+    out: Annotated[Path | None, typer.Option(help="The dataset's folder.", file_okay=False)] = None,
+    naive_out: Annotated[
+        Path | None,
+        typer.Option(help="A folder for the naive variant: notation, no blacklist, no rewrite rules.", file_okay=False),
+    ] = None,
+    within: Within = None,
+    tactics: Annotated[
+        bool, typer.Option(help="Elaborate the source again for the state before every tactic. As slow as a build.")
+    ] = True,
+    source: Annotated[
+        list[Path] | None, typer.Option(help="A source folder that Lake does not know.", exists=True, file_okay=False)
+    ] = None,
+    option: Annotated[list[str] | None, typer.Option("-D", help="A Lean option, as NAME=VALUE.")] = None,
+    jobs: Annotated[int, typer.Option(min=1, help="How many Leans run at once.")] = min(8, os.cpu_count() or 1),
+) -> None:
+    """Write a library's premises and proof states as Parquet. A second run does only what is missing."""
+    from mallet.dataset.extract import Extraction, run_jobs
+    from mallet.dataset.files import Dataset
+    from mallet.dataset.sources import Sources
+
+    if not (out or naive_out):
+        raise typer.BadParameter("give --out, --naive-out or both")
+    options = parse_options(option or [])
+    library = load_library(modules)
+    provers = library.within(within or [])
+    datasets = [Dataset.create(out, "plain")] if out else []
+    datasets += [Dataset.create(naive_out, "naive")] if naive_out else []
+    sources = Sources(library.toolchain, source or [], options) if tactics else None
+    if sources and (absent := [module for module in provers if sources.find(module) is None]):
+        warn(f"{len(absent)} modules, such as {absent[0]}, give only opening states. Name their source with --source.")
+    extraction, failed = Extraction(library, datasets), set(library.failures)
+    extraction.write_graph()
+    stages = [
+        ("Premises", extraction.premise_jobs, len(library.modules) * len(datasets)),
+        ("States", lambda: extraction.state_jobs(provers, sources), len(provers)),
+    ]
+    with ThreadPoolExecutor(jobs) as pool, progress_bar() as bar:
+        for stage, jobs_of, total in stages:
+            for module, error in bar.track(run_jobs(pool, jobs_of()), total, description=stage):
+                if error:
+                    warn(error)
+                    failed.add(module)
+    if failed:
+        raise MalletError(f"All is extracted but {', '.join(sorted(failed))}. Put that right, and run this again.")
+    print(f"Extracted the premises of {len(library.modules)} modules, and the proofs of {len(provers)}.")

@@ -1,3 +1,0 @@
-import Mallet.Extract.Indexer
-
-def main := Mallet.Extract.indexerMain

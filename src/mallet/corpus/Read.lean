@@ -1,0 +1,3 @@
+import Mallet.Reader
+
+unsafe def main := Mallet.Reader.main

@@ -1,0 +1,47 @@
+"""What clients send. `docs/architecture.md` describes the protocol."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+from pydantic.alias_generators import to_camel
+
+from mallet.corpus.facts import Entry, Fact, Key
+from mallet.provers.problem import Problem
+from mallet.select.learned import Place
+
+Millis = Annotated[int, Field(ge=0, le=3_600_000)]
+
+
+class Description(BaseModel, alias_generator=to_camel):
+    lean: str
+    search_path: list[str]
+    modules: list[str]
+
+
+class IndexRequest(BaseModel):
+    #: The client's name for a set of imports. It describes them once, and again after a 409.
+    library: Key
+    description: Description | None = None
+    #: Empty for the shipped ranker.
+    model: str = ""
+    #: How long to wait for an unfinished index or model.
+    patience: Millis = 0
+
+
+class SelectRequest(IndexRequest):
+    goal: list[Entry]
+    count: Annotated[int, Field(ge=0)]
+    #: The digests of the open file's declarations, in order; and those that are new.
+    locals: list[Key] = []
+    facts: list[tuple[Key, Fact | None]] = []
+    #: For a model that reads text: the goal, and the new declarations.
+    state: str | None = None
+    signatures: list[tuple[Key, str]] = []
+    #: Without it, no learned proof counts.
+    place: Place | None = None
+
+
+class ProveRequest(BaseModel):
+    problem: Problem
+    slices: Annotated[list[str], Field(min_length=1, max_length=8)]
+    millis: Millis

@@ -1,0 +1,96 @@
+"""The engine's state, and its answers about premises."""
+
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from fastapi.responses import JSONResponse
+
+from mallet.arrays import Array
+from mallet.corpus.store import Store
+from mallet.corpus.toolchain import Toolchain
+from mallet.engine.librarian import Librarian, OpenLibrary, UnknownError
+from mallet.engine.models import Models, Preparation
+from mallet.engine.requests import IndexRequest, SelectRequest
+from mallet.errors import MalletError
+from mallet.select.learned import LearnedProofs, Lesson
+from mallet.select.models import load_selector
+from mallet.select.scope import NO_ROWS
+from mallet.select.selector import Question, Selector
+
+
+class Engine:
+    def __init__(self, cache: Path, token: str) -> None:
+        self.token = token
+        self.stopping = False
+        self.open_requests = 0
+        self.last_active = time.monotonic()
+        self._cache, self._store, self._learned = cache, Store(cache), LearnedProofs(cache)
+        self._shipped = Preparation(selector=load_selector("shipped", cache))
+        self._shipped.finished.set()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        librarian = Librarian(self._store)
+        self._shelves = librarian, Models(self._cache, self._store, librarian)
+
+    def idle_seconds(self) -> float:
+        if self.open_requests or any(shelf.is_busy() for shelf in self._shelves):
+            self.last_active = time.monotonic()
+        return time.monotonic() - self.last_active
+
+    def _open(self, request: IndexRequest) -> tuple[Librarian, OpenLibrary, Preparation]:
+        librarian, models = self._shelves
+        if described := request.description:
+            toolchain = Toolchain(described.lean, tuple(described.search_path))
+            librarian.open(request.library, toolchain, described.modules)
+        library = librarian.library(request.library)
+        preparation = models.prepare(request.model, library) if request.model else self._shipped
+        deadline = time.monotonic() + request.patience / 1000
+        for finished in (library.finished, preparation.finished):
+            finished.wait(deadline - time.monotonic())
+        return librarian, library, preparation
+
+    def index(self, request: IndexRequest) -> JSONResponse:
+        librarian, library, preparation = self._open(request)
+        model = {"modelFinished": preparation.finished.is_set()}
+        status = {"modelError": None if preparation.selector else preparation.status}
+        return JSONResponse(vars(librarian.progress(library)) | model | status)
+
+    def _learned_rows(self, librarian: Librarian, request: SelectRequest) -> Array:
+        # `learn` reports a store that cannot be used. Selection goes on without it.
+        with suppress(sqlite3.Error):
+            if request.place:
+                return librarian.learned_rows(self._learned.before(request.place), self._learned.facts)
+        return NO_ROWS
+
+    def select(self, request: SelectRequest) -> JSONResponse:
+        librarian, library, preparation = self._open(request)
+        chosen = preparation.selector
+        selector = chosen or self._shipped.selector
+        assert isinstance(selector, Selector)
+        with librarian.lock:
+            librarian.remember(request.facts)
+            progress = librarian.progress(library)
+            view = librarian.view(library, request.locals, self._learned_rows(librarian, request))
+            if embeddings := selector.embeddings:
+                embeddings.add({librarian.row_of(digest): text for digest, text in request.signatures})
+                if request.state is None or embeddings.lacks(view.local_theorems).any():
+                    raise UnknownError(embeddings.printing)
+            question = Question(view, np.array(request.goal, np.int32), request.state or "")
+            ranking = selector.rank(question, request.count)
+            answer = {"names": ranking.names(view), "scores": ranking.scores.tolist(), "progress": vars(progress)}
+            if progress.finished and librarian.is_bloated():
+                self._start_afresh()
+        return JSONResponse(answer | {"modelError": None if chosen else preparation.status})
+
+    def learn(self, lesson: Lesson) -> None:
+        try:
+            self._learned.add(lesson)
+        except sqlite3.Error as error:
+            raise MalletError(f"Cannot add to {self._learned.path} ({error}). Move it away.") from error
+
+    async def stop(self) -> None:
+        self.stopping = True

@@ -1,0 +1,1 @@
+"""The neural selector in service. It needs the `neural` extra; exporting a model needs `train`."""

@@ -1,0 +1,80 @@
+"""The proofs that `hammer` has found, kept so that they vote like a library's own."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from mallet.corpus.facts import Entry, Fact, Key
+
+# Only the latest proofs vote, so that a query's time is bounded. None is ever deleted.
+MAX_VOTERS = 1000
+SCHEMA = """
+create table if not exists files (file text primary key, imports text not null);
+create table if not exists proofs (
+    id integer primary key autoincrement, file text not null, line integer not null,
+    goal text not null, premises text not null, keys text not null, unique (file, goal)
+);
+"""
+
+
+class Place(BaseModel):
+    file: str
+    module: str
+    line: int
+
+
+class Lesson(BaseModel):
+    place: Place
+    imports: list[str]
+    goal: list[Entry]
+    premises: list[str]
+    keys: list[Key]
+
+
+class LearnedProofs:
+    def __init__(self, cache: Path) -> None:
+        self.path = cache / "learned-1.sqlite"
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self.path)) as database, database:
+            yield database
+
+    def add(self, lesson: Lesson) -> None:
+        place = lesson.place
+        with self._database() as database:
+            database.executescript(SCHEMA)
+            database.execute("replace into files values (?, ?)", (place.file, json.dumps(lesson.imports)))
+            database.execute(
+                "replace into proofs values (null, ?, ?, ?, ?, ?)",
+                (place.file, place.line, *map(json.dumps, (lesson.goal, lesson.premises, lesson.keys))),
+            )
+
+    def before(self, place: Place) -> list[int]:
+        """The ids of the proofs that are neither further down this file nor in a file that imports it."""
+        if not self.path.exists():
+            return []
+        query = """
+            select id from proofs where (file != :file or line < :line)
+            and file not in (select file from files where instr(imports, :module))
+            order by id desc limit :limit"""
+        given = place.model_dump() | {"module": json.dumps(place.module), "limit": MAX_VOTERS}
+        with self._database() as database:
+            return sorted(number for (number,) in database.execute(query, given))
+
+    def facts(self, ids: Sequence[int]) -> dict[int, Fact]:
+        """As private theorems, which vote and cannot be cited."""
+        if not ids:
+            return {}
+        blank: dict[str | None, object] = {field.alias: 0 for field in Fact.model_fields.values()}
+        blank |= {"name": "", "isTheorem": True, "isPrivate": True}
+        query = "select id, goal, keys from proofs where id in (select value from json_each(?))"
+        with self._database() as database:
+            return {
+                number: Fact.model_validate(blank | {"features": json.loads(goal), "premises": json.loads(keys)})
+                for number, goal, keys in database.execute(query, [json.dumps(ids)])
+            }

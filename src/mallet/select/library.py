@@ -1,0 +1,104 @@
+"""A whole library, loaded for extracting, training or measuring."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from mallet.arrays import Array
+from mallet.corpus.split import Bucket, bucket_of
+from mallet.corpus.store import Store
+from mallet.corpus.toolchain import Printing, Toolchain
+from mallet.errors import MalletError
+from mallet.select.catalog import Catalog
+from mallet.select.scope import Scope, View
+from mallet.select.selector import Question
+
+
+class Library:
+    def __init__(self, toolchain: Toolchain, store: Store, roots: Sequence[str]) -> None:
+        self.toolchain, self.store, self.roots = toolchain, store, list(roots)
+        self.headers = toolchain.headers(roots)
+        self.digests = store.digests(toolchain, [h.module for h in self.headers if not h.denied])
+        loaded = {module: store.load(digest) for module, digest in self.digests.items()}
+        #: The modules that could not be read.
+        self.failures: dict[str, MalletError] = {}
+        missing = {module: self.digests[module] for module, facts in loaded.items() if facts is None}
+        for module, facts in store.index(toolchain, missing):
+            if isinstance(facts, MalletError):
+                self.failures[module] = facts
+            else:
+                loaded[module] = facts
+        self.catalog = Catalog()
+        self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if facts}
+        self._imports: dict[str, set[str]] = {}
+        for header in self.headers:
+            inherited = map(self._imports.__getitem__, header.imports)
+            self._imports[header.module] = set(header.imports).union(*inherited)
+
+    def within(self, prefixes: Sequence[str]) -> list[str]:
+        """The modules under any of `prefixes`; all of them if there is none."""
+        starts = tuple(f"{prefix}." for prefix in prefixes) or ""
+        if not (chosen := [module for module in self.modules if f"{module}.".startswith(starts)]):
+            raise MalletError(f"No module is within {', '.join(prefixes)}. Give a prefix such as `Mathlib`.")
+        return chosen
+
+    def seen_by(self, modules: Sequence[str]) -> list[str]:
+        seen = set(modules).union(*(self._imports[module] for module in modules))
+        return [module for module in self.modules if module in seen]
+
+    def theorems(self, module: str) -> Array:
+        """The rows of the theorems that stand in the source under their own name."""
+        rows = np.array(self.modules[module], np.int64)
+        written: Array = rows[self.catalog["is_theorem"][rows] & self.catalog["is_written"][rows]]
+        return written
+
+    @cached_property
+    def _is_held_out(self) -> Array:
+        """For each key."""
+        held_out = np.zeros(len(self.catalog.numbering), bool)
+        rows = np.flatnonzero(self.catalog["is_theorem"])
+        held_out[self.catalog["key_id"][rows]] = [bucket_of(self.catalog.names[r]) != "train" for r in rows]
+        return held_out
+
+    def bucket(self, module: str, bucket: Bucket) -> Array:
+        """`theorems` in one bucket. Train has no twin of a theorem in the other two."""
+        catalog, rows = self.catalog, self.theorems(module)
+        rows = rows[[bucket_of(catalog.names[row]) == bucket for row in rows]]
+        if bucket != "train":
+            return rows
+        # What `to_additive` or `to_dual` makes is placed at the attribute, inside the original.
+        own = np.array(self.modules[module], np.int64)
+        lines = catalog["first_line"][own[self._is_held_out[catalog["key_id"][own]]]]
+        first, last = catalog["first_line"][rows, None], catalog["last_line"][rows, None]
+        has_twin = ((first <= lines) & (lines <= last)).any(axis=1)
+        # An alias has its original for its only premise.
+        cited, users = catalog.premises.take(rows)
+        is_alias = (catalog.premises.lengths(rows) == 1) & np.isin(
+            np.arange(len(rows)), users[self._is_held_out[cited]]
+        )
+        trainable: Array = rows[~has_twin & ~is_alias]
+        return trainable
+
+    def questions(self, module: str, rows: Sequence[int]) -> Iterator[tuple[str, Question]]:
+        """Each theorem's name, and its statement with what preceded it. Skips one with no visible premise."""
+        if not len(rows):
+            return
+        catalog = self.catalog
+        scope = Scope(catalog, [span for name, span in self.modules.items() if name in self._imports[module]])
+        own = np.array(self.modules[module], np.int64)
+        own = own[catalog["first_line"][own] > 0]
+        for row in rows:
+            # Lines, not row order: a twin that the same command generates does not precede it.
+            view = View(scope, own[catalog["last_line"][own] < catalog["first_line"][row]])
+            cited = view.positions_of(catalog.premises.take(np.array([row]))[0])
+            if (cited >= 0).any():
+                entries, _ = catalog.features.take(np.array([row]))
+                yield catalog.names[row], Question(view, entries, truth=cited[cited >= 0])
+
+    def opening_states(self, rows: dict[str, list[int]], printing: Printing) -> dict[str, str]:
+        names = [self.catalog.names[row] for own in rows.values() for row in own]
+        modules = [module for module, own in rows.items() if len(own)]
+        (line,) = self.toolchain.run("openings", modules=modules, printings=[printing], theorems=names)
+        return {opening["name"]: opening["states"][0] for opening in json.loads(line)["openings"]}

@@ -1,0 +1,61 @@
+"""Finds the selector that a name or a path stands for."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mallet.errors import MalletError, needing_extra, reading
+from mallet.select import baselines
+from mallet.select.forest import Forest, ForestFile
+from mallet.select.ranker import SHIPPED, Ranker, RankerFile
+from mallet.select.selector import Selector
+
+if TYPE_CHECKING:
+    from mallet.neural.embeddings import Embeddings
+
+BASELINES: dict[str, Callable[[], Selector]] = {
+    "none": baselines.Nothing,
+    "truth": baselines.GroundTruth,
+    "mepo": baselines.MePo,
+    "sine": baselines.SInE,
+    "knn": baselines.NearestNeighbours,
+}
+
+
+def load_embeddings(encoder: str, cache: Path) -> "Embeddings":
+    with needing_extra("neural"):
+        from mallet.neural.embeddings import Embeddings
+        from mallet.neural.encoder import Encoder
+
+        return Embeddings(Encoder.named(encoder, cache), cache)
+
+
+def _load_file(path: Path, cache: Path) -> Selector:
+    with reading(path, "a Mallet model of version 1", "Make one with `mallet train`."):
+        content = json.loads(path.read_bytes())
+        if content["format"] == "mallet-forest":
+            return Forest(ForestFile.model_validate(content))
+        file = RankerFile.model_validate(content)
+        if file.encoder is None:
+            return Ranker(file)
+        beside = path.parent / file.encoder
+        return Ranker(file, load_embeddings(str(beside) if beside.exists() else file.encoder, cache))
+
+
+def load_selector(model: str, cache: Path) -> Selector:
+    if model in BASELINES:
+        return BASELINES[model]()
+    path = SHIPPED if model in ("", "shipped") else Path(model)
+    if path.is_file():
+        return _load_file(path, cache)
+    # Only `owner/name` can be a model on the hub.
+    if not path.is_dir() and (len(path.parts) != 2 or path.is_absolute() or path.suffix == ".json"):
+        raise MalletError(
+            f"There is no model {model}. Give a model's path, the `owner/name` of a sentence-transformers "
+            f"model, or one of: shipped, {', '.join(BASELINES)}."
+        )
+    embeddings = load_embeddings(model, cache)
+    from mallet.neural.embeddings import NeuralSelector
+
+    return NeuralSelector(embeddings)
