@@ -5,13 +5,15 @@ import pytest
 
 from mallet.corpus.toolchain import Toolchain
 from mallet.engine import launch
+from tests import toy
 
 
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
     """A cache with Lean's own library indexed, and its engine running."""
     folder = tmp_path_factory.mktemp("shared cache")
-    os.environ["MALLET_CACHE"] = str(folder)
+    # So that no test depends on the proofs that another found.
+    os.environ |= {"MALLET_CACHE": str(folder), "MALLET_LEARN": "0"}
     subprocess.run(["mallet", "index", "Init"], check=True)
     yield folder
     launch.stop(folder)
@@ -28,3 +30,27 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def toolchain():
     return Toolchain.from_environment()
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory, cache):
+    folder = tmp_path_factory.mktemp("toy library")
+    toy.build(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory, library):
+    """With its naive variant beside it."""
+    folder = tmp_path_factory.mktemp("data") / "plain"
+    chosen = ["--within", "Toy", "--within", "Definitions", "--source", library]
+    toy.mallet("extract", "Toy", "--out", folder, "--naive-out", folder.with_name("naive"), *chosen, library=library)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory, library, dataset):
+    """The real small model, after a few steps."""
+    folder = tmp_path_factory.mktemp("models") / "an encoder"
+    toy.mallet("train", "encoder", dataset, "--out", folder, "--steps", 4, "--batch", 8, library=library)
+    return folder

@@ -74,10 +74,15 @@ def hammer(text, **environment):
     return scripts(messages)
 
 
-def compile_module(folder, name, text):
+def suggested(text, **environment):
+    (message,) = (m for m in run_lean(text, **environment) if m.text.startswith("Library suggestions"))
+    return re.findall(r"^  (\S+)", message.text, re.MULTILINE)
+
+
+def compile_module(folder, name, text, *libraries):
     source = folder / f"{name}.lean"
     source.write_text(text, encoding="utf-8")
-    environment = os.environ | {"LEAN_PATH": str(folder)}
+    environment = os.environ | {"LEAN_PATH": os.pathsep.join(map(str, [folder, *libraries]))}
     subprocess.run(["lean", "-R", folder, source, "-o", source.with_suffix(".olean")], check=True, env=environment)
 
 

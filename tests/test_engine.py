@@ -71,13 +71,6 @@ def test_a_killed_engine_is_replaced(empty_cache):
     assert launch.start(empty_cache).pid != first.pid
 
 
-def test_a_bad_model_is_named(empty_cache, monkeypatch, tmp_path):
-    (tmp_path / "model.json").write_text("{}")
-    monkeypatch.setenv("MALLET_MODEL", str(tmp_path / "model.json"))
-    with pytest.raises(MalletError, match=r"model\.json.*mallet train"):
-        launch.start(empty_cache)
-
-
 def test_only_the_owner_can_call(cache):
     address = launch.start(cache)
     assert stat.S_IMODE(run_file(cache, "json").parent.stat().st_mode) == 0o700

@@ -7,7 +7,10 @@ from mallet.corpus.store import Store
 from mallet.errors import MalletError
 from tests.lean import compile_module
 
-BASE = "module\npublic theorem one (n : Nat) : n ≤ n + 1 := Nat.le_succ n\npublic theorem two (n : Nat) : n ≤ n + 1 := {}\n"
+BASE = """module
+public theorem one (n : Nat) : n ≤ n + 1 := Nat.le_succ n
+public theorem two (n : Nat) : n ≤ n + 1 := {}
+"""
 
 
 @pytest.fixture

@@ -1,12 +1,11 @@
 """The selector, as Lean's `suggestions` sees it."""
 
 import os
-import re
 import subprocess
 
 import pytest
 
-from tests.lean import compile_module, complaints, run_lean, search_path
+from tests.lean import compile_module, complaints, run_lean, search_path, suggested
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -14,15 +13,9 @@ LIBRARY = "opaque Big : Nat → Prop\naxiom Big.succ {n} : Big n → Big (n + 1)
 GOAL = "example (h : Big 1) : Big 2 := by\n  suggestions\n  sorry\n"
 
 
-def suggested(text, **environment):
-    (message,) = (m for m in run_lean(text, **environment) if m.text.startswith("Library suggestions"))
-    return re.findall(r"^  (\S+)", message.text, re.MULTILINE)
-
-
 def test_a_library_lemma_is_among_the_first():
-    names = suggested(
-        "import Mallet\nexample (a b : List Bool) : (a ++ b).reverse = b.reverse ++ a.reverse := by\n  suggestions\n  sorry"
-    )
+    goal = "example (a b : List Bool) : (a ++ b).reverse = b.reverse ++ a.reverse := by\n  suggestions\n  sorry"
+    names = suggested(f"import Mallet\n{goal}")
     assert "List.reverse_append" in names[:5]
 
 

@@ -1,6 +1,5 @@
 module
 public import Mallet.Dataset.Steps
-import Lean.AddDecl
 import Lean.Elab.Frontend
 import Lean.Elab.Import
 
@@ -24,15 +23,16 @@ def failOnError (messages : MessageLog) : IO Unit := do
 public def elaborate (printings : Array Printing) (module : Name) (source : Source) : IO (Environment × Array Step) := do
   let setup : ModuleSetup ← source.setup.elim (pure { name := module }) (ModuleSetup.load ·)
   setup.dynlibs.forM loadDynlib
-  let input := Parser.mkInputContext (← IO.FS.readFile source.file) source.file
+  let input := Parser.mkInputContext ((← IO.FS.readFile source.file).dropPrefix "\uFEFF").toString source.file
   let (header, parserState, messages) ← Parser.parseHeader input
   let (env, messages) ← processHeaderCore (HeaderSyntax.startPos header) (HeaderSyntax.imports header)
     (setup.isModule || HeaderSyntax.isModule header) {} messages input
     (plugins := setup.plugins) (mainModule := module) (package? := setup.package?)
   failOnError messages
   let given := source.options.foldl (fun all (name, value) => all.set name.toName value) setup.options.toOptions
-  -- The module has been built, so linters and the kernel have had their say.
-  let options := debug.skipKernelTC.set (Elab.async.set (← Language.Lean.reparseOptions given) false) true
+  -- As on the command line. Some modules fail without it.
+  let options := Elab.async.setIfNotSet (← Language.Lean.reparseOptions given) true
+  -- The module has been built, so linters have had their say.
   Command.lintersRef.set #[]
   let state ← IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
   let mut steps := #[]
@@ -40,7 +40,9 @@ public def elaborate (printings : Array Printing) (module : Name) (source : Sour
     let finished ← Frontend.processCommand { inputCtx := input } state
     let { commandState, commands, .. } ← state.get
     failOnError commandState.messages
-    steps := steps ++ (← stepsOf printings commands.back! commandState.infoState.trees)
+    for task in commandState.snapshotTasks do task.get.getAll.forM (failOnError ·.diagnostics.msgLog)
+    state.modify ({ · with commandState.snapshotTasks := #[] })
+    steps := steps ++ (← stepsOf printings commands.back! commandState.infoState.substituteLazy.get.trees)
     if finished then break
   return ((← state.get).commandState.env.setExporting false, steps)
 
