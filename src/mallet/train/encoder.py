@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from transformers import PreTrainedTokenizerFast
 
 from mallet.cache import write_atomically
 from mallet.dataset.files import Dataset
@@ -69,6 +70,9 @@ class Trainer:
         self._network = Network(model).to(device).eval()
         reader = TokenReader(model.tokenizer.backend_tokenizer, self._card)
         self._embedder = Embedder(self._network, reader, device, has_fast_bfloat16(device))
+        if device.type == "cpu":
+            # The fused kernel's backward pass is slow there, and costs as much as all the rest.
+            model[0].auto_model.set_attn_implementation("eager")
         table = model[0].auto_model.get_input_embeddings()
         # A dense gradient of the whole table for every chunk would take longer than the layers do.
         table.sparse, self._table = True, table.weight
@@ -146,6 +150,14 @@ class Trainer:
     def publish(self) -> float:
         """Writes the model for sentence-transformers and for Mallet. Gives their agreement."""
         self._model.save(str(self._out), create_model_card=False)
+        # A tokenizer of the base model's own class would be loaded without our normaliser.
+        tokenizer = self._model.tokenizer
+        generic = PreTrainedTokenizerFast(
+            tokenizer_object=tokenizer.backend_tokenizer,
+            pad_token=tokenizer.pad_token,
+            model_max_length=self._card.max_tokens,
+        )
+        generic.save_pretrained(self._out)
         self._card.training_seconds = round(self._seconds)
         samples = random.Random(0).choices(self._pairs.signatures, k=32)
         return export(self._model, self._card, self._out, samples)

@@ -23,13 +23,13 @@ class Settings:
     """The defaults are tuned."""
 
     #: A cap keeps the long, repetitive modules from outvoting the rest.
-    queries_per_module: int = 30
+    queries_per_module: int = 80
     #: Long proofs are not what a hammer finds.
-    max_premises: int = 16
-    negatives: int = 160
-    trees: int = 200
+    max_premises: int = 24
+    negatives: int = 120
+    trees: int = 300
     leaves: int = 40
-    learning_rate: float = 0.07
+    learning_rate: float = 0.06
     seed: int = 0
 
 

@@ -6,29 +6,37 @@ from collections.abc import Iterable
 
 import torch
 from sentence_transformers import SentenceTransformer
-from tokenizers import AddedToken
+from tokenizers import AddedToken, Regex, normalizers
 
-# A type variable with its universe, the start of an instance, a dotted name, or a symbol.
-PHRASE = re.compile(
-    r"[{(]?\w+ : (?:Type|Sort) \w+[})]?|\[inst\w* :|inst✝\w* :|(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*|[^\x00-\x7f]"
-)
+# These are taken as they stand: a type variable with its universe, a constant's dotted name, a symbol.
+PHRASE = re.compile(r"\b\w+ : (?:Type|Sort) \w+|inst✝\w*|\b[A-Z][A-Za-z]+\.[A-Za-z]+\b(?![.'])|[^\x00-\x7f\w]")
+WORD = re.compile(r"[A-Za-z]{2,}")
+# Nearly half of all tokens would be these, and they say little where there is no notation.
+PUNCTUATION = r"[(){}\[\]:.,_`]|=>|/--|-/"
 
 
 def add_lean_tokens(model: SentenceTransformer, texts: Iterable[str], count: int) -> None:
-    """Adds the phrases that save the most tokens. Each starts from the mean of the pieces that it replaces."""
-    tokenizer = model.tokenizer
-    counts = Counter(phrase for text in texts for phrase in PHRASE.findall(text))
-    pieces = {phrase: tokenizer.encode(phrase, add_special_tokens=False) for phrase, _ in counts.most_common(4 * count)}
+    """Adds the words that save the most tokens. Each starts from the mean of the pieces that it replaces."""
+    tokenizer, whole = model.tokenizer, "\n".join(texts)
+    backend = tokenizer.backend_tokenizer
+    steps = [normalizers.Replace(Regex(PUNCTUATION), " "), *filter(None, [backend.normalizer])]
+    backend.normalizer = normalizers.Sequence(steps)
+    phrases, counts = Counter(PHRASE.findall(whole)), Counter[str]()
+    for word, times in Counter(WORD.findall(PHRASE.sub(" ", whole))).items():
+        counts[backend.normalizer.normalize_str(word)] += times
+    counts += phrases
+    pieces = {word: tokenizer.encode(word, add_special_tokens=False) for word, _ in counts.most_common(4 * count)}
     # A symbol that the tokenizer does not know is worth a token, though it saves none.
-    savings = {p: counts[p] * (len(ids) - 1 + (tokenizer.unk_token_id in ids)) for p, ids in pieces.items()}
+    savings = {word: counts[word] * (len(ids) - 1 + (tokenizer.unk_token_id in ids)) for word, ids in pieces.items()}
     known = tokenizer.get_vocab()
-    chosen = [p for p in sorted(savings, key=lambda p: -savings[p]) if savings[p] > 0 and p not in known][:count]
+    useful = [word for word in savings if savings[word] > 0 and word not in known]
+    chosen = sorted(useful, key=lambda word: -savings[word])[:count]
     tokenizer.add_tokens(
-        [AddedToken(p, single_word=p[0].isalpha() and p[-1].isalnum(), normalized=False) for p in chosen]
+        [AddedToken(word, single_word=len(word) > 1, lstrip=True, normalized=word not in phrases) for word in chosen]
     )
     table = model[0].auto_model.resize_token_embeddings(len(tokenizer), mean_resizing=False).weight
     with torch.no_grad():
-        for phrase, token in zip(chosen, tokenizer.convert_tokens_to_ids(chosen), strict=True):
+        for word, token in zip(chosen, tokenizer.convert_tokens_to_ids(chosen), strict=True):
             # Without some noise, all unknown symbols would start as one.
-            mean = table[pieces[phrase]].mean(dim=0)
-            table[token] = mean + 0.1 * table[pieces[phrase]].std() * torch.randn_like(mean)
+            mean = table[pieces[word]].mean(dim=0)
+            table[token] = mean + 0.1 * table[pieces[word]].std() * torch.randn_like(mean)
