@@ -58,6 +58,15 @@ def simpWithEach (count : Nat) : Strategy := fun context goal => do
     let steps := [step, { step with citations := reversed }].filter (!·.citations.isEmpty)
     firstOf (steps.map (ofStep · |>.within 80)) context goal
 
+/-- `simp` with two premises or definitions at a time. -/
+def simpWithPairs (count : Nat) : Strategy := fun context goal => do
+  let names := (context.definitions .all).take 3 ++ (← context.premises count)
+  let pairs := names.zipIdx.flatMap fun (name, index) => (names.take index).map (#[·, name])
+  pairs.findSomeM? fun pair => do
+    let step ← simpStep context "simp_all" pair
+    if step.citations.size < 2 then return none
+    (ofStep step).within 60 context goal
+
 /-- The goal as a special case of one premise, up to simplification. -/
 def simpaUsing (count : Nat) : Strategy := fun context goal => do
   (← citeAll (← context.premises count)).findSomeM? fun { name, text } => do

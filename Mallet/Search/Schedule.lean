@@ -5,6 +5,7 @@ import Mallet.Search.Closers
 import Mallet.Search.Induction
 import Mallet.Search.Openings
 import Mallet.Search.Provers
+import Mallet.Search.Rewriting
 
 /-! The attempts that `hammer` makes, in order. Every number here is tuned. -/
 
@@ -35,6 +36,15 @@ def leaf : Strategy := firstOf [
 
 def quickLeaf : Strategy := firstOf [(tactic "assumption").within 30, (simpWith "simp_all" 0 .own).within 80, (grindWith 8 .own).within 150]
 
+/-- Cheap enough to follow each of many rewrites. -/
+def rewriteLeaf : Strategy := firstOf [
+  (simpWith "simp_all" 0).within 40, (backward 16 .instances 4).within 30, (simpWith "simp_all" 4).within 40]
+
+/-- For the few goals that one structural step leaves. -/
+def deepLeaf : Strategy := firstOf [
+  (unlessOnly (tactic "simp [*]")).within 80, (simpWith "simp_all" 4).within 100, (backward 32 .default 9).within 200,
+  (simpWithEach 12).within 250, (aesopWith 0 .all).within 250, (grindWith 24 .all).within 400]
+
 def onOwnDefinitions (strategy : Strategy) : Strategy := fun context goal =>
   if (context.definitions .own).isEmpty && context.vocabulary.inductives.isEmpty then pure none else strategy context goal
 
@@ -55,6 +65,7 @@ public def schedule : Array Attempt := #[
   { name := "aesop", millis := 500, strategy := aesopWith 0 .own },
   { name := "splitting", millis := 900, strategy := firstOf [splitThen leaf, introThen leaf] },
   { name := "cases", millis := 800, strategy := casesThen leaf },
+  { name := "rewriting", millis := 900, strategy := rewriteThen 24 rewriteLeaf },
   { name := "cvc5", family := .prover, millis := 2500, strategy := prove ["cvc5"] 16 700 .all },
   { name := "grind", millis := 700, strategy := grindWith 8 .all },
   { name := "simp", millis := 400, strategy := simpaUsing 12 },
@@ -68,6 +79,14 @@ public def schedule : Array Attempt := #[
   { name := "grind", millis := 1200, strategy := grindWith 64 .own },
   { name := "Z3", family := .prover, millis := 3000, strategy := prove ["z3"] 96 1000 .all },
   { name := "unfolding", millis := 800, strategy := unfoldThen leaf },
-  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-enumerating"] 8 1500 }]
+  { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-enumerating"] 8 1500 },
+  { name := "splitting", millis := 1500, strategy := firstOf [extThen deepLeaf, splitThen deepLeaf, introThen deepLeaf] },
+  { name := "cases", millis := 1200, strategy := firstOf [casesThen deepLeaf, eliminatorThen 48 deepLeaf] },
+  { name := "simp", millis := 700, strategy := simpWithPairs 8 },
+  { name := "simp", millis := 1500, strategy := simpThen 0 .own false (firstOf [prove ["z3"] 24 400, deepLeaf]) },
+  { name := "premise application", millis := 1500, strategy := applyThen 8 deepLeaf },
+  { name := "rewriting", millis := 1500, strategy := rewriteThen 12 (firstOf [rewriteThen 12 rewriteLeaf, (grindWith 8).within 120]) },
+  { name := "Z3", family := .prover, millis := 2000, strategy := firstOf [extThen (prove ["z3"] 32 400 .all), splitThen (prove ["z3"] 32 400)] },
+  { name := "premise application", millis := 2000, strategy := backward 24 .default }]
 
 end Mallet.Search

@@ -22,7 +22,7 @@ def ranker(
     out: Out,
     within: Within = None,
     encoder: Annotated[str | None, typer.Option(help="Fuse this encoder's signals with the symbolic ones.")] = None,
-    queries_per_module: Annotated[int, typer.Option(min=1, help="The most proofs taken from a module.")] = 80,
+    queries_per_module: Annotated[int, typer.Option(min=1, help="The most proofs taken from a module.")] = 40,
     seed: int = 0,
 ) -> None:
     """Fit the ranker, which is the default kind of selector. Takes minutes."""

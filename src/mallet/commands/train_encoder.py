@@ -42,7 +42,7 @@ def run(
     trainer = Trainer(dataset, settings, out, choose_device(device))
     if trainer.step:
         print(f"Resuming {out} at step {trainer.step}.")
-    saved, stage, losses = time.monotonic(), None, []
+    saved, stage, losses = time.monotonic(), int(trainer.progress() * validations), []
     with progress_bar() as bar:
         task = bar.add_task("Training", total=100)
         for status in trainer.train(tokens_in_memory):
@@ -51,8 +51,8 @@ def run(
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
                 trainer.save_checkpoint()
                 saved = time.monotonic()
-            earlier, stage = stage, int(status.progress * validations)
-            if earlier not in (None, stage) and status.progress < 1:
+            if stage < int(status.progress * validations) < validations:
+                stage = int(status.progress * validations)
                 spent = f"Step {status.step}, {status.cpu_minutes:.1f} CPU minutes"
                 print(f"{spent}: loss {sum(losses) / len(losses):.3f}, {describe(trainer.validate())}", flush=True)
                 losses.clear()

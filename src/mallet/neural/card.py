@@ -22,7 +22,7 @@ class Card(BaseModel):
     printing: Printing = "plain"
     max_tokens: int = Field(ge=8)
     #: A long text keeps this many of its last tokens, where its conclusion is.
-    tail_tokens: int = Field(0, ge=0)
+    tail_tokens: int = Field(default=0, ge=0)
     padding_id: int = 0
     #: Processor seconds.
     training_seconds: float | None = None

@@ -38,7 +38,7 @@ class Network(torch.nn.Module):
 
 
 def load_pretrained(model: str) -> SentenceTransformer:
-    disable_progress_bar()  # type: ignore[no-untyped-call]
+    disable_progress_bar()
     with reading(model, "a sentence-transformers model", "Check its name or path, and the network."):
         loaded: SentenceTransformer = SentenceTransformer(model, device="cpu")
         return loaded

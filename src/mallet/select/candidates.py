@@ -10,6 +10,8 @@ from mallet.select.scope import NO_ROWS, View
 
 # Tuned: how many candidates each source gives.
 NEIGHBOURS = 256
+CROWD = 1536
+CROWD_VOTED = 128
 NEAREST = 96
 BEST_COVERED = 160
 MOST_VOTED = 224
@@ -38,14 +40,19 @@ class Candidates:
     #: The theorems most like the goal, nearest first, and their votes.
     neighbours: Array
     similar: Ballot
+    #: A wider circle of neighbours, and its votes.
+    circle: Array
+    crowd: Ballot
     #: The votes of the open file's proofs, latest first.
     recent: Ballot
 
 
 def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidates:
-    neighbours = top(goal.cosine, NEIGHBOURS)
+    circle = top(goal.cosine, CROWD)
+    neighbours, crowd = circle[:NEIGHBOURS], Ballot(*view.premises(circle))
     latest = np.arange(len(view.theorems) - 1, view.first_local - 1, -1)
-    similar, recent = Ballot(*view.premises(neighbours)), Ballot(*view.premises(latest))
+    near = np.searchsorted(crowd.ranks, NEIGHBOURS)
+    similar, recent = Ballot(crowd.premises[:near], crowd.ranks[:near]), Ballot(*view.premises(latest))
     voted = similar.winners(goal.cosine[neighbours][similar.ranks] ** 2 / (similar.ranks + 10), MOST_VOTED)
     covered = top(goal.coverage, 16 * BEST_COVERED)
     sources = [
@@ -54,9 +61,10 @@ def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidat
         covered[:BEST_COVERED],
         covered[top(goal.coverage[covered] * np.log1p(view.library_uses(covered)), POPULAR)],
         voted,
+        crowd.winners(goal.coverage[crowd.premises] + 0.01, CROWD_VOTED),
         # Lemmas come in families, and stand side by side.
         (voted[:WITH_SIBLINGS, None] + [-2, -1, 1, 2]).ravel().clip(0, len(view.theorems) - 1),
         latest[:LATEST],
         recent.winners(1 / (recent.ranks + 10), LATELY_USED),
     ]
-    return Candidates(view.citable(np.unique(np.concatenate(sources))), neighbours, similar, recent)
+    return Candidates(view.citable(np.unique(np.concatenate(sources))), neighbours, similar, circle, crowd, recent)

@@ -9,6 +9,8 @@ from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
 from mallet.select.catalog import Catalog, rows_of
 
 NO_ROWS = np.empty(0, np.int64)
+# Tuned: in theorems.
+HABIT_SPAN = 2500
 
 
 def rarity(frequency: Array, total: int) -> Array:
@@ -45,8 +47,12 @@ class Scope:
         self.position_of_key = np.full(len(catalog.numbering) + 1, -1, np.int32)
         citable = ~catalog["is_private"][self.theorems]
         self.position_of_key[catalog["key_id"][self.theorems[citable]]] = positions[citable]
-        cited = self.position_of_key[catalog.premises.take(self.theorems)[0]]
-        self.uses = np.bincount(cited[cited >= 0], minlength=len(positions) + 1).astype(np.int32)
+        keys, users = catalog.premises.take(self.theorems)
+        cited = self.position_of_key[keys]
+        cited, ages = cited[cited >= 0], len(positions) - users[cited >= 0]
+        self.uses = np.bincount(cited, minlength=len(positions) + 1).astype(np.int32)
+        #: The same, with older uses fading. The modules imported last are those most like the file.
+        self.late_uses = np.bincount(cited, np.exp(-ages / HABIT_SPAN), len(positions) + 1).astype(np.float32)
 
         symbols = catalog["key"][definitions] % FEATURE_COUNT
         order = np.argsort(symbols, kind="stable")

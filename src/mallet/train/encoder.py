@@ -105,7 +105,7 @@ class Trainer:
         torch.save(state | weights | {"seconds": self._seconds}, stream := io.BytesIO())
         write_atomically(self._out / CHECKPOINT, stream.getvalue())
 
-    def _progress(self) -> float:
+    def progress(self) -> float:
         steps, minutes = self._settings.steps, self._settings.cpu_minutes
         return max(self.step / steps if steps else 0, self._seconds / 60 / minutes if minutes else 0)
 
@@ -117,7 +117,7 @@ class Trainer:
         return masked_info_nce(cosines, is_positive, settings.temperature, settings.mask)
 
     def train(self, tokens_in_memory: int) -> Iterator[Status]:
-        while (progress := self._progress()) < 1:
+        while (progress := self.progress()) < 1:
             start = time.process_time()
             rate = self._settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress)
             for group in self._optimiser.param_groups:
@@ -129,7 +129,7 @@ class Trainer:
             self._optimiser.step()
             self._optimiser.zero_grad()
             self.step, self._seconds = self.step + 1, self._seconds + time.process_time() - start
-            yield Status(self.step, self._seconds / 60, min(1, self._progress()), loss)
+            yield Status(self.step, self._seconds / 60, min(1, self.progress()), loss)
 
     def validate(self, k: int = 32) -> float | None:
         """Recall among the valid states' premises and some others. The pool is small, so it flatters."""

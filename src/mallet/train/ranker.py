@@ -23,13 +23,13 @@ class Settings:
     """The defaults are tuned."""
 
     #: A cap keeps the long, repetitive modules from outvoting the rest.
-    queries_per_module: int = 80
+    queries_per_module: int = 40
     #: Long proofs are not what a hammer finds.
-    max_premises: int = 24
+    max_premises: int = 16
     negatives: int = 120
-    trees: int = 300
+    trees: int = 240
     leaves: int = 40
-    learning_rate: float = 0.06
+    learning_rate: float = 0.07
     seed: int = 0
 
 

@@ -30,6 +30,8 @@ def compute_signals(view: View, goal: Goal, found: Candidates) -> Signals:
     signals |= likeness.of_names(view, goal, found, signals["votes_16"])
     promise = (signals["votes_16"] + 0.1 * signals["cosine"]) * (signals["best_side"].clip(0) + 0.2)
     signals |= likeness.second_round(statements, goal, promise)
+    signals |= votes.of_crowd(view, goal, found)
+    signals |= votes.by_other_measures(view, goal, found, statements.goal_marks)
     signals["distance"] = np.where(positions >= view.first_local, len(view.theorems) - positions, FAR)
     signals["space_in_goal"] = statements.goal_marks[catalog["space"][rows] % FEATURE_COUNT]
     signals["proof_size"] = catalog.premises.lengths(rows)

@@ -3,25 +3,27 @@
 import numpy as np
 
 from mallet.arrays import Array
+from mallet.corpus.facts import ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.candidates import Ballot, Candidates
-from mallet.select.goal import Goal
+from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View
 from mallet.select.signals.common import Signals, rank_of, tally
+
+
+def _places(positions: Array, ballot: Ballot) -> Array:
+    """The candidate that each vote is for, or one past the last."""
+    nearest = np.searchsorted(positions, ballot.premises).clip(max=len(positions) - 1)
+    return np.where(positions[nearest] == ballot.premises, nearest, len(positions))
 
 
 def direct(view: View, goal: Goal, found: Candidates) -> Signals:
     positions, count = found.positions, len(found.positions)
     similar, recent = found.similar, found.recent
 
-    def places(ballot: Ballot) -> Array:
-        """The candidate that each vote is for, or `count`."""
-        nearest = np.searchsorted(positions, ballot.premises).clip(max=count - 1)
-        return np.where(positions[nearest] == ballot.premises, nearest, count)
-
     def votes(chosen: Array, weights: Array) -> Array:
         return np.bincount(chosen, weights, count + 1)[:count]
 
-    by_similar, by_recent = places(similar), places(recent)
+    by_similar, by_recent = _places(positions, similar), _places(positions, recent)
     nearness = goal.cosine[found.neighbours]
     strength = nearness[similar.ranks] ** 2
     signals: Signals = {}
@@ -47,6 +49,45 @@ def direct(view: View, goal: Goal, found: Candidates) -> Signals:
     signals["local_votes"] = votes(by_recent, goal.cosine[::-1][recent.ranks] ** 2)
     signals["uses"] = view.library_uses(positions) + signals["local_uses"]
     signals["votes_per_use"] = votes(by_similar, strength) / (signals["uses"] + 1)
+    return signals
+
+
+def of_crowd(view: View, goal: Goal, found: Candidates) -> Signals:
+    """Many distant proofs know of the general lemmas that no near statement points to."""
+    positions, count, voters = found.positions, len(found.positions), found.crowd.ranks
+    places = _places(positions, found.crowd)
+
+    def shares(strength: Array) -> Array:
+        votes: Array = np.bincount(places, strength[voters], count + 1)[:count] / (strength.sum() + 1e-9)
+        return votes
+
+    nearness, ages = goal.cosine[found.circle], len(view.theorems) - found.circle
+    signals = {
+        "crowd_votes": shares(nearness),
+        "fresh_votes": shares(nearness / np.sqrt(ages + 30)),
+        "fresh_near_votes": shares(nearness**3 / np.sqrt(ages + 30)),
+        "late_uses": view.scope.late_uses.take(positions, mode="clip"),
+        "crowd_share_of_uses": np.bincount(places, minlength=count + 1)[:count] / (view.library_uses(positions) + 3),
+    }
+    return signals | {"fresh_votes_rank": rank_of(signals["fresh_votes"])}
+
+
+def by_other_measures(view: View, goal: Goal, found: Candidates, marks: Array) -> Signals:
+    """The neighbours vote again, weighed by one aspect of their likeness at a time."""
+    count, similar = len(found.positions), found.similar
+    entries, owners = view.catalog.features.take(view.theorems[found.neighbours])
+    marked, kinds = marks[entries >> ID_SHIFT], kinds_of(entries)
+    aspects = {
+        "aligned": (zones_of(entries) & marked > 0, list(Kind)),
+        "topic": (marked > 0, [Kind.SYMBOL, Kind.ASSUMED_CLASS]),
+        "pattern": (marked & ~np.uint8(IMPLIED) > 0, [Kind.FORM, Kind.SHAPE]),
+    }
+    places, signals = _places(found.positions, similar), {}
+    for name, (shared, chosen) in aspects.items():
+        counted = np.isin(np.arange(8), chosen)
+        both, theirs = (np.bincount(owners, counted[kinds] & among, len(found.neighbours)) for among in (shared, True))
+        strength = (both / np.maximum(theirs + counted[goal.kinds].sum() - both, both + 1)) ** 4
+        signals[f"{name}_votes"] = np.bincount(places, strength[similar.ranks], count + 1)[:count] / (strength.sum() + 1e-9)
     return signals
 
 
