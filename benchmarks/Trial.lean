@@ -1,7 +1,8 @@
 import Lean
 import Mallet.Select.Selector
 
-/-! Times one tactic on one theorem, as the first call in the theorem's own file. Takes the job as JSON, and prints JSON. -/
+/-! Times one tactic on one theorem, as the first call in the theorem's own file. Takes the job as JSON, and
+prints JSON. -/
 
 open Lean Elab Meta
 
@@ -49,15 +50,19 @@ unsafe def main (arguments : List String) : IO Unit := do
   let through (line : Nat) := Parser.mkInputContext ("\n".intercalate (lines.take line) ++ "\n") job.file
   let (above, whole) := (through (job.firstLine - 1), through job.lastLine)
   let (header, position, log) ← Parser.parseHeader above
-  let imports := HeaderSyntax.imports header ++ job.imports.map fun name => { module := name.toName, isExported := false }
+  let imports := HeaderSyntax.imports header ++ job.imports.map fun name =>
+    { module := name.toName, isExported := false }
   let options := Elab.async.set (maxSynthPendingDepth.set {} 3) true
-  let (env, _) ← processHeaderCore (HeaderSyntax.startPos header) imports (HeaderSyntax.isModule header) options log above
+  let (env, _) ←
+    processHeaderCore (HeaderSyntax.startPos header) imports (HeaderSyntax.isModule header) options log above
     (mainModule := job.module.toName)
   let before ← IO.processCommands above position (Command.mkState env {} options)
   let after ← IO.processCommands whole before.parserState before.commandState
-  let some info := (after.commandState.env.setExporting false).find? job.name.toName | throw <| .userError s!"{job.name} was not declared"
+  let some info := (after.commandState.env.setExporting false).find? job.name.toName
+    | throw <| .userError s!"{job.name} was not declared"
   let context := { fileName := job.file, fileMap := whole.fileMap, snap? := none, cancelTk? := none }
-  let result ← (Command.liftTermElabM (trial job info) context |>.run' before.commandState).toIO fun _ => .userError "the trial failed"
+  let result ← (Command.liftTermElabM (trial job info) context |>.run' before.commandState).toIO fun _ =>
+    .userError "the trial failed"
   IO.println result.compress
   (← IO.getStdout).flush
   -- A cancelled tactic may still be running.

@@ -31,7 +31,8 @@ def premisesOf (printing : Printing) (module : Name) (names : Array Name) : Meta
     let (firstLine, lastLine) := linesOf env name
     -- A statement that is too big to print is still a premise.
     let signature := (← quietly? (withCurrHeartbeats (printSignature printing name))).getD s!"{kindOf env name} {name}"
-    return some { name := name.toString, kind := kindOf env name, signature, isPrivate := isPrivateName name, firstLine, lastLine }
+    return some { name := name.toString, kind := kindOf env name, signature, isPrivate := isPrivateName name,
+                  firstLine, lastLine }
 
 structure Opening where
   name : String

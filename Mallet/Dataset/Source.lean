@@ -20,7 +20,8 @@ def failOnError (messages : MessageLog) : IO Unit := do
   if let some error := messages.toList.find? (·.severity == .error) then throw <| .userError (← error.toString)
 
 /-- The environment at the end of the file, and all its steps. Initializers must be enabled. -/
-public def elaborate (printings : Array Printing) (module : Name) (source : Source) : IO (Environment × Array Step) := do
+public def elaborate (printings : Array Printing) (module : Name) (source : Source) :
+    IO (Environment × Array Step) := do
   let setup : ModuleSetup ← source.setup.elim (pure { name := module }) (ModuleSetup.load ·)
   setup.dynlibs.forM loadDynlib
   let input := Parser.mkInputContext ((← IO.FS.readFile source.file).dropPrefix "\uFEFF").toString source.file
@@ -34,7 +35,8 @@ public def elaborate (printings : Array Printing) (module : Name) (source : Sour
   let options := Elab.async.setIfNotSet (← Language.Lean.reparseOptions given) true
   -- The module has been built, so linters have had their say.
   Command.lintersRef.set #[]
-  let state ← IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
+  let state ←
+    IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
   let mut steps := #[]
   repeat
     let finished ← Frontend.processCommand { inputCtx := input } state

@@ -51,12 +51,14 @@ partial def gather (context? : Option ContextInfo) (step? : Option Nat) : InfoTr
       if isStep context.env info.stx && !info.goalsBefore.isEmpty then
         step? ← modifyGet fun found => (some found.size, found.push { context, info })
     | _, .ofTermInfo { stx, expr, .. }, some step =>
-      if let (true, some name, some position) := (stx.isIdent && isOriginal stx, expr.getAppFn.constName?, stx.getPos?) then
+      let isWritten := stx.isIdent && isOriginal stx
+      if let (true, some name, some position) := (isWritten, expr.getAppFn.constName?, stx.getPos?) then
         modify (·.modify step fun found => { found with constants := found.constants.push (name, position) })
     | _, _, _ => pure ()
     children.forM (gather (info.updateContext? context?) step?)
 
-public def stepsOf (printings : Array Printing) (command : Syntax) (trees : PersistentArray InfoTree) : IO (Array Step) := do
+public def stepsOf (printings : Array Printing) (command : Syntax) (trees : PersistentArray InfoTree) :
+    IO (Array Step) := do
   let heads := ruleHeads command
   let found := ((trees.forM (gather none none)).run #[]).2
   found.zipIdx.filterMapM fun ({ context, info, constants }, index) => do

@@ -18,7 +18,8 @@ def constantOf? (entry : Syntax) : TermElabM (Option Name) := do
   realizeGlobalConstNoOverloadWithInfo entry
 
 public def exclude (hints : Hints) (entry : Syntax) : TermElabM Hints := do
-  let some decl ← localOf? entry | return { hints with excluded := hints.excluded.push (← realizeGlobalConstNoOverloadWithInfo entry) }
+  let some decl ← localOf? entry
+    | return { hints with excluded := hints.excluded.push (← realizeGlobalConstNoOverloadWithInfo entry) }
   return { hints with steps := hints.steps.push { head := s!"clear {← printLocal decl.fvarId}" } }
 
 public def «include» (hints : Hints) (entry : Syntax) : TermElabM Hints := withRef entry do

@@ -18,7 +18,8 @@ def layOut (call : Syntax) (script : Script) : CoreM (List String × Nat) := do
   let isChained := before.endsWith "<;>" || before.endsWith ";" || rest.startsWith "<;>" || rest.startsWith ";"
   let lines := script.lines
   unless isChained && (lines.length > 1 || script.render.contains "<;>") do return (lines, column)
-  return (lines.mapIdx fun i line => (if i == 0 then "(" else " ") ++ line ++ (if i + 1 == lines.length then ")" else ""), column)
+  return (lines.mapIdx fun i line => (if i == 0 then "(" else " ") ++ line ++
+    (if i + 1 == lines.length then ")" else ""), column)
 
 public def suggest (call : Syntax) (script : Script) : MetaM Unit := do
   let (lines, column) ← layOut call script
@@ -29,7 +30,8 @@ public def suggest (call : Syntax) (script : Script) : MetaM Unit := do
 public def traceTrials (trials : Array Trial) : CoreM Unit := do
   for trial in trials do
     modifyTraces (· ++ trial.traces)
-    trace[mallet.attempt] "{trial.index} {trial.name}, {trial.millis} ms: {(trial.found?.map (·.render)).getD "no proof"}"
+    let outcome := (trial.found?.map (·.render)).getD "no proof"
+    trace[mallet.attempt] "{trial.index} {trial.name}, {trial.millis} ms: {outcome}"
 
 def describeRemark : Remark → MessageData
   | .notReplayed slice facts =>
@@ -38,7 +40,8 @@ def describeRemark : Remark → MessageData
   | .proverFailed reason => m!"A prover failed: {reason}"
 
 public def failure (config : Config) (result : Result) (premises : Array Name) (remarks : Array Remark) : MessageData :=
-  let headline := if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
+  let headline :=
+    if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
   let tried := m!"Tried: {", ".intercalate result.tried.toList.eraseDups}."
   let best := if premises.isEmpty then [] else
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]

@@ -23,7 +23,8 @@ to the provers cvc5 and Z3.
 * `hammer only [foo]` uses just `foo` and the hypotheses.
 * `hammer (timeout := 30)` allows 30 seconds instead of 10. `Mallet.Config` lists the other options.
 -/
-syntax (name := hammerTactic) "hammer" optConfig (&" only")? (" [" withoutPosition((exclusion <|> term),*,?) "]")? : tactic
+syntax (name := hammerTactic) "hammer" optConfig (&" only")?
+  (" [" withoutPosition((exclusion <|> term),*,?) "]")? : tactic
 
 declare_config_elab elabConfig Config
 

@@ -13,12 +13,14 @@ open Lean Meta Translate
 public abbrev Substitution := Array (Nat × Translate.Term)
 
 def operations : List (String × Name) :=
-  [("add", ``HAdd.hAdd), ("sub", ``HSub.hSub), ("mul", ``HMul.hMul), ("div", ``HDiv.hDiv), ("mod", ``HMod.hMod), ("neg", ``Neg.neg)]
+  [("add", ``HAdd.hAdd), ("sub", ``HSub.hSub), ("mul", ``HMul.hMul), ("div", ``HDiv.hDiv), ("mod", ``HMod.hMod),
+    ("neg", ``Neg.neg)]
 
 def relations : List (String × Name) := [("eq", ``Eq), ("le", ``LE.le), ("lt", ``LT.lt)]
 
 /-- `expected?` decides the type of numerals and of a lambda's variable. -/
-partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr) (term : Translate.Term) : MetaM Expr := do
+partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr)
+    (term : Translate.Term) : MetaM Expr := do
   let claim := rebuild signature bound (some (.sort 0))
   let typeOr (sort : Ty) := expected?.getD (mkConst (if sort == .nat then ``Nat else ``Int))
   match term with
@@ -39,9 +41,11 @@ partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expect
   | .op "and" #[a, b] => return mkAnd (← claim a) (← claim b)
   | .op "or" #[a, b] => return mkOr (← claim a) (← claim b)
   | .op "imp" #[a, b] => mkArrow (← claim a) (← claim b)
-  | .op "ite" #[c, a, b] => mkAppOptM ``ite #[none, ← claim c, none, ← rebuild signature bound expected? a, ← rebuild signature bound expected? b]
+  | .op "ite" #[c, a, b] => mkAppOptM ``ite #[none, ← claim c, none, ← rebuild signature bound expected? a,
+    ← rebuild signature bound expected? b]
   | .op name args =>
-    if let some operation := operations.lookup name then return ← mkAppM operation (← args.mapM (rebuild signature bound expected?))
+    if let some operation := operations.lookup name then
+      return ← mkAppM operation (← args.mapM (rebuild signature bound expected?))
     let (some relation, #[a, b]) := (relations.lookup name, args) | throwError "unknown operation"
     let left ← rebuild signature bound none a
     mkAppM relation #[left, ← rebuild signature bound (← inferType left) b]
@@ -49,7 +53,8 @@ partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expect
 where
   applied (head : Translate.Term) (args : List Translate.Term) : MetaM Expr := do
     let mut (result, slots) ← match head with
-      | .sym number => signature.symbols[number]?.elim (throwError "unknown symbol") fun s => pure (s.function, s.slots.toList)
+      | .sym number =>
+        signature.symbols[number]?.elim (throwError "unknown symbol") fun s => pure (s.function, s.slots.toList)
       | _ => pure (← rebuild signature bound none head, [])
     let mut args := args
     repeat
@@ -64,7 +69,8 @@ where
     return result
 
 /-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
-partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Translate.Term) : MetaM Expr := do
+partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Translate.Term) :
+    MetaM Expr := do
   let (.forallE name domain _ _) ← whnfR (← inferType proof) | return proof
   let abstract (rest : Translate.Term) := withLocalDeclD name domain fun x => do
     mkLambdaFVars #[x] (← specialise signature substitution (proof.beta #[x]) rest)

@@ -21,23 +21,29 @@ def state? (runner : Runner) (goal : MVarId) (proof : Expr) : MetaM (Option (Str
   let forms := [(none, Style.plain), (some Style.plain, .plain), (some .typedBinders, .typedBinders), (none, .explicit)]
   forms.findSomeM? fun (typeStyle?, style) => orUndo do
     let some value ← printTerm? proof style | return none
-    let some ascription ← typeStyle?.elim (pure (some "")) fun style => return (← printTerm? type style).map (s!" : {·}") | return none
+    let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? type style).map (s!" : {·}")
+    let some ascription ← typeStyle?.elim (pure (some "")) ascribe | return none
     let some (text, next) ← runner.advance? goal #[s!"{start}{ascription} := {value}"] | return none
     next.withContext do
       let some stated := (← getLCtx).lastDecl | return none
-      return if start.startsWith "obtain" || (← withReducible (isDefEq stated.type type)) then some (text, next) else none
+      let isFaithful := start.startsWith "obtain" || (← withReducible (isDefEq stated.type type))
+      return if isFaithful then some (text, next) else none
 
 /-- `again` is tried last, if the instances named a witness that the prover could not. -/
-public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (again : Strategy) : Strategy :=
+public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (again : Strategy) :
+    Strategy :=
   fun context goal => do
   let distinct (names : Array Name) := names.toList.eraseDups.toArray
   let lemmas := distinct <| used.filterMap fun | { origin := .lemma name, .. } => some name | _ => none
   let definitions := distinct <| used.filterMap fun | { origin := .definition name, .. } => some name | _ => none
   let split := distinct <| used.filterMap fun | { origin := .cases name, .. } => some name | _ => none
-  let grind (names : Array Name) (only : Bool) : Strategy := fun context goal => do ofStep (← grindStep context names only) context goal
-  let simp (names : Array Name) (only : Bool) : Strategy := fun context goal => do ofStep (← simpStep context "simp_all" names only) context goal
+  let grind (names : Array Name) (only : Bool) : Strategy := fun context goal => do
+    ofStep (← grindStep context names only) context goal
+  let simp (names : Array Name) (only : Bool) : Strategy := fun context goal => do
+    ofStep (← simpStep context "simp_all" names only) context goal
   let names := lemmas ++ definitions
-  let fromNames := firstOf [(simp names false).within 100, (grind (names ++ split) false).within 300, (backwardFrom lemmas .instances).within 150]
+  let fromNames := firstOf [(simp names false).within 100, (grind (names ++ split) false).within 300,
+    (backwardFrom lemmas .instances).within 150]
   if let some script ← fromNames context goal then return script
   let special ← instances.filterMapM (instanceProof? problem)
   let whole := used.filterMap fun fact =>
@@ -46,8 +52,9 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   for proof in (special ++ whole).toList.eraseDups do
     if let some (head, next) ← state? context.runner current proof then
       (steps, current) := (steps.push { head, isOptional := true }, next)
-  let finish := firstOf <| [(grind split true).within 500, (grind (names ++ split) false).within 500, (simp #[] true).within 200,
-    (tactic "omega").within 100, (backwardFrom lemmas .default).within 300] ++ if steps.any (·.head.startsWith "obtain") then [again] else []
+  let finish := firstOf <| [(grind split true).within 500, (grind (names ++ split) false).within 500,
+    (simp #[] true).within 200, (tactic "omega").within 100, (backwardFrom lemmas .default).within 300] ++
+      if steps.any (·.head.startsWith "obtain") then [again] else []
   return (← finish context current).map (·.after steps)
 
 end Mallet.Replay

@@ -21,7 +21,8 @@ partial def constantsIn (before after : Environment) (proof : Expr) (found : Nam
 /-- Whether `name`, or a lemma derived from it such as `name.eq_1`, is among `used`. -/
 def isCited (used : NameSet) (name : Name) : Bool :=
   used.contains name || used.any fun other =>
-    (privateToUserName other).getPrefix == privateToUserName name && (other.isInternalDetail || other.getString! == "eq_def")
+    (privateToUserName other).getPrefix == privateToUserName name &&
+      (other.isInternalDetail || other.getString! == "eq_def")
 
 /-- A script that is known to work. -/
 structure Proof where
@@ -45,7 +46,8 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
   let isUnused (strict : Bool) (i : Nat) := match parts[i]! with
     -- Definitional steps leave no trace in the proof.
     | .citation name => !isCited proof.used name &&
-        (strict || !defeqAttr.hasTag env name && !backwardDefeqAttr.hasTag env name && (env.findAsync? name).any (·.kind != .defn))
+        (strict || !defeqAttr.hasTag env name && !backwardDefeqAttr.hasTag env name &&
+          (env.findAsync? name).any (·.kind != .defn))
     | _ => false
   let isFlag (i : Nat) := parts[i]! matches .flag
   unless ← tryWithout (fun i => isUnused true i || isFlag i) <||> tryWithout (isUnused true) do

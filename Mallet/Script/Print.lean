@@ -32,7 +32,8 @@ def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) :
   let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.mvars, false), (`pp.all, false)]
   let chosen := match style with
     | .plain => []
-    | .typedBinders => [(`pp.funBinderTypes, true), (`pp.fieldNotation, false), (`pp.coercions.types, true), (`pp.numericTypes, true)]
+    | .typedBinders =>
+      [(`pp.funBinderTypes, true), (`pp.fieldNotation, false), (`pp.coercions.types, true), (`pp.numericTypes, true)]
     | .annotated => [(`pp.analyze, true)]
     | .explicit => [(`pp.explicit, true), (`pp.instances, false), (`pp.fieldNotation, false)]
   let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options

@@ -82,7 +82,8 @@ partial def supply (goal : MVarId) (type : Expr) (rest : List Pending) (budget :
   values.findSomeM? fun value => backtracking do
     if ← briefly (isDefEq (.mvar goal) value) then solve rest budget else return none
 
-partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
+partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (budget : Nat) :
+    BackwardM (Option Nat) := do
   if budget == 0 then return none
   let env ← getEnv
   let head := (← whnfR target).getAppFn.constName
@@ -107,7 +108,8 @@ end
 
 /-- Tuned: general steps that no selector suggests, with their costs. -/
 def logicalRules : List (Name × Nat) :=
-  [(``Eq.trans, 3), (``Iff.trans, 3), (``funext, 3), (``propext, 3), (``congrArg, 4), (``congrFun, 4), (``mt, 4), (``False.elim, 4)]
+  [(``Eq.trans, 3), (``Iff.trans, 3), (``funext, 3), (``propext, 3), (``congrArg, 4), (``congrFun, 4), (``mt, 4),
+    (``False.elim, 4)]
 
 public def maxCost : Nat := 40
 
@@ -131,7 +133,8 @@ public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) 
     let some proof ← withNewMCtxDepth (withTransparency transparency (search.run backward |>.run' {})) | return none
     exactly proof context goal
 
-public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat := maxCost) : Strategy := fun context goal => do
+public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat := maxCost) :
+    Strategy := fun context goal => do
   let laws := context.vocabulary.laws.filter (!context.hints.excluded.contains ·)
   backwardFrom ((← context.premises count) ++ laws) transparency limit context goal
 

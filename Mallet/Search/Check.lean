@@ -18,7 +18,8 @@ def needsMallet (goal : MVarId) (used : NameSet) : MetaM Bool := do
   return (← Select.goalExprs goal).all (·.getUsedConstants.all (imports.sees env))
 
 /-- Runs `close`, judges the proof that it leaves in `goal`, and then undoes it all. -/
-public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) : MetaM (Option Proof) := goal.withContext do
+public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) :
+    MetaM (Option Proof) := goal.withContext do
   let (before, start) := (← getEnv, ← IO.monoMsNow)
   let found? ← withoutModifyingState do
     let some script ← close | return none

@@ -28,18 +28,21 @@ def simpStep (context : Context) (head : String) (names : Array Name) (only := f
   return { head, keyword := if only then "only" else ""
            citations := (← citeAll added) ++ (← citeAll (context.hints.excluded.filter isDefault) "-") }
 
-def simpWith (head : String) (count : Nat) (unfolding : Unfolding := .nothing) (only := false) : Strategy := fun context goal => do
+def simpWith (head : String) (count : Nat) (unfolding : Unfolding := .nothing) (only := false) :
+    Strategy := fun context goal => do
   ofStep (← simpStep context head ((← context.premises count) ++ context.definitions unfolding) only) context goal
 
 def grindStep (context : Context) (names : Array Name) (only := false) : MetaM Step := do
   let only := only || context.hints.only
   let citations := (← citeAll names) ++ (← citeAll (if only then #[] else context.hints.excluded) "-")
   -- Without `+lax`, one premise that has no usable pattern fails the whole call.
-  return { head := "grind", flags := if citations.isEmpty then #[] else #["+lax"], keyword := if only then "only" else "", citations }
+  let flags := if citations.isEmpty then #[] else #["+lax"]
+  return { head := "grind", flags, keyword := if only then "only" else "", citations }
 
 def grindWith (count : Nat) (unfolding : Unfolding := .nothing) (only := false) : Strategy := fun context goal => do
   let inductives := if unfolding matches .nothing then #[] else context.vocabulary.inductives
-  ofStep (← grindStep context ((← context.premises count) ++ context.definitions unfolding ++ inductives) only) context goal
+  let names := (← context.premises count) ++ context.definitions unfolding ++ inductives
+  ofStep (← grindStep context names only) context goal
 
 /-- For tactics that bring a library of their own, which `hammer only` rules out. -/
 def unlessOnly (strategy : Strategy) : Strategy := fun context goal =>
@@ -47,7 +50,8 @@ def unlessOnly (strategy : Strategy) : Strategy := fun context goal =>
 
 def aesopWith (count : Nat) (unfolding : Unfolding := .nothing) : Strategy := unlessOnly fun context goal => do
   let { citations, .. } ← simpStep context "" ((← context.premises count) ++ context.definitions unfolding)
-  ofStep { head := "aesop", citations := citations.filter (!·.text.startsWith "-"), brackets := ("(add simp [", "])") } context goal
+  ofStep { head := "aesop", citations := citations.filter (!·.text.startsWith "-"),
+           brackets := ("(add simp [", "])") } context goal
 
 /-- `simp` with one premise or definition at a time, in either direction. Several together often loop. -/
 def simpWithEach (count : Nat) : Strategy := fun context goal => do
@@ -75,7 +79,8 @@ def simpaUsing (count : Nat) : Strategy := fun context goal => do
       | _ => 0
     let holes := String.join (List.replicate (explicitArguments (← getConstVal name).type) " _")
     let step ← simpStep context "simpa" (context.definitions .own)
-    let citations := step.citations ++ (← if (← getSimpTheorems).isLemma (.decl name) && !context.hints.only then citeAll #[name] "-" else pure #[])
+    let isDefault := (← getSimpTheorems).isLemma (.decl name) && !context.hints.only
+    let citations := step.citations ++ (← if isDefault then citeAll #[name] "-" else pure #[])
     (ofStep { step with citations, tail := s!"using {text}{holes}" }).within 80 context goal
 
 end Mallet.Search

@@ -22,19 +22,23 @@ private def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
     return target.containsFVar decl.fvarId && !decl.isLet && !(← isProp decl.type) &&
       !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone
 
-/-- Structural induction, with the other variables fixed and then generalised; and the induction of the user's recursive functions. -/
+/-- Structural induction, with the other variables fixed and then generalised; and the induction of the
+user's recursive functions. -/
 def inductionThen (next : Strategy) : Strategy := introducing <| naming fun context goal => do
   let variables ← variablesOf goal
   let isRecursive (decl : LocalDecl) := return (← inductiveOf? decl).any (·.isRec)
   let derivations ← (← hypotheses).filterM fun decl => do
-    isProp decl.type <&&> return (← inductiveOf? decl).any fun info => info.isRec && context.vocabulary.inductives.contains info.name
+    isProp decl.type <&&> return (← inductiveOf? decl).any fun info =>
+      info.isRec && context.vocabulary.inductives.contains info.name
   let mut (structural, generalised) := ((#[] : Array Step), (#[] : Array Step))
   for subject in derivations ++ (← variables.reverse.filterM isRecursive) do
     let head := s!"induction {← printLocal subject.fvarId}"
     let type ← instantiateMVars subject.type
-    let others ← (variables.reverse.filter fun other => other.fvarId != subject.fvarId && !type.containsFVar other.fvarId).mapM (printLocal ·.fvarId)
+    let isFree (other : LocalDecl) := other.fvarId != subject.fvarId && !type.containsFVar other.fvarId
+    let others ← (variables.reverse.filter isFree).mapM (printLocal ·.fvarId)
     structural := structural.push { head }
-    unless others.isEmpty do generalised := generalised.push { head, flags := #[" ".intercalate ("generalizing" :: others.toList)] }
+    unless others.isEmpty do
+      generalised := generalised.push { head, flags := #[" ".intercalate ("generalizing" :: others.toList)] }
   let functions ← citeAll (← (context.definitions .own).filterM (isRecursiveDefinition ·))
   let functional := functions.map fun { text, .. } => { head := s!"fun_induction {text}" }
   (structural.take 1 ++ functional ++ generalised ++ structural.drop 1).findSomeM? (after · next context goal)

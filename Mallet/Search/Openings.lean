@@ -11,7 +11,8 @@ open Lean Meta
 
 private partial def binderNames (type : Expr) (names : Array Name := #[]) : MetaM (Array Name) := do
   let type := type.cleanupAnnotations
-  let .forallE name domain body _ ← if type.isForall || names.isEmpty || type.isAppOf ``Not || type.isAppOf ``Ne then whnfD type else pure type
+  let .forallE name domain body _ ←
+    if type.isForall || names.isEmpty || type.isAppOf ``Not || type.isAppOf ``Ne then whnfD type else pure type
     | return names
   let fresh ← freshName (if name.hasMacroScopes && (← isProp domain) then `h else name) names
   withLocalDeclD fresh domain fun x => binderNames (body.instantiate1 x) (names.push fresh)
@@ -23,7 +24,8 @@ def introThen (next : Strategy) : Strategy := fun context goal => do
   after { head := " ".intercalate ("intro" :: names.toList.map toString), isOptional := true } next context goal
 
 def introducing (next : Strategy) : Strategy := fun context goal => do
-  if (← binderNames (← instantiateMVars (← goal.getType))).isEmpty then next context goal else introThen next context goal
+  if (← binderNames (← instantiateMVars (← goal.getType))).isEmpty then next context goal
+  else introThen next context goal
 
 /-- A pattern such as `⟨x, h⟩`, if `type` is an existential. -/
 def witnessPattern? (type : Expr) : MetaM (Option String) := do
@@ -63,10 +65,12 @@ def applyThen (count : Nat) (next : Strategy) : Strategy := introducing fun cont
 
 /-- Simplifies as far as the premises go, with or without the default lemmas. -/
 def simpThen (count : Nat) (unfolding : Unfolding) (only : Bool) (next : Strategy) : Strategy := fun context goal => do
-  after (← simpStep context "simp_all" ((← context.premises count) ++ context.definitions unfolding) only) next context goal
+  let names := (← context.premises count) ++ context.definitions unfolding
+  after (← simpStep context "simp_all" names only) next context goal
 
 /-- Shows the bodies of the goal's definitions, one at a time. -/
 def unfoldThen (next : Strategy) : Strategy := fun context goal => do
-  (← citeAll (context.definitions .all)).findSomeM? fun { text, .. } => after { head := s!"unfold {text} at *" } next context goal
+  (← citeAll (context.definitions .all)).findSomeM? fun { text, .. } =>
+    after { head := s!"unfold {text} at *" } next context goal
 
 end Mallet.Search

@@ -24,19 +24,22 @@ def describe (fact : Axiom) : MetaM (Option MessageData) :=
   | _, _ => pure none
 
 def ask (slices : List String) (millis : Nat) (problem : Problem) : MetaM Outcome := do
-  let outcome ← (← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: $millis })).read Outcome
+  let outcome ←
+    (← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: $millis })).read Outcome
   trace[mallet.prover] "{outcome.slice}: {outcome.status} on {problem.axioms.size} facts {outcome.detail}"
   if outcome.status == "crashed" then throwError "{outcome.slice} crashed: {outcome.detail}"
   return outcome
 
 /-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
-public def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding := .own) : (rounds : Nat := 2) → Strategy
+public def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding := .own) :
+    (rounds : Nat := 2) → Strategy
   | 0 => default
   | rounds + 1 => introducing <| unpacking <| naming fun context goal => do
     let premises ← context.premises count
     unless (← await context.selection).engineIsUp do return none
     let { laws, inductives, .. } := context.vocabulary
-    let facts := (premises ++ context.definitions unfolding ++ inductives ++ laws).filter (!context.hints.excluded.contains ·)
+    let facts :=
+      (premises ++ context.definitions unfolding ++ inductives ++ laws).filter (!context.hints.excluded.contains ·)
     let problem ← problemOf goal facts.toList.eraseDups.toArray
     let outcome ← try ask slices (millis * context.stretch) problem catch error =>
       context.remarks.modify (·.push (.proverFailed error.toMessageData))

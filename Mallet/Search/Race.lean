@@ -55,7 +55,8 @@ def Race.try (race : Race) (index : Nat) (attempt : Attempt) : MetaM (Option Pro
   let strategy := context.hints.steps.foldr after attempt.strategy
   let found? ← judge context.hints goal (strategy.within attempt.millis context goal)
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
-  race.trials.modify (·.push { index, name := attempt.name, millis := (← IO.monoMsNow) - start, found? := found?.map (·.script), traces })
+  race.trials.modify (·.push { index, name := attempt.name, millis := (← IO.monoMsNow) - start,
+                               found? := found?.map (·.script), traces })
   let some found := found? | return none
   -- A script of one step has just been run from its very text.
   if found.script.steps.size == 1 && found.script.branches.isEmpty && found.script.parts.isEmpty then return found
@@ -76,7 +77,8 @@ partial def Race.work (race : Race) : MetaM Unit := do
   race.finished.resolve ()
 
 /-- Returns by `deadline`, even if some tactic is slow to notice that it was cancelled. -/
-public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (threads : Nat) (deadline : Deadline) : MetaM Result := do
+public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (threads : Nat) (deadline : Deadline) :
+    MetaM Result := do
   let (token, won) := (← childToken, ← childToken)
   let race : Race := {
     context, goal, attempts, deadline, won, next := ← IO.mkRef 0, trials := ← IO.mkRef #[], best := ← IO.mkRef none

@@ -19,7 +19,8 @@ structure Rule where
   head : Name
   cost : Nat
 
-/-- `proof` itself; both directions of an `↔`, an equation reversed, each half of an `∧`; and what a definition hides. -/
+/-- `proof` itself; both directions of an `↔`, an equation reversed, each half of an `∧`; and what a
+definition hides. -/
 private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr × Expr × Nat)) := do
   let type ← inferType proof
   forallTelescope type fun xs conclusion => do
@@ -39,7 +40,8 @@ private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr �
             (← readings (applied.app x) depth).mapM fun (inner, type, steps) =>
               return (← mkLambdaFVars #[x] inner, ← mkForallFVars #[x] type, steps)
         else pure #[]
-    let closed ← further.mapM fun (inner, type, steps) => return (← mkLambdaFVars xs inner, ← mkForallFVars xs type, steps + 1)
+    let closed ← further.mapM fun (inner, type, steps) =>
+      return (← mkLambdaFVars xs inner, ← mkForallFVars xs type, steps + 1)
     return #[(proof, type, 0)] ++ closed
 
 def rulesOf (proof : Expr) (cost : Nat) (levels : List Name := []) : MetaM (Array Rule) := do

@@ -25,16 +25,19 @@ public structure Attempt where
 /-- The processor time that the schedule is made for: ten seconds on two cores. -/
 public def scheduleMillis : Nat := 20000
 
-def trivial : Strategy := firstOf [(tactic "rfl").within 100, (tactic "assumption").within 50, (tactic "omega").within 100]
+def trivial : Strategy :=
+  firstOf [(tactic "rfl").within 100, (tactic "assumption").within 50, (tactic "omega").within 100]
 
 /-- Closes a subgoal with no selected premise. -/
-def plainLeaf : Strategy := firstOf [(tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 200, (grindWith 0 .own).within 400]
+def plainLeaf : Strategy :=
+  firstOf [(tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 200, (grindWith 0 .own).within 400]
 
 def leaf : Strategy := firstOf [
   (tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 150, (backward 16 .default 6).within 100,
   (simpWith "simp_all" 8 .all).within 150, (grindWith 16 .own).within 300]
 
-def quickLeaf : Strategy := firstOf [(tactic "assumption").within 30, (simpWith "simp_all" 0 .own).within 80, (grindWith 8 .own).within 150]
+def quickLeaf : Strategy :=
+  firstOf [(tactic "assumption").within 30, (simpWith "simp_all" 0 .own).within 80, (grindWith 8 .own).within 150]
 
 /-- Cheap enough to follow each of many rewrites. -/
 def rewriteLeaf : Strategy := firstOf [
@@ -46,17 +49,20 @@ def deepLeaf : Strategy := firstOf [
   (simpWithEach 12).within 250, (aesopWith 0 .all).within 250, (grindWith 24 .all).within 400]
 
 def onOwnDefinitions (strategy : Strategy) : Strategy := fun context goal =>
-  if (context.definitions .own).isEmpty && context.vocabulary.inductives.isEmpty then pure none else strategy context goal
+  if (context.definitions .own).isEmpty && context.vocabulary.inductives.isEmpty then pure none
+  else strategy context goal
 
 def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
-  ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide", "infer_instance"].map (tactic · |>.within 150)
+  ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
+    "infer_instance"].map (tactic · |>.within 150)
 
 public def schedule : Array Attempt := #[
   { name := "rfl", millis := 300, strategy := trivial },
   { name := "simp", millis := 400, strategy := firstOf [simpWith "simp" 0, simpWith "simp_all" 0 .own] },
   { name := "grind", millis := 400, strategy := grindWith 0 .own },
   { name := "premise application", millis := 400, strategy := backward 32 .default },
-  { name := "simp", millis := 400, strategy := firstOf [(simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
+  { name := "simp", millis := 400
+    strategy := firstOf [(simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
   { name := "grind", millis := 700, strategy := grindWith 16 .own },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
@@ -71,7 +77,8 @@ public def schedule : Array Attempt := #[
   { name := "simp", millis := 400, strategy := simpaUsing 12 },
   { name := "arithmetic", millis := 500, strategy := libraryTactics },
   { name := "premise application", millis := 900, strategy := applyThen 16 quickLeaf },
-  { name := "induction", family := .induction, millis := 1200, strategy := firstOf [eliminatorThen 32 leaf, inductionThen leaf] },
+  { name := "induction", family := .induction, millis := 1200
+    strategy := firstOf [eliminatorThen 32 leaf, inductionThen leaf] },
   { name := "simp", millis := 700, strategy := firstOf [simpThen 6 .nothing true leaf, simpThen 0 .all false leaf] },
   { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-higher-order"] 0 1200 },
   { name := "premise application", millis := 800, strategy := unpacking (backward 64 .instances) },
@@ -80,13 +87,16 @@ public def schedule : Array Attempt := #[
   { name := "Z3", family := .prover, millis := 3000, strategy := prove ["z3"] 96 1000 .all },
   { name := "unfolding", millis := 800, strategy := unfoldThen leaf },
   { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-enumerating"] 8 1500 },
-  { name := "splitting", millis := 1500, strategy := firstOf [extThen deepLeaf, splitThen deepLeaf, introThen deepLeaf] },
+  { name := "splitting", millis := 1500
+    strategy := firstOf [extThen deepLeaf, splitThen deepLeaf, introThen deepLeaf] },
   { name := "cases", millis := 1200, strategy := firstOf [casesThen deepLeaf, eliminatorThen 48 deepLeaf] },
   { name := "simp", millis := 700, strategy := simpWithPairs 8 },
   { name := "simp", millis := 1500, strategy := simpThen 0 .own false (firstOf [prove ["z3"] 24 400, deepLeaf]) },
   { name := "premise application", millis := 1500, strategy := applyThen 8 deepLeaf },
-  { name := "rewriting", millis := 1500, strategy := rewriteThen 12 (firstOf [rewriteThen 12 rewriteLeaf, (grindWith 8).within 120]) },
-  { name := "Z3", family := .prover, millis := 2000, strategy := firstOf [extThen (prove ["z3"] 32 400 .all), splitThen (prove ["z3"] 32 400)] },
+  { name := "rewriting", millis := 1500
+    strategy := rewriteThen 12 (firstOf [rewriteThen 12 rewriteLeaf, (grindWith 8).within 120]) },
+  { name := "Z3", family := .prover, millis := 2000
+    strategy := firstOf [extThen (prove ["z3"] 32 400 .all), splitThen (prove ["z3"] 32 400)] },
   { name := "premise application", millis := 2000, strategy := backward 24 .default }]
 
 end Mallet.Search

@@ -85,7 +85,8 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
   let ask (known : Uploaded) : MetaM Engine.Response := do
     let new := locals.filter (!known.digests.contains ·.digest)
     let facts := new.mapM (m := StateM Signatures) fun fact => return (fact.digest, ← fact.describe)
-    let signatures ← known.printing?.toArray.flatMapM fun printing => (new.filter (·.isTheorem)).mapM (signatureOf printing)
+    let signatures ← known.printing?.toArray.flatMapM fun printing =>
+      (new.filter (·.isTheorem)).mapM (signatureOf printing)
     let description ← if known.digests.contains library then pure .null else describeLibrary
     Engine.call "select" <| json% {
       goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place,

@@ -38,7 +38,8 @@ private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageD
   match progress.error with
   | some error => some (.warning, m!"Mallet could index only {count}. {error}")
   | none => if progress.indexed == progress.total then none else
-    some (.information, m!"Mallet is still indexing your imports, and has read {count}. It will do better once that is done.")
+    some (.information, m!"Mallet is still indexing your imports, and has read {count}. \
+      It will do better once that is done.")
 
 /-- The best `count` premises that the file can name without Mallet. Waits up to `patience`
 milliseconds for an unfinished index. -/

@@ -27,7 +27,8 @@ public def isKind (type : Expr) : Bool :=
 /-- Whether the bound variable `index` matters to `type`, other than through proofs. -/
 def shapes (env : Environment) (index : Nat) : Expr → Bool
   | .forallE _ domain body _ =>
-    (domain.hasLooseBVar index && !isDecidability domain && !Extract.looksLikeProp env domain) || shapes env (index + 1) body
+    (domain.hasLooseBVar index && !isDecidability domain && !Extract.looksLikeProp env domain) ||
+      shapes env (index + 1) body
   | type => type.hasLooseBVar index
 
 def slotsOf (function : Expr) (args : Array Expr) : MetaM (Array Slot) := do
@@ -59,7 +60,8 @@ def isStandard (inst : Expr) : TranslateM Bool := do
 
 /-- `Bool` is an ordinary sort with two constructors; these lead between it and `Prop`. -/
 def ofProp (claim : Expr) : Expr :=
-  mkApp5 (mkConst ``ite [1]) (mkConst ``Bool) claim (mkApp (mkConst ``Classical.propDecidable) claim) (toExpr true) (toExpr false)
+  mkApp5 (mkConst ``ite [1]) (mkConst ``Bool) claim (mkApp (mkConst ``Classical.propDecidable) claim)
+    (toExpr true) (toExpr false)
 
 def holds (value : Expr) : Expr := mkApp3 (mkConst ``Eq [1]) (mkConst ``Bool) value (toExpr true)
 
@@ -179,7 +181,8 @@ partial def application (term : Expr) : TranslateM Typed := term.withApp fun fun
     if (← isReducible name) && !(← isProjectionFn name) then
       if let some unfolded ← unfoldDefinition? term then return ← translate unfolded
     -- Connectives and operations may take further arguments, when their values are functions.
-    if (name == ``ite || name == ``dite) && args.size > 5 then return ← applyTo (mkAppN function (args.take 5)) (args.drop 5)
+    if (name == ``ite || name == ``dite) && args.size > 5 then
+      return ← applyTo (mkAppN function (args.take 5)) (args.drop 5)
   if function.isFVar && (← mentionsBound function) && args.isEmpty then
     let some (number, sort) := (← read)[function.fvarId!]?.join | throwError "a proof"
     return (.var number, sort)

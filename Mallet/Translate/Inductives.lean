@@ -3,7 +3,8 @@ public import Lean.Meta.Basic
 import Lean.Meta.AppBuilder
 import Lean.Structure
 
-/-! What an inductive type's constructors and projections satisfy. `grind` knows all this, so none of it needs a proof. -/
+/-! What an inductive type's constructors and projections satisfy. `grind` knows all this, so none of it
+needs a proof. -/
 
 namespace Mallet.Translate
 open Lean Meta

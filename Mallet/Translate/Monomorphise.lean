@@ -105,7 +105,8 @@ public partial def monomorphise (proof : MetaM Expr) (goal : Occurrences) (budge
   let (fixed, free) := ordinary.partition fun (arg, type) => isKind type || shaping.any arg.occurs
   let (fixed, free, instances) := (fixed.map (·.1), free.map (·.1), instances.map (·.1))
   let patterns ← if fixed.isEmpty then pure #[] else patternsOf (#[conclusion] ++ types) free goal
-  let locals := (← getLCtx).foldl (init := #[]) fun all decl => if decl.isImplementationDetail then all else all.push decl
+  let locals := (← getLCtx).foldl (init := #[]) fun all decl =>
+    if decl.isImplementationDetail then all else all.push decl
   let finish : StateRefT Search MetaM Unit := do
     for (inst, type) in decidable do
       unless ← inst.mvarId!.isAssigned do
@@ -117,7 +118,8 @@ public partial def monomorphise (proof : MetaM Expr) (goal : Occurrences) (budge
     unless ← synthesise instances do return
     let some undecided ← fixed.findM? (isOpen ·) | finish
     -- Nothing in the statement decides it, so the goal's own variables and their types are tried.
-    let sameKind (candidate : Expr) := do isDefEq (← inferType undecided) (← inferType candidate) <&&> isDefEq undecided candidate
+    let sameKind (candidate : Expr) := do
+      isDefEq (← inferType undecided) (← inferType candidate) <&&> isDefEq undecided candidate
     for candidate in (locals.map (·.toExpr) ++ locals.map (·.type)).toList.eraseDups do
       if ← couldBe undecided candidate then discard <| branch (sameKind candidate) complete budget
   let rec visit : List Pattern → StateRefT Search MetaM Unit

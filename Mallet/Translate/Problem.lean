@@ -59,15 +59,18 @@ def pointwise? (proof : Expr) : MetaM (Option Expr) := do
 
 def contextClaims (goal : MVarId) (occurrences : Occurrences) : MetaM (Array Claim) := do
   let mut claims : Array Claim := #[]
-  if ← isProp (← goal.getType) then claims := #[{ origin := .context, statement := mkNot (← instantiateMVars (← goal.getType)) }]
+  if ← isProp (← goal.getType) then
+    claims := #[{ origin := .context, statement := mkNot (← instantiateMVars (← goal.getType)) }]
   for decl in ← getLCtx do
     if decl.isImplementationDetail then continue
     let own? ← bounded? do
       if ← isProp decl.type then
         let special ← monomorphise (pure decl.toExpr) occurrences instanceBudget
-        let proofs := #[decl.toExpr] ++ special.filter (·.eta != decl.toExpr) ++ (← quietly? (pointwise? decl.toExpr)).join.toArray
+        let proofs :=
+          #[decl.toExpr] ++ special.filter (·.eta != decl.toExpr) ++ (← quietly? (pointwise? decl.toExpr)).join.toArray
         return ← proofs.mapM (Claim.of .context)
-      let value ← decl.value?.toArray.mapM fun value => return { origin := .context, statement := ← mkEq decl.toExpr (← instantiateMVars value) }
+      let value ← decl.value?.toArray.mapM fun value =>
+        return { origin := .context, statement := ← mkEq decl.toExpr (← instantiateMVars value) }
       let type := (← whnfD decl.type).getAppFn.constName
       return value ++ (← exhaustion? decl.toExpr).toArray.map ({ origin := .cases type, statement := · })
     claims := claims ++ own?.getD #[]
@@ -78,7 +81,9 @@ def lemmasOf (name : Name) : MetaM (Array (Origin × Name)) := do
   match (← getAsyncConstInfo name).kind with
   | .defn => if ← isProp (← getConstVal name).type then return #[(.lemma name, name)] else
     return ((← quietly? (getEqnsFor? name)).join.getD #[]).map (.definition name, ·)
-  | .induct => if ← isInductivePredicate name then return (← getConstInfoInduct name).ctors.toArray.map fun c => (.lemma c, c) else return #[]
+  | .induct =>
+    unless ← isInductivePredicate name do return #[]
+    return (← getConstInfoInduct name).ctors.toArray.map fun c => (.lemma c, c)
   | _ => return #[(.lemma name, name)]
 
 def premiseClaims (premises : Array Name) (occurrences : Occurrences) : MetaM (Array Claim) := do
@@ -96,7 +101,8 @@ def premiseClaims (premises : Array Name) (occurrences : Occurrences) : MetaM (A
   return claims
 
 def Problem.add (problem : Problem) (claim : Claim) : MetaM Problem := do
-  let some ((formula, .prop), signature) ← bounded? ((translate claim.statement).run {} |>.run problem.signature) | return problem
+  let some ((formula, .prop), signature) ← bounded? ((translate claim.statement).run {} |>.run problem.signature)
+    | return problem
   return { axioms := problem.axioms.push { claim with formula }, signature }
 
 public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := goal.withContext <| withNewMCtxDepth do
@@ -105,7 +111,8 @@ public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := 
   let mut problem ← claims.foldlM Problem.add { axioms := #[], signature := {} }
   let env ← getEnv
   let constructed := problem.signature.symbols.filterMap fun symbol =>
-    if let some (.ctorInfo info) := symbol.function.constName?.filter env.isConstructor >>= env.find? then some info.induct else none
+    if let some (.ctorInfo info) := symbol.function.constName?.filter env.isConstructor >>= env.find? then
+      some info.induct else none
   for (_, type) in problem.signature.atoms do
     if constructed.any type.isAppOf then
       for statement in (← bounded? (constructorLaws type)).getD #[] do

@@ -62,7 +62,8 @@ where
     | _ => pure ()
     if ← mentionsBound normal then throwError "a dependent type"
     let atoms := (← get).atoms
-    let isSame (other : Expr) := pure (other.toHeadIndex == normal.toHeadIndex) <&&> withDefault (isDefEqGuarded other normal)
+    let isSame (other : Expr) :=
+      pure (other.toHeadIndex == normal.toHeadIndex) <&&> withDefault (isDefEqGuarded other normal)
     if let some number ← atoms.findIdxM? (isSame ·.2) then return .atom number
     let written := if ← mentionsBound type then normal else type
     modify ({ · with atoms := atoms.push (written, normal) })

@@ -62,7 +62,8 @@ partial def Term.parse (json : Json) : Except String Term := do
   | [.str "var", number] => return .var (← number.getNat?)
   | [.str "num", .str digits, type] => return .num (← digits.toNat?.elim (throw "not a numeral") pure) (← Ty.parse type)
   | [.str "cast", term, type] => return .cast (← parse term) (← Ty.parse type)
-  | [.str binder, number@(.num _), type, body] => return .bind binder (← number.getNat?) (← Ty.parse type) (← parse body)
+  | [.str binder, number@(.num _), type, body] =>
+    return .bind binder (← number.getNat?) (← Ty.parse type) (← parse body)
   | .str name :: args => return .op name (← args.toArray.mapM parse)
   | _ => throw "not a term"
 
