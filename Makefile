@@ -12,7 +12,7 @@ test: setup
 	@ruff check . && ruff format --check . && mypy && lake env pytest
 
 bench: setup
-	@lake env python -m benchmarks $(ARGS);
+	@lake env python -m benchmarks $(ARGS)
 
 setup:
 	@python3 scripts/install.py checkout

@@ -18,6 +18,7 @@ from rich.progress import track
 
 from benchmarks.lean import compile_seconds, run_trial
 from benchmarks.memory import MemoryWatch
+from benchmarks.scaling import report_scaling
 from benchmarks.theorems import Theorem, source_files, written_theorems
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
@@ -67,7 +68,7 @@ def main(
 ) -> None:
     toolchain, chance = Toolchain.from_environment(), random.Random(seed)
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["MALLET_CACHE"] = folder
+        os.environ |= {"MALLET_CACHE": folder, "MALLET_LEARN": "0"}
         cache = Path(folder)
         memory = MemoryWatch(launch.start(cache).pid)
         try:
@@ -81,6 +82,7 @@ def main(
         finally:
             memory.stop()
             launch.stop(cache)
+        report_scaling(library, chance)
     print(f"peak memory: engine and provers {memory.engine >> 20} MiB, indexer {memory.indexer >> 20} MiB")
 
 

@@ -20,8 +20,11 @@ def spans(starts: Array, lengths: Array) -> Array:
 
 def top(scores: Array, count: int) -> Array:
     """The positions of the `count` highest positive scores, best first. Ties go to the later position."""
-    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
-    chosen = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    # Most scores are zero, and partitioning is very slow on ties.
+    chosen = np.flatnonzero(scores > 0)
+    if 0 < count < len(chosen):
+        positive = scores[chosen]
+        chosen = chosen[positive >= np.partition(positive, -count)[-count]]
     return chosen[np.argsort(scores[chosen], kind="stable")[::-1][:count]]
 
 
