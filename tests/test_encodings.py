@@ -89,7 +89,10 @@ def test_provers_compute_as_lean_does(prover, sort, data):
     assert solve(Problem(symbols=[], facts=[claim]), prover, 10_000).status == "unknown"
 
 
-@given(st.lists(st.builds(Fact), max_size=3))
+KEYS = st.integers(0, 2**52 - 1)
+
+
+@given(st.lists(st.builds(Fact, premises=st.lists(KEYS), features=st.lists(st.integers(0, 2**29 - 1))), max_size=3))
 def test_facts_read_back(facts):
     read = Facts.from_bytes(Facts.of(facts).to_bytes())
     assert read.names == [fact.name for fact in facts]

@@ -22,7 +22,7 @@ def test_a_finished_proof_above_counts_at_once():
     assert "secret" in suggested(f"{LIBRARY}set_option Elab.async false\ntheorem one : Shown 1 := secret\n{GOAL}")
 
 
-def test_a_proof_that_hammer_found_counts_below_it_unless_that_is_turned_off(empty_cache):
+def test_a_proof_that_hammer_found_counts_below_it_unless_that_is_turned_off():
     below = f"{LIBRARY}\n\n{GOAL}"
     assert not any("error" in line for line in complaints(run_lean(LIBRARY + HAMMERED, MALLET_LEARN="0")))
     assert "secret" not in suggested(below, MALLET_LEARN="1")

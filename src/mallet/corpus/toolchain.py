@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel
@@ -62,7 +63,12 @@ class Toolchain:
 
     def headers(self, roots: Sequence[str]) -> list[ModuleHeader]:
         """`roots` and all that they import, each after its imports."""
-        return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
+        self.package()
+        try:
+            return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
+        except MalletError as error:
+            advice = "Give module names such as `Init.Data.List`, build them, and run this under `lake env`."
+            raise MalletError(f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}") from error
 
     def read(self, modules: Sequence[str]) -> Iterator[tuple[str, Facts]]:
         for line in self.run("facts", modules=modules):

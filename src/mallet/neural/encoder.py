@@ -29,7 +29,10 @@ class Encoder:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         with reading(folder / GRAPH, "an ONNX model", cure):
             graph = (folder / GRAPH).read_bytes()
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            # That fused kernel is many times slower than the two that it replaces.
+            self._session = onnxruntime.InferenceSession(
+                graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
             self.width: int = self.encode_batch(np.ones((1, 2), np.int64), np.ones((1, 2), np.int64)).shape[1]
         #: Equal for two encoders just when their embeddings are.
         self.digest = hashlib.sha256(graph + vocabulary + self.card.model_dump_json().encode()).hexdigest()[:32]
