@@ -95,17 +95,19 @@ def test_an_unfinished_proof_above_is_not_waited_for(tmp_path):
     # The first proof ends only once the second has.
     signal = tmp_path / "signal"
     messages = run_lean(f"""{FACTS}
-theorem slow : Q 2 → Q 2 := by
+axiom third (n) : P n → Q (n + 1)
+theorem slow (n) : P n → Q (n + 1) := by
   run_tac do
     for _ in [:600] do unless ← System.FilePath.pathExists "{signal}" do IO.sleep 100
     unless ← System.FilePath.pathExists "{signal}" do throwError "waited for"
-  exact id
-theorem quick (h : P n) : Q n ∧ twice n = 2 * n := by
-  hammer
+  exact third n
+theorem quick (h : P n) : Q (n + 1) ∧ twice n = 2 * n := by
+  hammer [-third]
   run_tac IO.FS.writeFile "{signal}" ""
 """)
     assert complaints(messages) == []
-    assert len(scripts(messages)) == 1
+    (script,) = scripts(messages)
+    assert "slow" in script
 
 
 def test_the_time_limit_and_cancellation_stop_a_tactic_that_never_ends():
@@ -114,7 +116,7 @@ open Lean Elab Tactic
 elab_rules : tactic | `(tactic| grind $_:optConfig $[only]? $[[$_,*]]?) => do repeat Core.checkInterrupted
 elab "cancelled " inner:tactic : tactic => do
   let run := Tactic.run (← getMainGoal) (evalTactic inner) |>.run'
-  logInfo m!"interrupted: {{(← Mallet.within? 300 run).isNone}}"
+  logInfo m!"interrupted: {{(← Mallet.within? 300 (Lean.withoutModifyingState run)).isNone}}"
 example (n) (h : False) : Q n := by
   cancelled (clear h; hammer (timeout := 3600))
   exact h.elim

@@ -4,6 +4,7 @@ public import Mallet.Extract.Features
 import Lean.AuxRecursor
 import Lean.DeclarationRange
 import Lean.Linter.Deprecated
+import Lean.Meta.Instances
 import Lean.OriginalConstKind
 import Lean.ProjFns
 import Lean.ReducibilityAttrs
@@ -55,7 +56,9 @@ def isAuxiliary (env : Environment) (name : Name) : Bool :=
 
 /-- Whether a declaration is one that a proof could cite, or a definition worth describing. -/
 def isWorthKnowing (env : Environment) (name : Name) : Bool :=
-  !isAuxiliary env name && !isInstanceReducibleCore env name && !Linter.isDeprecated env name
+  -- Asking for the reducibility of a theorem of the open file would wait for its proof.
+  let isInstance := if env.isImportedConst name then isInstanceReducibleCore env name else Meta.isInstanceCore env name
+  !isAuxiliary env name && !isInstance && !Linter.isDeprecated env name
 
 /-- A generated declaration has no position of its own, and takes that of the one it is named after. -/
 def linesOf (env : Environment) : Name → Nat × Nat

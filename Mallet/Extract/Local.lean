@@ -1,7 +1,6 @@
 module
 public import Lean.Meta.Basic
 public import Mallet.Extract.Fact
-import Lean.Meta.Instances
 import Lean.Meta.Tactic.Simp.Attr
 
 /-! The open file's declarations, from the live environment. Nothing here waits for a proof. -/
@@ -24,7 +23,7 @@ def localFacts : MetaM (Array LocalFact) := do
   let simpLemmas ← getSimpTheorems
   (← env.getLocalConstantInfos (skipTheoremSubDecls := true)).filterMapM fun constant => do
     let name := constant.name
-    if !isWorthKnowing env name || isInstanceCore env name then return none
+    unless isWorthKnowing env name do return none
     unless ← IO.hasFinished constant.sig do return none
     let type := constant.sig.get.type
     let info? := if ← IO.hasFinished constant.constInfo then some constant.constInfo.get else none

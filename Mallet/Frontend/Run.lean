@@ -3,6 +3,7 @@ public import Mallet.Frontend.Config
 public import Mallet.Search.Basic
 import Mallet.Extract.Fact
 import Mallet.Frontend.Report
+import Mallet.Unfinished
 
 /-! One call of `hammer`, from the goal to the suggestion. -/
 
@@ -44,6 +45,7 @@ def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Un
 public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVarId) :
     TermElabM Unit := goal.withContext do
   Config.validate config
+  settleReducibility
   let limit := 1000 * config.timeout
   let (deadline, searchDeadline) := (← Deadline.after limit, ← Deadline.after (limit * (100 - replayShare) / 100))
   let cores := (System.Platform.Internal.getHardwareConcurrency ()).toNat

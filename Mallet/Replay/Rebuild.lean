@@ -12,7 +12,8 @@ namespace Mallet.Replay
 open Lean Meta Search Translate
 
 /-- States `proof` as a hypothesis, in the plainest way that gives it the same type. -/
-def state? (runner : Runner) (goal : MVarId) (proof : Expr) : MetaM (Option (String × MVarId)) := goal.withContext do
+public def state? (runner : Runner) (goal : MVarId) (proof : Expr) :
+    MetaM (Option (String × MVarId)) := goal.withContext do
   let type ← Core.betaReduce (← instantiateMVars (← inferType proof))
   let shadows := ((← getLCtx).findFromUserName? `this).any fun decl => proof.containsFVar decl.fvarId
   let start ← match ← witnessPattern? type with

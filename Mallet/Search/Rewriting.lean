@@ -3,6 +3,7 @@ public import Mallet.Search.Basic
 import Lean.Meta.KAbstract
 import Mallet.Script.Print
 import Mallet.Search.Openings
+import Mallet.Unfinished
 
 /-! Rewriting with premises, in the direction that `simp` would not take as well. -/
 
@@ -12,7 +13,7 @@ open Lean Meta
 /-- The directions in which `name` can rewrite somewhere in `target`, as prefixes for `rw`. -/
 def directions (name : Name) (target : Expr) : MetaM (List String) := do
   ["", "← "].filterM fun direction => withoutModifyingState do
-    let (_, _, conclusion) ← forallMetaTelescope (← inferType (← mkConstWithFreshMVarLevels name))
+    let (_, _, conclusion) ← forallMetaTelescope (← inferType (← freshConstant name))
     let some (left, right) := (conclusion.eq?.map (·.2)) <|> conclusion.iff? | return false
     let pattern := if direction.isEmpty then left else right
     if pattern.getAppFn.isMVar then return false

@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Basic
 import Mallet.Search.Backward
 import Mallet.Search.Closers
+import Mallet.Search.Diagonal
 import Mallet.Search.Induction
 import Mallet.Search.Openings
 import Mallet.Search.Provers
@@ -62,13 +63,16 @@ public def schedule : Array Attempt := #[
   { name := "grind", millis := 400, strategy := grindWith 0 .own },
   { name := "premise application", millis := 400, strategy := backward 32 .default },
   { name := "simp", millis := 400
-    strategy := firstOf [(simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
+    strategy := firstOf [
+      (simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
   { name := "grind", millis := 700, strategy := grindWith 16 .own },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
   { name := "extensionality", millis := 800, strategy := extThen leaf },
   { name := "simp", millis := 500, strategy := simpWithEach 16 },
   { name := "aesop", millis := 500, strategy := aesopWith 0 .own },
+  { name := "a diagonal argument", millis := 800
+    strategy := diagonalThen (firstOf [(grindWith 0).within 200, (simpWith "simp_all" 0).within 100]) },
   { name := "splitting", millis := 900, strategy := firstOf [splitThen leaf, introThen leaf] },
   { name := "cases", millis := 800, strategy := casesThen leaf },
   { name := "rewriting", millis := 900, strategy := rewriteThen 24 rewriteLeaf },

@@ -9,6 +9,7 @@ import Mallet.Select.Definitions
 import Mallet.Translate.Expression
 import Mallet.Translate.Inductives
 import Mallet.Translate.Monomorphise
+import Mallet.Unfinished
 
 /-! A goal and its premises as one problem. A fact that cannot be translated is left out. -/
 
@@ -93,7 +94,7 @@ def premiseClaims (premises : Array Name) (occurrences : Occurrences) : MetaM (A
     let mut unmatched := #[]
     for (origin, name) in pending do
       let found? ← bounded? do
-        (← monomorphise (mkConstWithFreshMVarLevels name) occurrences instanceBudget).mapM (Claim.of origin)
+        (← monomorphise (freshConstant name) occurrences instanceBudget).mapM (Claim.of origin)
       if found?.any (·.isEmpty) then unmatched := unmatched.push (origin, name)
       claims := claims ++ found?.getD #[]
     pending := unmatched

@@ -24,3 +24,6 @@ example {G : Type} (g : Group G) (a : G) : g.op (g.inv a) a = g.unit := by
 
 example {α : Type} (member : α → α → Prop) (h : ∀ p : α → Prop, ∃ s, ∀ x, member x s ↔ p x) : False := by
   hammer
+
+example (table : Nat → Nat → Nat) : ¬ Function.Surjective table := by
+  hammer

@@ -68,7 +68,9 @@ class Toolchain:
             return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
         except MalletError as error:
             advice = "Give module names such as `Init.Data.List`, build them, and run this under `lake env`."
-            raise MalletError(f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}") from error
+            raise MalletError(
+                f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}"
+            ) from error
 
     def read(self, modules: Sequence[str]) -> Iterator[tuple[str, Facts]]:
         for line in self.run("facts", modules=modules):

@@ -87,7 +87,9 @@ def by_other_measures(view: View, goal: Goal, found: Candidates, marks: Array) -
         counted = np.isin(np.arange(8), chosen)
         both, theirs = (np.bincount(owners, counted[kinds] & among, len(found.neighbours)) for among in (shared, True))
         strength = (both / np.maximum(theirs + counted[goal.kinds].sum() - both, both + 1)) ** 4
-        signals[f"{name}_votes"] = np.bincount(places, strength[similar.ranks], count + 1)[:count] / (strength.sum() + 1e-9)
+        signals[f"{name}_votes"] = np.bincount(places, strength[similar.ranks], count + 1)[:count] / (
+            strength.sum() + 1e-9
+        )
     return signals
 
 
