@@ -1,12 +1,18 @@
 module
 public import Lean.Meta.Basic
 import Lean.ReducibilityAttrs
+import Lean.Util.FindExpr
+import Lean.Util.FoldConsts
+import Lean.Util.ReplaceExpr
 
 /-! Using a theorem of the open file without waiting for its proof. -/
 
 public section
 namespace Mallet
 open Lean Meta
+
+private def isUnfinished (constant : AsyncConstantInfo) : BaseIO Bool :=
+  return constant.kind == .thm && !(← IO.hasFinished constant.constInfo)
 
 /-- Lean's `mkConstWithFreshMVarLevels` waits. -/
 def freshConstant (name : Name) : MetaM Expr :=
@@ -16,7 +22,16 @@ def freshConstant (name : Name) : MetaM Expr :=
 anything but semireducible. -/
 def settleReducibility : CoreM Unit := do
   for constant in ← (← getEnv).getLocalConstantInfos (skipTheoremSubDecls := true) do
-    if constant.kind == .thm && !(← IO.hasFinished constant.constInfo) then
+    if ← isUnfinished constant then
       modifyEnv (reducibilityExtraExt.addLocalEntry · (constant.name, .semireducible))
+
+/-- The pretty printer waits for every constant, so `print` is given locals of the same names in their place. -/
+def withStandIns {α : Type} (term : Expr) (print : Expr → MetaM α) : MetaM α := do
+  let names ← term.getUsedConstants.filterM fun name => do isUnfinished (← getAsyncConstInfo name)
+  let replacing (print : Expr → MetaM α) (name : Name) (term : Expr) : MetaM α := do
+    let some constant := term.find? (·.isConstOf name) | print term
+    withLocalDeclD ((← unresolveNameGlobalAvoidingLocals? name).getD name) (← inferType constant) fun standIn =>
+      print (term.replace fun part => if part.isConstOf name then standIn else none)
+  names.toList.foldl replacing print term
 
 end Mallet

@@ -91,7 +91,8 @@ def test_with_no_engine_there_is_one_warning_and_a_proof(tmp_path):
     assert len(scripts(messages)) == 1
 
 
-def test_an_unfinished_proof_above_is_not_waited_for(tmp_path):
+@pytest.mark.parametrize("claim", ["Q (n + 1)", "Q (n + 1) ∧ twice n = 2 * n"])
+def test_an_unfinished_proof_above_is_used_and_not_waited_for(tmp_path, claim):
     # The first proof ends only once the second has.
     signal = tmp_path / "signal"
     messages = run_lean(f"""{FACTS}
@@ -101,7 +102,7 @@ theorem slow (n) : P n → Q (n + 1) := by
     for _ in [:600] do unless ← System.FilePath.pathExists "{signal}" do IO.sleep 100
     unless ← System.FilePath.pathExists "{signal}" do throwError "waited for"
   exact third n
-theorem quick (h : P n) : Q (n + 1) ∧ twice n = 2 * n := by
+theorem quick (h : P n) : {claim} := by
   hammer [-third]
   run_tac IO.FS.writeFile "{signal}" ""
 """)

@@ -3,6 +3,7 @@ public import Lean.Meta.Basic
 public import Mallet.Script.Basic
 import Lean.PrettyPrinter
 import Mallet.Limits
+import Mallet.Unfinished
 
 /-! Names and terms as text that means the same at the goal. -/
 
@@ -37,7 +38,7 @@ def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) :
     | .annotated => [(`pp.analyze, true)]
     | .explicit => [(`pp.explicit, true), (`pp.instances, false), (`pp.fieldNotation, false)]
   let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options
-  let some format ← quietly? (withOptions setAll (PrettyPrinter.ppExpr term)) | return none
+  let some format ← quietly? (withOptions setAll (withStandIns term PrettyPrinter.ppExpr)) | return none
   let text := (format.pretty 100000).replace "?_" "_" |>.replace "⋯" "_"
   return if text.length ≤ maxTermLength && !text.contains '✝' && !text.contains '\n' then text else none
 

@@ -53,6 +53,10 @@ def onOwnDefinitions (strategy : Strategy) : Strategy := fun context goal =>
   if (context.definitions .own).isEmpty && context.vocabulary.inductives.isEmpty then pure none
   else strategy context goal
 
+/-- The open file has a class or structure with laws, and so no library of their consequences. -/
+def onOwnLaws (strategy : Strategy) : Strategy := fun context goal => do
+  if context.vocabulary.laws.all (← Lean.getEnv).isImportedConst then pure none else strategy context goal
+
 def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
   ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
     "infer_instance"].map (tactic · |>.within 150)
@@ -68,6 +72,7 @@ public def schedule : Array Attempt := #[
   { name := "grind", millis := 700, strategy := grindWith 16 .own },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
+  { name := "cvc5", family := .prover, millis := 3000, strategy := onOwnLaws (prove ["cvc5-enumerating"] 8 1200) },
   { name := "extensionality", millis := 800, strategy := extThen leaf },
   { name := "simp", millis := 500, strategy := simpWithEach 16 },
   { name := "aesop", millis := 500, strategy := aesopWith 0 .own },
