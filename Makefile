@@ -1,5 +1,5 @@
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.toolchain/bin:$(PATH)
-# Nothing is written outside the checkout.
+# The checkout has an index and an engine of its own.
 export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
 
 .PHONY: demo test bench setup

@@ -58,9 +58,15 @@ def install_lean() -> None:
         os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
     if has_pinned_lean():
         return
-    print(f"Installing Lean {LEAN_VERSION} in {TOOLCHAIN}", flush=True)
+    # conda-forge's Lean splits its own path at spaces when it links.
+    folder = Path.home() / ".cache" / "mallet" / f"lean-{LEAN_VERSION}" if " " in str(ROOT) else TOOLCHAIN
+    print(f"Installing Lean {LEAN_VERSION} in {folder}", flush=True)
     pip_install("py-rattler")
-    run(VENV / "bin" / "python", ROOT / "scripts" / "fetch_lean.py", LEAN_VERSION, TOOLCHAIN)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    run(VENV / "bin" / "python", ROOT / "scripts" / "fetch_lean.py", LEAN_VERSION, folder)
+    if folder != TOOLCHAIN:
+        TOOLCHAIN.unlink(missing_ok=True)
+        TOOLCHAIN.symlink_to(folder)
     os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
