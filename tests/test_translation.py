@@ -35,6 +35,8 @@ TRUE = {
     "injectivity": "(a b : Nat) (h : some a = some b) : a = b := by verdict",
     "equations": "(n) : half (n + 2) = half n + 1 := by verdict half",
     "lambdas": "(g : (Nat → Nat) → Nat) (h : ∀ f, g f = f 0) : g (fun n => n + 1) = 1 := by verdict",
+    "an element in no fact": "{α} (a : α) (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := by verdict",
+    "a nonempty type": "{α} [Nonempty α] (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := by verdict",
     "an awkward hypothesis": "(p : Prop) (f : ∀ n, Fin (n + 1)) (h : (∀ n, HEq (f n) (f 0)) ∧ p) : p := by verdict",
 }
 FALSE = {

@@ -22,8 +22,15 @@ def Config.validate (config : Config) : CoreM Unit := do
     throwError "`timeout` is in seconds, and must be from 1 to {maxTimeout}."
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
 
-def startSelection (token : IO.CancelToken) (goal : MVarId) (count patience : Nat) : MetaM (Task Select.Selection) :=
-  return (← spawn token (Select.select goal count patience)).map (sync := true) (·.toOption.getD {})
+/-- The proofs that `grind` and `omega` make are full of these, and no script gains by naming one. -/
+def isCertificateLemma (name : Name) : Bool :=
+  [`Nat.ToInt, `Int.Nonneg, `Nat.Simproc].any (·.isPrefixOf name)
+
+def startSelection (token : IO.CancelToken) (goal : MVarId) (count patience : Nat) : MetaM (Task Select.Selection) := do
+  let select : MetaM Select.Selection := do
+    let selection ← Select.select goal count patience
+    return { selection with suggestions := selection.suggestions.filter (!isCertificateLemma ·.name) }
+  return (← spawn token select).map (sync := true) (·.toOption.getD {})
 
 def vocabularyFor (hints : Hints) (goal : MVarId) : MetaM Select.Vocabulary := do
   if hints.only then return {}

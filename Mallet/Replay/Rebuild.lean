@@ -12,8 +12,7 @@ namespace Mallet.Replay
 open Lean Meta Search Translate
 
 /-- States `proof` as a hypothesis, in the plainest way that gives it the same type. -/
-public def state? (runner : Runner) (goal : MVarId) (proof : Expr) :
-    MetaM (Option (String × MVarId)) := goal.withContext do
+def state? (runner : Runner) (goal : MVarId) (proof : Expr) : MetaM (Option (String × MVarId)) := goal.withContext do
   let type ← Core.betaReduce (← instantiateMVars (← inferType proof))
   let shadows := ((← getLCtx).findFromUserName? `this).any fun decl => proof.containsFVar decl.fvarId
   let start ← match ← witnessPattern? type with
@@ -29,6 +28,10 @@ public def state? (runner : Runner) (goal : MVarId) (proof : Expr) :
       let some stated := (← getLCtx).lastDecl | return none
       let isFaithful := start.startsWith "obtain" || (← withReducible (isDefEq stated.type type))
       return if isFaithful then some (text, next) else none
+
+public def stating (proof : Expr) (next : Strategy) : Strategy := fun context goal => orUndo do
+  let some (head, stated) ← state? context.runner goal proof | return none
+  return (← stated.withContext (next context stated)).map (·.after #[{ head, isOptional := true }])
 
 /-- `again` is tried last, if the instances named a witness that the prover could not. -/
 public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (again : Strategy) :

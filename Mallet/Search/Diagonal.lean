@@ -7,7 +7,7 @@ import Mallet.Search.Openings
 /-! Diagonal arguments. They need a lambda that is nowhere in the goal, and provers are slow to invent one. -/
 
 namespace Mallet.Search
-open Lean Meta
+open Lean Meta Replay
 
 /-- A term that differs from `value`, whatever that is. -/
 def unlike (value : Expr) : MetaM Expr := do
@@ -27,10 +27,6 @@ def diagonals (type : Expr) : MetaM (Array Expr) := do
     let diagonal ← withLocalDeclD `x domain fun x => do
       mkLambdaFVars #[x] (← unlike (← valueAt (← mkAppM' family.toExpr #[x]) x))
     return if ← isDefEq (← inferType diagonal) type then some diagonal else none
-
-def stating (proof : Expr) (next : Strategy) : Strategy := fun context goal => orUndo do
-  let some (head, stated) ← Replay.state? context.runner goal proof | return none
-  return (← stated.withContext (next context stated)).map (·.after #[{ head, isOptional := true }])
 
 /-- Takes the last hypothesis, which is universal or equates two functions, at the local before it. -/
 def atWitness (next : Strategy) : Strategy := fun context goal => do

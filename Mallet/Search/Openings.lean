@@ -56,6 +56,14 @@ def splitThen (next : Strategy) : Strategy := introducing fun context goal => do
   if info.numCtors != 1 || info.numIndices > 0 || info.name == ``Exists then return none
   after { head := "constructor" } (introducing next) context goal
 
+/-- Assumes that an existential goal has no witness. That hypothesis can be instantiated, as often as it takes. -/
+def refutingThen (next : Strategy) : Strategy := introducing fun context goal => do
+  unless (← whnfD (← goal.getType)).isAppOf ``Exists do return none
+  let name ← freshName `h
+  let citations ← citeAll #[``not_exists, ``Classical.not_imp, ``Classical.not_forall, ``Classical.not_not, ``ne_eq]
+  after { head := s!"refine Classical.byContradiction fun {name} => ?_" }
+    (after { head := "simp", keyword := "only", citations, tail := s!"at {name}" } next) context goal
+
 /-- Applies each premise in turn. -/
 def applyThen (count : Nat) (next : Strategy) : Strategy := introducing fun context goal => do
   (← citeAll (← context.premises count)).findSomeM? fun { name, text } => do

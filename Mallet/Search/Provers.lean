@@ -52,4 +52,11 @@ public def prove (slices : List String) (count millis : Nat) (unfolding : Unfold
     context.remarks.modify (·.push (.notReplayed outcome.slice shown))
     Replay.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds) context goal
 
+/-- Takes the last hypothesis at some element. Left alone, a prover would invent one that no script can name. -/
+public def seeding (next : Strategy) : Strategy := naming fun context goal => do
+  let some claim := (← hypotheses).back? | return none
+  let .forallE _ domain _ _ ← whnfCore claim.type | return none
+  let some element ← inhabitant? domain | return none
+  Replay.stating (claim.toExpr.app element) next context goal
+
 end Mallet.Search

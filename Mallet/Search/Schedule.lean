@@ -37,6 +37,10 @@ def leaf : Strategy := firstOf [
   (tactic "rfl").within 50, (simpWith "simp_all" 0 .own).within 150, (backward 16 .default 6).within 100,
   (simpWith "simp_all" 8 .all).within 150, (grindWith 16 .own).within 300]
 
+/-- For the cases of an induction that needs a lemma or two. -/
+def stepLeaf : Strategy := firstOf [
+  (simpWith "simp_all" 0 .own).within 150, (grindWith 3 .own).within 400, (simpWith "simp_all" 8 .own).within 200]
+
 def quickLeaf : Strategy :=
   firstOf [(tactic "assumption").within 30, (simpWith "simp_all" 0 .own).within 80, (grindWith 8 .own).within 150]
 
@@ -57,6 +61,8 @@ def onOwnDefinitions (strategy : Strategy) : Strategy := fun context goal =>
 def onOwnLaws (strategy : Strategy) : Strategy := fun context goal => do
   if context.vocabulary.laws.all (← Lean.getEnv).isImportedConst then pure none else strategy context goal
 
+def diagonal : Strategy := diagonalThen (firstOf [(grindWith 0).within 200, (simpWith "simp_all" 0).within 100])
+
 def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
   ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
     "infer_instance"].map (tactic · |>.within 150)
@@ -73,11 +79,11 @@ public def schedule : Array Attempt := #[
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
   { name := "cvc5", family := .prover, millis := 3000, strategy := onOwnLaws (prove ["cvc5-enumerating"] 8 1200) },
+  { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen stepLeaf) },
   { name := "extensionality", millis := 800, strategy := extThen leaf },
   { name := "simp", millis := 500, strategy := simpWithEach 16 },
   { name := "aesop", millis := 500, strategy := aesopWith 0 .own },
-  { name := "a diagonal argument", millis := 800
-    strategy := diagonalThen (firstOf [(grindWith 0).within 200, (simpWith "simp_all" 0).within 100]) },
+  { name := "a diagonal argument", millis := 800, strategy := diagonal },
   { name := "splitting", millis := 900, strategy := firstOf [splitThen leaf, introThen leaf] },
   { name := "cases", millis := 800, strategy := casesThen leaf },
   { name := "rewriting", millis := 900, strategy := rewriteThen 24 rewriteLeaf },
@@ -86,19 +92,23 @@ public def schedule : Array Attempt := #[
   { name := "simp", millis := 400, strategy := simpaUsing 12 },
   { name := "arithmetic", millis := 500, strategy := libraryTactics },
   { name := "premise application", millis := 900, strategy := applyThen 16 quickLeaf },
-  { name := "induction", family := .induction, millis := 1200
-    strategy := firstOf [eliminatorThen 32 leaf, inductionThen leaf] },
+  { name := "induction", family := .induction, millis := 1200, strategy := inductionThen leaf },
+  { name := "induction", family := .induction, millis := 900, strategy := eliminatorThen 32 leaf },
   { name := "simp", millis := 700, strategy := firstOf [simpThen 6 .nothing true leaf, simpThen 0 .all false leaf] },
   { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-higher-order"] 0 1200 },
   { name := "premise application", millis := 800, strategy := unpacking (backward 64 .instances) },
   { name := "aesop", millis := 700, strategy := aesopWith 8 .all },
   { name := "grind", millis := 1200, strategy := grindWith 64 .own },
   { name := "Z3", family := .prover, millis := 3000, strategy := prove ["z3"] 96 1000 .all },
+  { name := "refutation", family := .prover, millis := 2000
+    strategy := refutingThen (firstOf [diagonal, seeding (prove ["z3", "cvc5-enumerating"] 0 500)]) },
   { name := "unfolding", millis := 800, strategy := unfoldThen leaf },
   { name := "cvc5", family := .prover, millis := 3000, strategy := prove ["cvc5-enumerating"] 8 1500 },
   { name := "splitting", millis := 1500
     strategy := firstOf [extThen deepLeaf, splitThen deepLeaf, introThen deepLeaf] },
   { name := "cases", millis := 1200, strategy := firstOf [casesThen deepLeaf, eliminatorThen 48 deepLeaf] },
+  { name := "induction", family := .induction, millis := 2500
+    strategy := onOwnDefinitions (inductionThen (firstOf [plainLeaf, (grindWith 12 .own).within 700, deepLeaf])) },
   { name := "simp", millis := 700, strategy := simpWithPairs 8 },
   { name := "simp", millis := 1500, strategy := simpThen 0 .own false (firstOf [prove ["z3"] 24 400, deepLeaf]) },
   { name := "premise application", millis := 1500, strategy := applyThen 8 deepLeaf },

@@ -106,6 +106,20 @@ def Problem.add (problem : Problem) (claim : Claim) : MetaM Problem := do
     | return problem
   return { axioms := problem.axioms.push { claim with formula }, signature }
 
+/-- An element of `type` that the context has, or that an instance gives. -/
+public def inhabitant? (type : Expr) : MetaM (Option Expr) := do
+  let own? ← (← getLCtx).findDeclM? fun decl => do
+    return if !decl.isImplementationDetail && (← withReducible (isDefEq decl.type type)) then some decl.toExpr else none
+  if own?.isSome then return own? else quietly? (mkDefault type <|> mkOfNonempty type)
+
+/-- A sort counts as inhabited only if some symbol shows it, and no fact need mention the element. -/
+def Problem.addInhabitants (problem : Problem) : MetaM Problem :=
+  problem.signature.atoms.foldlM (init := problem) fun problem (type, _) => do
+    unless type.isFVar do return problem
+    let some element := (← bounded? (inhabitant? type)).join | return problem
+    if problem.signature.symbols.any (·.function == element) then return problem
+    problem.add { origin := .context, statement := ← mkEq element element }
+
 public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := goal.withContext <| withNewMCtxDepth do
   let occurrences : Occurrences := (← Select.goalExprs goal).foldl (·.add (← getEnv)) {}
   let claims := (← contextClaims goal occurrences) ++ (← premiseClaims premises occurrences)
@@ -118,6 +132,6 @@ public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := 
     if constructed.any type.isAppOf then
       for statement in (← bounded? (constructorLaws type)).getD #[] do
         problem ← problem.add { origin := .context, statement }
-  return problem
+  problem.addInhabitants
 
 end Mallet.Translate

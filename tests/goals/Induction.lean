@@ -35,3 +35,17 @@ def triangle : Nat → Nat
 
 theorem triangle_eq : ∀ n, 2 * triangle n = n * (n + 1) := by
   hammer
+
+def insertSorted (x : Nat) : List Nat → List Nat
+  | [] => [x]
+  | y :: ys => if x ≤ y then x :: y :: ys else y :: insertSorted x ys
+
+def insertionSort : List Nat → List Nat
+  | [] => []
+  | x :: xs => insertSorted x (insertionSort xs)
+
+theorem mem_insertSorted (x y : Nat) (xs : List Nat) : y ∈ insertSorted x xs ↔ y = x ∨ y ∈ xs := by
+  hammer
+
+theorem mem_insertionSort (y : Nat) (xs : List Nat) : y ∈ insertionSort xs ↔ y ∈ xs := by
+  hammer

@@ -27,3 +27,6 @@ example {α : Type} (member : α → α → Prop) (h : ∀ p : α → Prop, ∃ 
 
 example (table : Nat → Nat → Nat) : ¬ Function.Surjective table := by
   hammer
+
+example {α : Type} [Inhabited α] (drinks : α → Prop) : ∃ x, drinks x → ∀ y, drinks y := by
+  hammer
