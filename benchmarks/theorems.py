@@ -37,6 +37,9 @@ def written_theorems(library: Library, source: Path, bucket: Bucket) -> Iterator
             if catalog["is_private"][row] or not first or bucket_of(name) != bucket:
                 continue
             declared = rf"\b(theorem|lemma) (\S+\.)?{re.escape(name.rpartition('.')[2])}\s"
+            # A generated theorem may carry the lines of its original, in another file.
+            if not re.search(declared, "\n".join(lines[first - 1 : last])):
+                continue
             is_nested = re.search(r"\bin\b", lines[first - 2]) or not lines[first - 1][:1].strip()
-            if re.search(declared, "\n".join(lines[first - 1 : last])) and not is_nested:
+            if not is_nested:
                 yield Theorem(name, module, file, first, last)
