@@ -1,6 +1,7 @@
 """The engine's process. `launch.start` runs it."""
 
 import asyncio
+import importlib
 import os
 import secrets
 import socket
@@ -13,8 +14,6 @@ import uvicorn
 from filelock import FileLock
 
 from mallet.engine.address import HOST, Address, run_file
-from mallet.engine.app import create_app
-from mallet.engine.service import Engine
 from mallet.errors import MalletError
 from mallet.provers import race
 
@@ -28,9 +27,22 @@ def idle_limit() -> float:
         raise MalletError("MALLET_IDLE_SECONDS must be a number.") from error
 
 
+def import_lightgbm_alone() -> None:
+    """It imports these two if it can, which triples the time to start. A foreign encoder may need them later."""
+    hidden = ("sklearn", "pandas")
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    importlib.import_module("lightgbm")
+    for name in hidden:
+        del sys.modules[name]
+
+
 async def serve(cache: Path) -> None:
     limit = idle_limit()
     race.warm_up()
+    import_lightgbm_alone()
+    from mallet.engine.app import create_app
+    from mallet.engine.service import Engine
+
     listener = socket.create_server((HOST, 0))
     address = Address(listener.getsockname()[1], secrets.token_urlsafe(32), os.getpid())
     engine = Engine(cache, address.token)
