@@ -34,6 +34,14 @@ structure Context where
   stretch : Nat
   remarks : IO.Ref (Array Remark)
 
+/-- Lean proves a file's theorems in parallel, so several calls may share the cores. -/
+initialize runningSearches : IO.Ref Nat ← IO.mkRef 0
+
+/-- The wall-clock time to allow for `millis` of the schedule's. Tuned: in a crowd, more than double starves
+the later attempts. -/
+def Context.allow (context : Context) (millis : Nat) : BaseIO Nat :=
+  return millis * context.stretch * if (← runningSearches.get) > 1 then 2 else 1
+
 /-- The user's lemmas, then the best `count` others. -/
 def Context.premises (context : Context) (count : Nat) : CoreM (Array Name) := do
   let { lemmas, excluded, .. } := context.hints
@@ -55,8 +63,8 @@ def Context.definitions (context : Context) : Unfolding → Array Name
 
 instance : Inhabited Strategy := ⟨fun _ _ => pure none⟩
 
-def Strategy.within (strategy : Strategy) (millis : Nat) : Strategy := fun context goal =>
-  orUndo <| attempt? (millis * context.stretch) (goal.withContext (strategy context goal))
+def Strategy.within (strategy : Strategy) (millis : Nat) : Strategy := fun context goal => do
+  orUndo <| attempt? (← context.allow millis) (goal.withContext (strategy context goal))
 
 def firstOf (strategies : List Strategy) : Strategy := fun context goal =>
   strategies.findSomeM? fun strategy => orUndo (goal.withContext (strategy context goal))

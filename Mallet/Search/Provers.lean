@@ -41,7 +41,7 @@ public def prove (slices : List String) (count millis : Nat) (unfolding : Unfold
     let facts :=
       (premises ++ context.definitions unfolding ++ inductives ++ laws).filter (!context.hints.excluded.contains ·)
     let problem ← problemOf goal facts.toList.eraseDups.toArray
-    let outcome ← try ask slices (millis * context.stretch) problem catch error =>
+    let outcome ← try ask slices (← context.allow millis) problem catch error =>
       context.remarks.modify (·.push (.proverFailed error.toMessageData))
       return none
     unless outcome.status == "proved" do return none

@@ -39,6 +39,8 @@ structure Race where
   goal : MVarId
   attempts : Array Attempt
   deadline : Deadline
+  /-- Until then, an attempt waits for the premises before its own clock starts. A cold engine takes seconds. -/
+  patience : Deadline
   next : IO.Ref Nat
   trials : IO.Ref (Array Trial)
   /-- Set once there is a winner, to stop the other attempts. -/
@@ -67,6 +69,7 @@ partial def Race.work (race : Race) : MetaM Unit := do
     repeat
       let index ← race.next.modifyGet fun index => (index, index + 1)
       let some attempt := race.attempts[index]? | break
+      if index ≥ plainAttempts then discard <| within? (← race.patience.left) (await race.context.selection)
       if let some proof ← race.try index attempt then return proof
     return none
   let some proof ← searching | return
@@ -82,7 +85,8 @@ public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (
   let (token, won) := (← childToken, ← childToken)
   let race : Race := {
     context, goal, attempts, deadline, won, next := ← IO.mkRef 0, trials := ← IO.mkRef #[], best := ← IO.mkRef none
-    finished := ← IO.Promise.new }
+    finished := ← IO.Promise.new, patience := ← Deadline.after ((← deadline.left) * 2 / 3) }
+  runningSearches.modify (· + 1)
   try
     let workers ← (List.range (min threads attempts.size)).mapM fun _ => spawn token race.work
     discard <| BaseIO.mapTasks (fun _ => race.finished.resolve ()) workers (sync := true)
@@ -90,6 +94,7 @@ public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (
     return { script? := ← race.best.get, trials := ← race.trials.get, ranOutOfTime := ended?.isNone
              tried := (attempts.take (← race.next.get)).map (·.name) }
   finally
+    runningSearches.modify (· - 1)
     token.set
     won.set
 

@@ -67,6 +67,9 @@ def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
   ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
     "infer_instance"].map (tactic · |>.within 150)
 
+/-- The schedule opens with this many attempts that need no premise. -/
+public def plainAttempts : Nat := 3
+
 public def schedule : Array Attempt := #[
   { name := "rfl", millis := 300, strategy := trivial },
   { name := "simp", millis := 400, strategy := firstOf [simpWith "simp" 0, simpWith "simp_all" 0 .own] },
@@ -78,7 +81,7 @@ public def schedule : Array Attempt := #[
   { name := "grind", millis := 700, strategy := grindWith 16 .own },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
-  { name := "cvc5", family := .prover, millis := 3000, strategy := onOwnLaws (prove ["cvc5-enumerating"] 8 1200) },
+  { name := "cvc5", family := .prover, millis := 5000, strategy := onOwnLaws (prove ["cvc5-enumerating"] 8 2500) },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen stepLeaf) },
   { name := "extensionality", millis := 800, strategy := extThen leaf },
   { name := "simp", millis := 500, strategy := simpWithEach 16 },
