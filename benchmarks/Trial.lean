@@ -1,8 +1,8 @@
 import Lean
-import Mallet.Select.Selector
+import Mallet.Limits
 
-/-! Times one tactic on one theorem, as the first call in the theorem's own file. Takes the job as JSON, and
-prints JSON. -/
+/-! Times one tactic on one theorem, as the first call in the theorem's own file, and then the registered selector.
+Takes the job as JSON, and prints JSON. -/
 
 open Lean Elab Meta
 
@@ -14,8 +14,6 @@ structure Job where
   lastLine : Nat
   imports : Array String
   tactic : String
-  /-- Also times Mallet's selector and the registered one. -/
-  selectors : Bool
   deriving FromJson
 
 def limitMillis : Nat := 10000
@@ -38,8 +36,7 @@ def trial (job : Job) (info : ConstantInfo) : TermElabM Json := withoutExporting
     let run := (Tactic.run goal (Tactic.withoutRecover (Tactic.evalTactic tactic))).run' (← read) (← get)
     let (left?, millis) ← timed (Mallet.attempt? limitMillis (some <$> run))
     let proved := left?.any (·.isEmpty) && !(← instantiateMVars (.mvar goal)).hasSorry
-    let selectors := if job.selectors then [Mallet.Select.selector, (LibrarySuggestions.select · ·)] else []
-    let selection ← selectors.mapM fun selector => do warmMillis selector (← freshGoal)
+    let selection ← warmMillis (LibrarySuggestions.select · ·) (← freshGoal)
     return json% { proved: $proved, millis: $millis, selection: $selection }
 
 unsafe def main (arguments : List String) : IO Unit := do

@@ -49,7 +49,7 @@ def report_trials(toolchain: Toolchain, theorems: list[Theorem]) -> None:
         (run_trial(toolchain, theorem, "hammer"), run_trial(toolchain, theorem, "try?"))
         for theorem in track(theorems, "Proving", console=Console(stderr=True), auto_refresh=False)
     ]
-    ours, theirs = (median(trial.selection[i] for trial, _ in pairs) for i in (0, 1))
+    ours, theirs = (median(pair[i].selection for pair in pairs) for i in (0, 1))
     print(f"warm selection: {ours:.1f} ms, {ours / theirs:.2f} times Lean's selector ({theirs:.1f} ms)")
     proved = [sum(pair[i].proved for pair in pairs) for i in (0, 1)]
     print(f"proved, of {len(pairs)}: hammer {proved[0]}, try? {proved[1]}")

@@ -17,8 +17,8 @@ TRIAL = Path(__file__).with_name("Trial.lean")
 class Trial:
     proved: bool
     millis: float
-    #: Milliseconds for Mallet's selector and for Lean's, if they were asked for.
-    selection: list[float]
+    #: Milliseconds for the selector that goes with the tactic: Mallet's or Lean's.
+    selection: float
 
 
 def _lean(toolchain: Toolchain, *arguments: str, source: str = "") -> str:
@@ -31,17 +31,15 @@ def _lean(toolchain: Toolchain, *arguments: str, source: str = "") -> str:
 
 
 def run_trial(toolchain: Toolchain, theorem: Theorem, tactic: str) -> Trial:
-    is_hammer = tactic == "hammer"
     job = {
         "file": str(theorem.file),
         "module": theorem.module,
         "name": theorem.name,
         "firstLine": theorem.first_line,
         "lastLine": theorem.last_line,
-        # The last selector imported is the registered one.
-        "imports": ["Mallet"] * is_hammer + ["Lean.LibrarySuggestions.Default"],
+        # Each registers its selector. Being imported last, Mallet's wins even where the file imports Lean's.
+        "imports": ["Mallet" if tactic == "hammer" else "Lean.LibrarySuggestions.Default"],
         "tactic": tactic,
-        "selectors": is_hammer,
     }
     output = _lean(toolchain, f"--plugin={toolchain.package().plugin}", "--run", str(TRIAL), json.dumps(job))
     return Trial(**json.loads(output.splitlines()[-1]))
