@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mallet.arrays import Ragged, top
+from mallet.arrays import Ragged, locate, tally, top
 from mallet.corpus.facts import Fact, Facts
 from mallet.provers import instances, sexpr
 from mallet.provers.first_order import FirstOrderEncoding
@@ -111,3 +111,11 @@ def test_ragged_rows_are_taken_in_order(rows, data):
 def test_top_agrees_with_sorting(scores, count):
     expected = sorted((i for i, score in enumerate(scores) if score > 0), key=lambda i: (scores[i], i), reverse=True)
     assert top(np.array(scores), count).tolist() == expected[:count]
+
+
+@given(st.lists(st.integers(-20, 20)), st.lists(st.integers(-30, 30)))
+def test_locate_and_tally_agree_with_a_plain_search(keys, wanted):
+    arrays = np.array(keys, np.int32), np.array(wanted, np.int64)
+    found = [keys[place] if place >= 0 else None for place in locate(*arrays)]
+    assert found == [key if key in keys else None for key in wanted]
+    assert tally(arrays[0], np.ones(len(keys)), arrays[1]).tolist() == [keys.count(key) for key in wanted]

@@ -1,5 +1,6 @@
 """Array shapes that the index is made of."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,7 +15,8 @@ Array = NDArray[Any]
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `starts[i] ..< starts[i] + lengths[i]`, end to end."""
     ends = np.cumsum(lengths)
-    positions: Array = np.arange(lengths.sum()) + np.repeat(starts - ends + lengths, lengths)
+    positions: Array = np.repeat(starts - ends + lengths, lengths)
+    positions += np.arange(len(positions))
     return positions
 
 
@@ -26,6 +28,36 @@ def top(scores: Array, count: int) -> Array:
         positive = scores[chosen]
         chosen = chosen[positive >= np.partition(positive, -count)[-count]]
     return chosen[np.argsort(scores[chosen], kind="stable")[::-1][:count]]
+
+
+class _Locator:
+    """Keeps one table, all zero between calls. A new table for each, or a sort, would cost a fifth of a query."""
+
+    def __init__(self) -> None:
+        self._table = np.zeros(0, np.int32)
+        self._lock = threading.Lock()
+
+    def __call__(self, keys: Array, wanted: Array) -> Array:
+        """For each of `wanted`, the index of one equal key, or -1. The table spans them, so they must be small."""
+        # Negative ones index from the end.
+        size = 2 * int(max(np.abs(keys).max(initial=0), np.abs(wanted).max(initial=0))) + 1
+        with self._lock:
+            if len(self._table) < size:
+                self._table = np.zeros(size + size // 8, np.int32)
+            self._table[keys] = np.arange(1, len(keys) + 1)
+            places: Array = self._table.take(wanted) - 1
+            self._table[keys] = 0
+        return places
+
+
+locate = _Locator()
+
+
+def tally(keys: Array, weights: Array, wanted: Array) -> Array:
+    """For each of `wanted`, the total weight of the equal `keys`."""
+    places = locate(keys, np.concatenate([keys, wanted]))
+    totals: Array = np.bincount(places[: len(keys)], weights, len(keys) + 1)[places[len(keys) :]]
+    return totals
 
 
 @dataclass(frozen=True)
@@ -46,7 +78,7 @@ class Ragged:
     def take(self, rows: Array) -> tuple[Array, Array]:
         """The values of `rows`, and for each value the position in `rows` that it came from."""
         lengths = self.lengths(rows)
-        return self.values[spans(self.offsets[rows], lengths)], np.repeat(np.arange(len(rows)), lengths)
+        return self.values.take(spans(self.offsets[rows], lengths)), np.repeat(np.arange(len(rows)), lengths)
 
 
 class Growing:

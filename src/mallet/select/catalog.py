@@ -110,8 +110,9 @@ class Catalog:
                 places = np.searchsorted(postings.features, features).clip(max=len(postings.features) - 1)
                 present = np.flatnonzero(postings.features[places] == features)
                 found, owners = postings.rows.take(places[present])
-                rows.append(found[found < size])
-                held.append(present[owners[found < size]])
+                kept = found < size if size < self._posted else slice(None)
+                rows.append(found[kept])
+                held.append(present.take(owners[kept]))
         return np.concatenate(rows), np.concatenate(held)
 
 

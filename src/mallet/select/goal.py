@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mallet.arrays import Array
+from mallet.arrays import Array, locate
 from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.scope import View
 
@@ -48,8 +48,8 @@ class Goal:
         rows, held = view.catalog.holders(kept, scope.size)
         # The spare last entry takes the rows that this scope does not see.
         total = np.zeros(len(view.theorems) + 1, np.float32)
-        np.add.at(total, scope.position_of_row[rows], view.rarity(kept)[held])
-        shared = np.isin(view.extra_features, features, kind="table") * self._extra_weights
+        np.add.at(total, scope.position_of_row.take(rows), view.rarity(kept).take(held))
+        shared = (locate(features, view.extra_features) >= 0) * self._extra_weights
         total[len(scope.theorems) : -1] = np.bincount(view.extra_owners, shared, len(view.extras))
         return total[:-1]
 

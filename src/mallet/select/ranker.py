@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).with_name("ranker.json")
 NEURAL_CANDIDATES = 64
+# Tuned: the first trees score every candidate, and the others only the best of them.
+SCREENING_TREES = 32
+SHORTLIST = 128
 
 
 class RankerFile(BaseModel):
@@ -70,6 +73,15 @@ class Ranker(Selector):
             return Ranking(positions, np.empty(0))
         if unknown := set(self._signals) - set(signals):
             raise MalletError(f"The ranker needs the signal {min(unknown)}. Make it anew with `mallet train`.")
-        scores = np.asarray(self._booster.predict(as_matrix(signals, self._signals), num_threads=1))
-        best = np.argsort(scores, kind="stable")[::-1][:count]
+        matrix = as_matrix(signals, self._signals)
+        scores = self._score(matrix, 0, SCREENING_TREES)
+        screened = np.argsort(scores, kind="stable")[::-1]
+        shortlist, rest = screened[:SHORTLIST], screened[SHORTLIST:]
+        if self._booster.num_trees() > SCREENING_TREES:
+            scores[shortlist] += self._score(matrix[shortlist], SCREENING_TREES, -1)
+        scores[rest] = scores[rest].clip(max=scores[shortlist].min())
+        best = screened[np.argsort(-scores[screened], kind="stable")[:count]]
         return Ranking(positions[best], 1 / (1 + np.exp(-scores[best])))
+
+    def _score(self, matrix: Array, first_tree: int, trees: int) -> Array:
+        return np.asarray(self._booster.predict(matrix, first_tree, trees, num_threads=1))

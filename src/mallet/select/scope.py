@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mallet.arrays import Array, spans
+from mallet.arrays import Array, locate, spans
 from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
 from mallet.select.catalog import Catalog, rows_of
 
@@ -113,5 +113,5 @@ class View:
         """The rows of the definitions and instances that give `features` a meaning."""
         scope, local = self.scope, self._local_definitions
         starts, stops = np.searchsorted(scope.symbols, features), np.searchsorted(scope.symbols, features + 1)
-        own = local[np.isin(self.catalog["key"][local] % FEATURE_COUNT, features)]
+        own = local[locate(features, self.catalog["key"][local] % FEATURE_COUNT) >= 0]
         return np.concatenate([scope.definitions[spans(starts, stops - starts)], own])

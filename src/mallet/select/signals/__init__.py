@@ -41,4 +41,4 @@ def compute_signals(view: View, goal: Goal, found: Candidates) -> Signals:
 
 
 def as_matrix(signals: Signals, names: list[str]) -> Array:
-    return np.stack([signals[name] for name in names], axis=1, dtype=np.float32, casting="unsafe")
+    return np.array([signals[name] for name in names], np.float32).T.copy()

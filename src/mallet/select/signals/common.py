@@ -11,14 +11,6 @@ from mallet.select.scope import View, rarity
 Signals = dict[str, Array]
 
 
-def tally(keys: Array, weights: Array, wanted: Array) -> Array:
-    """For each of `wanted`, the total weight of the equal `keys`."""
-    distinct, groups = np.unique(np.append(keys, np.iinfo(np.int32).max), return_inverse=True)
-    places = np.searchsorted(distinct, wanted)
-    totals: Array = np.bincount(groups[:-1], weights, len(distinct))[places] * (distinct[places] == wanted)
-    return totals
-
-
 def share(part: Array, whole: Array) -> Array:
     """A ratio, or -1 where there is no whole."""
     return np.where(whole > 0, part / np.maximum(whole, 1e-9), -1)
@@ -37,8 +29,8 @@ class Statements:
         self.count = len(positions)
         self.features, self.kinds, self.zones = entries >> ID_SHIFT, kinds_of(entries), zones_of(entries)
         self.goal_marks = goal.marks()
-        self.marks = self.goal_marks[self.features]
-        self.weights = rarity(view.scope.frequency[self.features], len(view.theorems))
+        self.marks = self.goal_marks.take(self.features)
+        self.weights = rarity(view.scope.frequency.take(self.features), len(view.theorems))
         self.shared = np.flatnonzero((self.marks > 0) & (self.marks != IMPLIED))
         self.weights[self.shared] = goal.weights[np.searchsorted(goal.features, self.features[self.shared])]
         self.mass = self.total(self.weights) + 1

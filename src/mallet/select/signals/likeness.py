@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mallet.arrays import Array, top
-from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT, Kind, Zone
+from mallet.arrays import Array, locate, tally, top
+from mallet.corpus.facts import ID_SHIFT, Kind, Zone
 from mallet.select.candidates import Candidates
 from mallet.select.goal import Goal
 from mallet.select.scope import View, rarity
@@ -20,9 +20,10 @@ def _likeness(items: Array, owners: Array, weights: Array, leaders: Array, count
     vocabulary, columns = np.unique(items[led], return_inverse=True)
     theirs = np.zeros((len(vocabulary), len(leaders)), np.float32)
     theirs[columns, place[owners[led]]] = 1
-    known = np.isin(items, vocabulary, kind="table")
+    places = locate(vocabulary, items)
+    known = np.flatnonzero(places >= 0)
     ours = np.zeros((count, len(vocabulary)), np.float32)
-    ours[owners[known], np.searchsorted(vocabulary, items[known])] = weights[known]
+    ours[owners[known], places[known]] = weights[known]
     norms = np.sqrt(np.bincount(owners, weights, count) + 1)
     cosines: Array = ours @ theirs / norms[:, None] / norms[leaders]
     cosines[leaders, np.arange(len(leaders))] = 0
@@ -42,12 +43,13 @@ def of_statements(view: View, goal: Goal, found: Candidates, statements: Stateme
     signals = _profile("like_leaders", cosines, votes[leaders])
 
     # What the goal has and its nearest theorem lacks is what a new premise must deal with.
-    explained = view.catalog.features.take(view.theorems[found.neighbours[:1]])[0] >> ID_SHIFT
+    nearest = view.catalog.features.take(view.theorems[found.neighbours[:1]])[0] >> ID_SHIFT
+    explained = locate(nearest, statements.features) >= 0
     shared = statements.shared
-    residue = statements.total(statements.weights, shared[~np.isin(statements.features[shared], explained)])
+    residue = statements.total(statements.weights, shared[~explained[shared]])
     signals |= {"residue": residue / statements.mass, "residue_of_goal": residue / goal.mass}
     # And what only that theorem has marks the premises that will not carry over.
-    stale = np.isin(statements.features, explained, kind="table") & (statements.marks == 0)
+    stale = explained & (statements.marks == 0)
     return signals | {"stale": statements.total(statements.weights, stale)}
 
 
@@ -56,10 +58,9 @@ def second_round(statements: Statements, goal: Goal, promise: Array) -> Signals:
     weight = np.zeros(statements.count, np.float32)
     leaders = top(promise, LEADERS)
     weight[leaders] = promise[leaders] / (promise.max(initial=0) + 1e-6)
-    own = weight[statements.owners]
-    brought = np.zeros(FEATURE_COUNT, np.float32)
-    np.add.at(brought, statements.features[own > 0], own[own > 0])
-    by_others = (brought[statements.features] - own).clip(0, 1)
+    own = weight.take(statements.owners)
+    brought = tally(statements.features[own > 0], own[own > 0], statements.features)
+    by_others = (brought - own).clip(0, 1)
     reached = np.where(statements.marks > 0, 1, by_others) * statements.weights
     left = statements.zones & Zone.LEFT > 0
     uncovered = statements.total(statements.weights * (1 - by_others), statements.shared)
@@ -75,7 +76,7 @@ def second_round(statements: Statements, goal: Goal, promise: Array) -> Signals:
 def of_names(view: View, goal: Goal, found: Candidates, votes: Array) -> Signals:
     catalog, count = view.catalog, len(found.positions)
     words, owners = catalog.words.take(view.theorems[found.positions])
-    weights = np.sqrt(rarity(view.scope.word_frequency[words], len(view.theorems)))
+    weights = np.sqrt(rarity(view.scope.word_frequency.take(words), len(view.theorems)))
     mass = np.bincount(owners, weights, count) + 1
     leaders = top(votes, LEADERS)
     signals = _profile("named_like_leaders", _likeness(words, owners, weights, leaders, count), votes[leaders])
@@ -84,7 +85,7 @@ def of_names(view: View, goal: Goal, found: Candidates, votes: Array) -> Signals
     def expectation(rows: Array, strength: Array) -> Array:
         """For each of `words`, the share of `rows` that have it."""
         theirs, users = catalog.words.take(rows)
-        shares: Array = np.bincount(theirs, strength[users], WORD_COUNT)[words] / (strength.sum() + 1e-9)
+        shares: Array = tally(theirs, strength[users], words) / (strength.sum() + 1e-9)
         return shares
 
     near, similar = found.neighbours[:64], found.similar

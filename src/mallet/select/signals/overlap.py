@@ -40,7 +40,7 @@ def by_zone(statements: Statements, goal: Goal) -> Signals:
 def matching(statements: Statements) -> Signals:
     """Whether each part of a candidate could match a subterm of the goal: at once, or after unfolding."""
     signals: Signals = {}
-    needed = _IS_NEEDED_TO_MATCH[statements.kinds]
+    needed = _IS_NEEDED_TO_MATCH.take(statements.kinds)
     whole, absent, hidden = (
         statements.table(statements.zones, 32, np.flatnonzero(needed & among))
         for among in (True, statements.marks == 0, statements.marks == IMPLIED)

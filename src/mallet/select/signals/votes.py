@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from mallet.arrays import Array
+from mallet.arrays import Array, locate, tally
 from mallet.corpus.facts import ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.candidates import Ballot, Candidates
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View
-from mallet.select.signals.common import Signals, rank_of, tally
+from mallet.select.signals.common import Signals, rank_of
 
 
 def _places(positions: Array, ballot: Ballot) -> Array:
     """The candidate that each vote is for, or one past the last."""
-    nearest = np.searchsorted(positions, ballot.premises).clip(max=len(positions) - 1)
-    return np.where(positions[nearest] == ballot.premises, nearest, len(positions))
+    return locate(positions, ballot.premises) % (len(positions) + 1)
 
 
 def direct(view: View, goal: Goal, found: Candidates) -> Signals:
@@ -76,7 +75,7 @@ def by_other_measures(view: View, goal: Goal, found: Candidates, marks: Array) -
     """The neighbours vote again, weighed by one aspect of their likeness at a time."""
     count, similar = len(found.positions), found.similar
     entries, owners = view.catalog.features.take(view.theorems[found.neighbours])
-    marked, kinds = marks[entries >> ID_SHIFT], kinds_of(entries)
+    marked, kinds = marks.take(entries >> ID_SHIFT), kinds_of(entries)
     aspects = {
         "aligned": (zones_of(entries) & marked > 0, list(Kind)),
         "topic": (marked > 0, [Kind.SYMBOL, Kind.ASSUMED_CLASS]),
@@ -84,8 +83,9 @@ def by_other_measures(view: View, goal: Goal, found: Candidates, marks: Array) -
     }
     places, signals = _places(found.positions, similar), {}
     for name, (shared, chosen) in aspects.items():
-        counted = np.isin(np.arange(8), chosen)
-        both, theirs = (np.bincount(owners, counted[kinds] & among, len(found.neighbours)) for among in (shared, True))
+        counted = np.bincount(chosen, minlength=8) > 0
+        own = counted.take(kinds)
+        both, theirs = (np.bincount(owners[among], None, len(found.neighbours)) for among in (own & shared, own))
         strength = (both / np.maximum(theirs + counted[goal.kinds].sum() - both, both + 1)) ** 4
         signals[f"{name}_votes"] = np.bincount(places, strength[similar.ranks], count + 1)[:count] / (
             strength.sum() + 1e-9
