@@ -102,18 +102,18 @@ class Catalog:
         self._postings.append(_Postings(features[firsts], lists, start))
         self._posted = len(self)
 
-    def holders(self, features: Array, size: int) -> tuple[Array, Array]:
-        """The theorems among the first `size` rows that have one of `features`, and the index of that one."""
-        rows, held = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+    def weigh(self, features: Array, weights: Array) -> Array:
+        """For each row, the total weight of those of `features` that it has, if it is a posted theorem."""
+        totals = np.zeros(len(self), np.float32)
         for postings in self._postings:
-            if postings.start < size and len(postings.features):
+            if len(postings.features):
                 places = np.searchsorted(postings.features, features).clip(max=len(postings.features) - 1)
-                present = np.flatnonzero(postings.features[places] == features)
-                found, owners = postings.rows.take(places[present])
-                kept = found < size if size < self._posted else slice(None)
-                rows.append(found[kept])
-                held.append(present.take(owners[kept]))
-        return np.concatenate(rows), np.concatenate(held)
+                present = postings.features[places] == features
+                starts, stops = postings.rows.offsets[[places[present], places[present] + 1]]
+                lists = map(postings.rows.values.__getitem__, map(slice, starts.tolist(), stops.tolist()))
+                rows = np.concatenate([starts[:0], *lists])
+                np.add.at(totals, rows, np.repeat(weights[present], stops - starts))
+        return totals
 
 
 def rows_of(modules: Sequence[range]) -> Array:

@@ -45,13 +45,9 @@ class Goal:
         frequency = scope.frequency[features]
         rarest = np.argsort(frequency, kind="stable")
         kept = features[rarest[np.cumsum(frequency[rarest]) <= budget]]
-        rows, held = view.catalog.holders(kept, scope.size)
-        # The spare last entry takes the rows that this scope does not see.
-        total = np.zeros(len(view.theorems) + 1, np.float32)
-        np.add.at(total, scope.position_of_row.take(rows), view.rarity(kept).take(held))
+        imported = view.catalog.weigh(kept, view.rarity(kept)).take(scope.theorems)
         shared = (locate(features, view.extra_features) >= 0) * self._extra_weights
-        total[len(scope.theorems) : -1] = np.bincount(view.extra_owners, shared, len(view.extras))
-        return total[:-1]
+        return np.concatenate([imported, np.bincount(view.extra_owners, shared, len(view.extras))], dtype=np.float32)
 
     def marks(self) -> Array:
         """For every feature, its zones in the goal; `IMPLIED` if a meaning brings it; else zero."""

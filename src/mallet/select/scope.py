@@ -25,7 +25,6 @@ class Scope:
     def __init__(self, catalog: Catalog, modules: Sequence[range]) -> None:
         catalog.post()
         self.catalog = catalog
-        self.size = len(catalog)
         rows = rows_of(modules)
         is_theorem = catalog["is_theorem"][rows]
         self.theorems, definitions = rows[is_theorem].astype(np.int32), rows[~is_theorem]
@@ -41,8 +40,6 @@ class Scope:
         self.mass = np.diff(totals[np.cumsum(lengths[is_theorem])], prepend=0).astype(np.float32) + 1
         self.word_frequency = np.bincount(catalog.words.take(self.theorems)[0], minlength=WORD_COUNT)
 
-        self.position_of_row = np.full(self.size, -1, np.int32)
-        self.position_of_row[self.theorems] = positions
         # The last entry stands for every key that is newer than this scope.
         self.position_of_key = np.full(len(catalog.numbering) + 1, -1, np.int32)
         citable = ~catalog["is_private"][self.theorems]
