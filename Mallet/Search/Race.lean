@@ -75,7 +75,7 @@ partial def Race.work (race : Race) : MetaM Unit := do
   let some proof ← searching | return
   if ← race.best.modifyGet fun best => (best.isSome, best <|> some proof.script) then return
   race.won.set
-  let deadline ← Deadline.after (min minimiseMillis ((← race.deadline.left) - proof.millis))
+  let deadline ← Deadline.after (min (← race.context.allow minimiseMillis) ((← race.deadline.left) - proof.millis))
   race.best.set (← minimise (check race.context race.goal) deadline proof).script
   race.finished.resolve ()
 
