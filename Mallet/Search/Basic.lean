@@ -37,8 +37,8 @@ structure Context where
 /-- Lean proves a file's theorems in parallel, so several calls may share the cores. -/
 initialize runningSearches : IO.Ref Nat ← IO.mkRef 0
 
-/-- The wall-clock time to allow for `millis` of the schedule's. Tuned: in a crowd, more than double starves
-the later attempts. -/
+/-- The wall-clock time to allow for `millis` of the schedule's. In a crowd it is doubled, and no more,
+to leave time for the later attempts. -/
 def Context.allow (context : Context) (millis : Nat) : BaseIO Nat :=
   return millis * context.stretch * if (← runningSearches.get) > 1 then 2 else 1
 

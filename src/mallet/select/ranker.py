@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).with_name("ranker.json")
 NEURAL_CANDIDATES = 64
-# Tuned: the first trees score every candidate, and the others only the best of them.
+# The first trees score every candidate, and the others only the best of them.
 SCREENING_TREES = 32
 SHORTLIST = 128
 
