@@ -9,6 +9,7 @@ demo: setup
 	@python scripts/demo.py; status=$$?; mallet engine stop > /dev/null; exit $$status
 
 test: setup
+	@python scripts/install.py provers
 	@ruff check . && ruff format --check . && mypy && lake env pytest
 
 bench: setup

@@ -1,12 +1,29 @@
 module
 public import Lean.Meta.Basic
+import Lean.AddDecl
+import Lean.Elab.InfoTree.Main
 import Std.Internal.UV.Timer
 
-/-! Wall-clock limits and cancellation. -/
+/-! Time limits and cancellation. In deterministic mode, time is counted in heartbeats. -/
 
 public section
 namespace Mallet
 open Lean Std.Internal
+
+register_option mallet.deterministic : Bool := {
+  defValue := false
+  descr := "Limit `hammer` by heartbeats and prover resources instead of the clock, so that every run is the same." }
+
+register_option mallet.seed : Nat := { defValue := 0, descr := "The provers' seed, in deterministic mode." }
+
+def isDeterministic : CoreM Bool := return mallet.deterministic.get (← getOptions)
+
+/-- Roughly what a tactic spends on a laptop. -/
+def heartbeatsPerMilli : Nat := 5000
+
+/-- In milliseconds. Heartbeats are counted for each thread, so in deterministic mode each has a clock of its own. -/
+def now : CoreM Nat := do
+  if ← isDeterministic then return (← IO.getNumHeartbeats) / heartbeatsPerMilli else IO.monoMsNow
 
 /-- Waits for `task`, unless the surrounding elaboration is cancelled first. -/
 def await {α : Type} (task : Task α) : CoreM α := do
@@ -29,9 +46,19 @@ def childToken : CoreM IO.CancelToken := do
   if let some parent := (← read).cancelTk? then parent.onSet token.set
   return token
 
+private def withinHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α) : MetaM (Option α) := do
+  let { initHeartbeats, maxHeartbeats, .. } ← readThe Core.Context
+  let left := initHeartbeats + maxHeartbeats - (← IO.getNumHeartbeats)
+  -- To Lean, a limit of zero is none.
+  let allowed := if maxHeartbeats == 0 then heartbeats else min heartbeats left
+  if allowed == 0 then return none
+  let limited := withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := allowed }) action
+  tryCatchRuntimeEx (some <$> limited) fun error => if error.isMaxHeartbeat then pure none else throw error
+
 /-- Runs `action` with fresh heartbeats, and gives `none` if it is still running after `millis`. -/
 def within? {α : Type} (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
   if millis == 0 then return none
+  if ← isDeterministic then return ← withinHeartbeats? (millis * heartbeatsPerMilli) action
   let token ← childToken
   let timer ← UV.Timer.mk millis.toUInt64 false
   let running ← IO.mkRef true
@@ -63,14 +90,24 @@ def withHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α) : MetaM (
 def attempt? {α : Type} (millis : Nat) (action : MetaM (Option α)) : MetaM (Option α) :=
   return (← within? millis (quietly? action)).join.join
 
-/-- A moment on the monotonic clock. -/
+/-- A moment, as `now` counts. -/
 structure Deadline where
   millis : Nat
   deriving Inhabited
 
-def Deadline.after (millis : Nat) : BaseIO Deadline := return ⟨(← IO.monoMsNow) + millis⟩
+def Deadline.after (millis : Nat) : CoreM Deadline := return ⟨(← now) + millis⟩
 
 /-- The milliseconds left; zero once it has passed. -/
-def Deadline.left (deadline : Deadline) : BaseIO Nat := return deadline.millis - (← IO.monoMsNow)
+def Deadline.left (deadline : Deadline) : CoreM Nat := return deadline.millis - (← now)
+
+/-- Runs `action` on a thread of its own, on a copy of the state. `token` stops it. -/
+def spawn {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Task (Except Exception α)) := do
+  let (context, state) := (← read, ← get)
+  let quiet : MetaM α := do
+    Elab.enableInfoTree false
+    -- Trials are thrown away. The kernel checks the one script that is finally run in earnest.
+    withOptions (debug.skipKernelTC.set · true) (withCurrHeartbeats action)
+  let job ← Core.wrapAsync (fun () => quiet.run' context state) token
+  EIO.asTask (job ()) .dedicated
 
 end Mallet

@@ -1,10 +1,11 @@
 module
 import Lean.Compiler.InitAttr
+import Mallet.Bench.Run
 import Mallet.Dataset.Compiled
 import Mallet.Dataset.Source
 import Mallet.Extract.Indexer
 
-/-! The program that Python runs to read a library. It takes a job as JSON, and prints JSON lines. -/
+/-! The program that Python runs to read a library, or to try its theorems. It takes a job as JSON, and prints JSON lines. -/
 
 namespace Mallet.Reader
 open Lean Extract Dataset
@@ -16,6 +17,8 @@ inductive Job where
   | signatures (modules : Array String) (printing : Printing)
   | openings (modules : Array String) (printings : Array Printing) (theorems : Array String)
   | proofs (module : String) (source : Source) (printings : Array Printing) (theorems : Array String)
+  | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states : Bool)
+  | problem (place : Bench.Place) (name : String) (premises : Nat)
   deriving FromJson
 
 /-- With the extensions that printing needs. -/
@@ -37,6 +40,8 @@ def Job.run : Job → IO Unit
   | .proofs module source printings theorems => do
     let (env, steps) ← elaborate printings module.toName source
     printLine <| json% { openings: $(← runIn env (openingsOf printings (resolve theorems))), steps: $steps }
+  | .trials place targets seconds states => Bench.runTrials place targets seconds states
+  | .problem place name premises => Bench.printProblem place name premises
 
 public unsafe def main : IO Unit := do
   initSearchPath (← getBuildDir)

@@ -2,12 +2,14 @@
 
 install.py engine    for a project that requires Mallet; `lake run mallet/setup` calls this
 install.py checkout  for Mallet's own checkout: also the test tools, and Lean if need be
+install.py provers   for the tests: Debian's programs of E and cvc5, unless they are on PATH
 """
 
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -61,6 +63,7 @@ def install_lean() -> None:
     # conda-forge's Lean splits its own path at spaces when it links.
     folder = Path.home() / ".cache" / "mallet" / f"lean-{LEAN_VERSION}" if " " in str(ROOT) else TOOLCHAIN
     print(f"Installing Lean {LEAN_VERSION} in {folder}", flush=True)
+    run(sys.executable, "-m", "venv", VENV)
     pip_install("py-rattler")
     folder.parent.mkdir(parents=True, exist_ok=True)
     run(VENV / "bin" / "python", ROOT / "scripts" / "fetch_lean.py", LEAN_VERSION, folder)
@@ -70,13 +73,28 @@ def install_lean() -> None:
     os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
+def install_provers() -> None:
+    if not (missing := [program for program in ("eprover", "cvc5") if not shutil.which(program)]):
+        return
+    if not shutil.which("apt-get"):
+        sys.exit(f"The tests need {' and '.join(missing)} on PATH. A cvc5 must be one that reads TPTP, such as 1.0.3.")
+    print(f"Installing {' and '.join(missing)} with apt-get", flush=True)
+    apt = [*["sudo"] * (os.geteuid() != 0), "apt-get", "-qq"]
+    run(*apt, "update")
+    run(*apt, "install", "--no-install-recommends", *missing)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Mallet needs Python 3.11 or later. Put one first on PATH as `python3`.")
     if arguments == ["checkout"]:
-        install_engine("[dev]")
         install_lean()
-        run("lake", "build", "--wfail")
+        with ThreadPoolExecutor() as beside:
+            installing = beside.submit(install_engine, "[dev]")
+            run("lake", "build", "--wfail")
+            installing.result()
+    elif arguments == ["provers"]:
+        install_provers()
     elif arguments == ["engine"]:
         install_engine("")
         run("lake", "build", "mallet/Mallet")

@@ -11,6 +11,7 @@ from mallet.arrays import Ragged, locate, tally, top
 from mallet.corpus.facts import Fact, Facts
 from mallet.provers import instances, sexpr
 from mallet.provers.first_order import FirstOrderEncoding
+from mallet.provers.outcome import Budget
 from mallet.provers.problem import Problem, read_term, write_term
 from mallet.provers.worker import solve
 
@@ -85,8 +86,8 @@ def test_provers_compute_as_lean_does(prover, sort, data):
     value = evaluate(term, sort)
     numeral = ["num", str(abs(value)), sort]
     claim = ["eq", term, numeral if value >= 0 else ["neg", numeral]]
-    assert solve(Problem(symbols=[], facts=[["not", claim]]), prover, 10_000).status == "proved"
-    assert solve(Problem(symbols=[], facts=[claim]), prover, 10_000).status == "unknown"
+    assert solve(Problem(symbols=[], facts=[["not", claim]]), prover, Budget(10_000)).status == "proved"
+    assert solve(Problem(symbols=[], facts=[claim]), prover, Budget(10_000)).status == "unknown"
 
 
 KEYS = st.integers(0, 2**52 - 1)

@@ -1,5 +1,6 @@
 import http.client
 import json
+import os
 import stat
 import subprocess
 import time
@@ -109,3 +110,27 @@ def test_a_killed_prover_is_reported(cache):
     connection = begin_proving(address)
     eventually(lambda: provers_of(address))[0].kill()
     assert json.load(connection.getresponse())["status"] == "crashed"
+
+
+def test_a_deterministic_run_ends_by_its_resources(cache):
+    request = {"problem": ENDLESS, "slices": ["z3"], "millis": 200, "seed": 0}
+    assert launch.start(cache).call("prove", request)["status"] == "unknown"
+
+
+def test_a_program_on_the_path_is_used_and_dies_with_its_call(empty_cache, tmp_path, monkeypatch):
+    def prove(name, millis):
+        return address.call("prove", {"problem": INSTANCE, "slices": [name], "millis": millis})
+
+    def stand_in(name, script):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    address = launch.start(empty_cache)
+    assert prove("e", 10_000)["used"] == [1, 2]
+    stand_in("zipperposition", "echo nonsense")
+    assert "nonsense" in prove("zipperposition", 10_000)["detail"]
+    stand_in("vampire", f"sleep 600 & echo $! > '{tmp_path}/pid'; wait")
+    assert prove("vampire", 1000)["status"] == "timeout"
+    child = int((tmp_path / "pid").read_text())
+    eventually(lambda: all(p.pid != child or p.info["status"] == "zombie" for p in psutil.process_iter(["status"])))

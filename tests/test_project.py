@@ -50,6 +50,9 @@ def test_a_new_project_proves_a_goal(tmp_path, empty_cache):
     path = [folder for folder in os.environ["PATH"].split(os.pathsep) if Path(folder) != ROOT / ".venv" / "bin"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("LEAN", "LAKE", "LD_LIB"))}
     environment["PATH"] = os.pathsep.join(path)
+    run("lake", "update", cwd=project, env=environment)
+    # The set-up of this checkout has just compiled the same files. Lake checks them by their hashes.
+    shutil.copytree(ROOT / ".lake" / "build", project / ".lake/packages/mallet/.lake/build")
     assert "Mallet is ready" in run("lake", "run", "mallet/setup", cwd=project, env=environment)
     run(project / ".lake/packages/mallet/.venv/bin/mallet", "engine", "stop", cwd=project, env=environment)
     output = run("lake", "build", "Mine", cwd=project, env=environment)

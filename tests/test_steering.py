@@ -56,19 +56,22 @@ def test_a_script_keeps_only_what_it_needs():
     assert not any(name in script for name in ("unrelated", "twice", "q_zero"))
 
 
-@pytest.mark.parametrize(
-    ("call", "expected"),
-    [
-        ("hammer [missing]", "missing"),
-        ("hammer [-missing]", "missing"),
-        ("hammer [3]", "not a proof"),
-        ("hammer (timeout := 0)", "from 1 to 3600"),
-        ("hammer (threads := 1000)", "at most 64"),
-        ("hammer (speed := 1)", "speed"),
-    ],
-)
-def test_a_bad_call_is_refused(call, expected):
-    assert expected in error_of(f"example : True := by {call}")
+BAD_CALLS = [
+    ("hammer [missing]", "missing"),
+    ("hammer [-missing]", "missing"),
+    ("hammer [3]", "not a proof"),
+    ("hammer (timeout := 0)", "from 1 to 3600"),
+    ("hammer (threads := 1000)", "at most 64"),
+    ('hammer (schedule := "best")', "aesop+auto"),
+    ("hammer (applyPriority := 100)", "from 1 to 99"),
+    ("hammer (speed := 1)", "speed"),
+]
+
+
+def test_a_bad_call_is_refused():
+    errors = complaints(run_lean(FACTS + "".join(f"example : True := by {call}\n" for call, _ in BAD_CALLS)))
+    for (_, expected), error in zip(BAD_CALLS, errors, strict=True):
+        assert expected in error
 
 
 def test_a_failure_says_what_was_tried_and_what_to_do():

@@ -1,8 +1,13 @@
 """A small library with enough proofs to extract, train and measure on."""
 
+import io
 import os
-import subprocess
+from contextlib import redirect_stderr, redirect_stdout
+from unittest import mock
 
+import pytest
+
+from mallet import cli
 from tests.lean import compile_module, search_path
 
 COLOURS = ["Red", "Green", "Blue", "Cyan", "Amber", "Olive"]
@@ -35,8 +40,15 @@ def build(folder):
 
 
 def mallet(*arguments, library, fails=False, **environment):
-    """What the command prints."""
-    environment = os.environ | {"LEAN_PATH": search_path(library)} | environment
-    done = subprocess.run(["mallet", *map(str, arguments)], env=environment, capture_output=True, encoding="utf-8")
-    assert (done.returncode != 0) == fails and "Traceback" not in done.stderr, done.stdout + done.stderr
-    return done.stdout + done.stderr
+    """What the command prints. It runs in this process, as importing PyTorch anew takes longer than most tests."""
+    with (
+        mock.patch.dict(os.environ, {"LEAN_PATH": search_path(library)} | environment),
+        mock.patch("sys.argv", ["mallet", *map(str, arguments)]),
+        redirect_stdout(printed := io.StringIO()),
+        redirect_stderr(printed),
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.main()
+    output = printed.getvalue() + (ending.value.code if isinstance(ending.value.code, str) else "")
+    assert bool(ending.value.code) == fails, output
+    return output

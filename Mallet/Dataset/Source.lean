@@ -1,9 +1,10 @@
 module
+public import Lean.Elab.Command
 public import Mallet.Dataset.Steps
 import Lean.Elab.Frontend
 import Lean.Elab.Import
 
-/-! Elaborates a module's source once more, for its tactic states. -/
+/-! Elaborates a module's source once more, command by command. -/
 
 namespace Mallet.Dataset
 open Lean Elab Extract
@@ -16,17 +17,27 @@ public structure Source where
   options : Array (String × String)
   deriving FromJson
 
-def failOnError (messages : MessageLog) : IO Unit := do
+public def failOnError (messages : MessageLog) : IO Unit := do
   if let some error := messages.toList.find? (·.severity == .error) then throw <| .userError (← error.toString)
 
-/-- The environment at the end of the file, and all its steps. Initializers must be enabled. -/
-public def elaborate (printings : Array Printing) (module : Name) (source : Source) :
-    IO (Environment × Array Step) := do
+public structure Elaborated where
+  command : Syntax
+  context : Command.Context
+  before : Command.State
+  after : Command.State
+
+public def Elaborated.trees (elaborated : Elaborated) : PersistentArray InfoTree :=
+  elaborated.after.infoState.substituteLazy.get.trees
+
+/-- Gives the environment at the end, or where `visit` said to stop. Initializers must be enabled. -/
+public def forCommands (module : Name) (source : Source) (moreImports : Array Name)
+    (visit : Elaborated → IO (ForInStep Unit)) : IO Environment := do
   let setup : ModuleSetup ← source.setup.elim (pure { name := module }) (ModuleSetup.load ·)
   setup.dynlibs.forM loadDynlib
   let input := Parser.mkInputContext ((← IO.FS.readFile source.file).dropPrefix "\uFEFF").toString source.file
   let (header, parserState, messages) ← Parser.parseHeader input
-  let (env, messages) ← processHeaderCore (HeaderSyntax.startPos header) (HeaderSyntax.imports header)
+  let imports := HeaderSyntax.imports header ++ moreImports.map ({ module := ·, isExported := false })
+  let (env, messages) ← processHeaderCore (HeaderSyntax.startPos header) imports
     (setup.isModule || HeaderSyntax.isModule header) {} messages input
     (plugins := setup.plugins) (mainModule := module) (package? := setup.package?)
   failOnError messages
@@ -37,15 +48,26 @@ public def elaborate (printings : Array Printing) (module : Name) (source : Sour
   Command.lintersRef.set #[]
   let state ←
     IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
-  let mut steps := #[]
   repeat
+    let before ← state.get
     let finished ← Frontend.processCommand { inputCtx := input } state
-    let { commandState, commands, .. } ← state.get
-    failOnError commandState.messages
-    for task in commandState.snapshotTasks do task.get.getAll.forM (failOnError ·.diagnostics.msgLog)
+    let { commandState := after, commands, .. } ← state.get
     state.modify ({ · with commandState.snapshotTasks := #[] })
-    steps := steps ++ (← stepsOf printings commands.back! commandState.infoState.substituteLazy.get.trees)
-    if finished then break
-  return ((← state.get).commandState.env.setExporting false, steps)
+    let context := { fileName := source.file, fileMap := input.fileMap, cmdPos := before.parserState.pos,
+                     ref := commands.back!, snap? := none, cancelTk? := none }
+    let next ← visit { command := commands.back!, context, before := before.commandState, after }
+    if finished || next matches .done _ then break
+  return (← state.get).commandState.env.setExporting false
+
+/-- The environment at the end of the file, and all its steps. -/
+public def elaborate (printings : Array Printing) (module : Name) (source : Source) :
+    IO (Environment × Array Step) := do
+  let steps ← IO.mkRef #[]
+  let env ← forCommands module source #[] fun elaborated => do
+    failOnError elaborated.after.messages
+    for task in elaborated.after.snapshotTasks do task.get.getAll.forM (failOnError ·.diagnostics.msgLog)
+    let own ← stepsOf printings elaborated.command elaborated.trees
+    .yield <$> steps.modify (· ++ own)
+  return (env, ← steps.get)
 
 end Mallet.Dataset

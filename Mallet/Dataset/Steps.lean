@@ -57,6 +57,11 @@ partial def gather (context? : Option ContextInfo) (step? : Option Nat) : InfoTr
     | _, _, _ => pure ()
     children.forM (gather (info.updateContext? context?) step?)
 
+/-- The main goal before each step, with what it takes to read it. -/
+public def goalsOf (trees : PersistentArray InfoTree) : Array (ContextInfo × TacticInfo) :=
+  ((trees.forM (gather none none)).run #[]).2.map fun { context, info, .. } =>
+    ({ context with mctx := info.mctxBefore }, info)
+
 public def stepsOf (printings : Array Printing) (command : Syntax) (trees : PersistentArray InfoTree) :
     IO (Array Step) := do
   let heads := ruleHeads command

@@ -33,11 +33,16 @@ public def traceTrials (trials : Array Trial) : CoreM Unit := do
     let outcome := (trial.found?.map (·.render)).getD "no proof"
     trace[mallet.attempt] "{trial.index} {trial.name}, {trial.millis} ms: {outcome}"
 
-def describeRemark : Remark → MessageData
+public def describeRemark : Remark → Option MessageData
   | .notReplayed slice facts =>
     m!"The prover {slice} found a proof, but Lean's tactics could not rebuild it. \
       It used: {if facts.isEmpty then m!"no lemma" else MessageData.joinSep facts.toList ", "}."
   | .proverFailed reason => m!"A prover failed: {reason}"
+  | .untranslated | .unproved => none
+
+/-- The one that the user should hear of. -/
+public def chiefRemark? (remarks : Array Remark) : Option Remark :=
+  remarks.find? (· matches .notReplayed ..) <|> remarks.find? (· matches .proverFailed ..)
 
 public def failure (config : Config) (result : Result) (premises : Array Name) (remarks : Array Remark) : MessageData :=
   let headline :=
@@ -45,9 +50,8 @@ public def failure (config : Config) (result : Result) (premises : Array Name) (
   let tried := m!"Tried: {", ".intercalate result.tried.toList.eraseDups}."
   let best := if premises.isEmpty then [] else
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]
-  let remark? := remarks.find? (· matches .notReplayed ..) <|> remarks[0]?
   let advice := m!"Check that the goal is true. Then name a lemma or definition that it needs, as in `hammer [foo]`; \
     or take a first step by hand; or allow more time, as in `hammer (timeout := {3 * config.timeout})`."
-  MessageData.joinSep ([headline, tried] ++ best ++ (remark?.map describeRemark).toList ++ [advice]) "\n"
+  MessageData.joinSep ([headline, tried] ++ best ++ (chiefRemark? remarks >>= describeRemark).toList ++ [advice]) "\n"
 
 end Mallet.Frontend

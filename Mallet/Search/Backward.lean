@@ -64,7 +64,7 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
   let first :: rest := goals | return budget
   if ← first.goal.isAssigned then return ← solve rest budget
   first.goal.withContext do
-    Core.checkInterrupted
+    Core.checkSystem "hammer"
     let target ← instantiateMVars (← first.goal.getType)
     unless ← isProp target <&&> (Option.isNone <$> isClass? target) do return ← supply first.goal target rest budget
     if target.getAppFn.isMVar then return none

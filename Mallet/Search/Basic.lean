@@ -19,8 +19,10 @@ structure Hints where
   /-- Steps that state the terms given, and clear the hypotheses excluded. -/
   steps : Array Step := #[]
 
-/-- A prover's result that gave no script, and that the user should hear of if nothing else does. -/
+/-- Why a call of the provers gave no script. -/
 inductive Remark where
+  | untranslated
+  | unproved
   | notReplayed (slice : String) (facts : Array MessageData)
   | proverFailed (reason : MessageData)
 
@@ -30,6 +32,8 @@ structure Context where
   vocabulary : Select.Vocabulary
   /-- Runs beside the first strategies, which need no premise. -/
   selection : Task Select.Selection
+  /-- Selects anew, for a subgoal. -/
+  select : MVarId → MetaM (Task Select.Selection)
   /-- Multiplies every strategy's time, when there is more of it than the schedule was tuned for. -/
   stretch : Nat
   remarks : IO.Ref (Array Remark)
@@ -37,10 +41,11 @@ structure Context where
 /-- Lean proves a file's theorems in parallel, so several calls may share the cores. -/
 initialize runningSearches : IO.Ref Nat ← IO.mkRef 0
 
-/-- The wall-clock time to allow for `millis` of the schedule's. In a crowd it is doubled, and no more,
+/-- The time to allow for `millis` of the schedule's. In a crowd it is doubled, and no more,
 to leave time for the later attempts. -/
-def Context.allow (context : Context) (millis : Nat) : BaseIO Nat :=
-  return millis * context.stretch * if (← runningSearches.get) > 1 then 2 else 1
+def Context.allow (context : Context) (millis : Nat) : CoreM Nat := do
+  let isCrowded := (← runningSearches.get) > 1 && !(← isDeterministic)
+  return millis * context.stretch * if isCrowded then 2 else 1
 
 /-- The user's lemmas, then the best `count` others. -/
 def Context.premises (context : Context) (count : Nat) : CoreM (Array Name) := do
@@ -89,17 +94,29 @@ def after (step : Step) (next : Strategy) : Strategy := fun context goal => orUn
     branches := branches.push branch
   return some { steps := #[step], branches }
 
+/-- The first steps of one kind that are worth trying at a goal, best first. -/
+@[expose] def Offer := Context → MVarId → MetaM (Array Step)
+
+def Offer.andThen (offer : Offer) (next : Strategy) : Strategy := fun context goal => do
+  (← offer context goal).findSomeM? (after · next context goal)
+
+/-- The locals that a script cannot name. -/
+def hiddenLocals : MetaM (Array FVarId) := do
+  let locals ← getLCtx
+  return locals.getFVarIds.filter fun id =>
+    let decl := locals.get! id
+    !decl.isImplementationDetail &&
+      (decl.userName.hasMacroScopes || (locals.findFromUserName? decl.userName).any (·.fvarId != id))
+
 /-- For a strategy that prints the names of locals: makes them all accessible, if it turns out to matter. -/
 def naming (next : Strategy) : Strategy := fun context goal => goal.withContext do
-  let before ← getLCtx
-  let isHidden (decl : LocalDecl) := !decl.isImplementationDetail &&
-    (decl.userName.hasMacroScopes || (before.findFromUserName? decl.userName).any (·.fvarId != decl.fvarId))
-  unless before.any isHidden do return ← next context goal
+  let hidden ← hiddenLocals
+  if hidden.isEmpty then return ← next context goal
   orUndo do
     let some (head, named) ← context.runner.advance? goal #["expose_names"] | return none
     named.withContext do
       let some script ← next context named | return none
-      let exposed ← (before.getFVarIds.filter (isHidden <| before.get! ·)).mapM printLocal
+      let exposed ← hidden.mapM printLocal
       let text := script.render
       return if exposed.any (text.contains ·) then script.after #[{ head, isOptional := true }] else script
 

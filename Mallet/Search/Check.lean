@@ -20,12 +20,12 @@ def needsMallet (goal : MVarId) (used : NameSet) : MetaM Bool := do
 /-- Runs `close`, judges the proof that it leaves in `goal`, and then undoes it all. -/
 public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) :
     MetaM (Option Proof) := goal.withContext do
-  let (before, start) := (← getEnv, ← IO.monoMsNow)
+  let (before, start) := (← getEnv, ← now)
   let found? ← withoutModifyingState do
     let some script ← close | return none
     let term ← instantiateMVars (.mvar goal)
     if term.hasSorry then return none
-    return some { script, used := constantsIn before (← getEnv) term, millis := (← IO.monoMsNow) - start : Proof }
+    return some { script, used := constantsIn before (← getEnv) term, millis := (← now) - start : Proof }
   found?.filterM fun proof => do return !hints.excluded.any (isCited proof.used) && !(← needsMallet goal proof.used)
 
 /-- Runs `script` from its text, as a whole. -/

@@ -53,6 +53,19 @@ def aesopWith (count : Nat) (unfolding : Unfolding := .nothing) : Strategy := un
   ofStep { head := "aesop", citations := citations.filter (!·.text.startsWith "-"),
            brackets := ("(add simp [", "])") } context goal
 
+/-- Aesop with the premises as rules to apply, at `priority` percent. -/
+def aesopApplying (count priority : Nat) : Strategy := unlessOnly fun context goal => do
+  -- Aesop warns of an `↔` that is given as such a rule.
+  let rules ← (← context.premises count).filterM fun name =>
+    return !(← getConstVal name).type.getForallBody.isAppOf ``Iff
+  ofStep { head := "aesop", citations := ← citeAll rules, brackets := (s!"(add unsafe {priority}% apply [", "])") }
+    context goal
+
+/-- Each fails at once unless the file imports it. -/
+def libraryTactics : Strategy := unlessOnly <| firstOf <|
+  ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
+    "infer_instance"].map (tactic · |>.within 150)
+
 /-- `simp` with one premise or definition at a time, in either direction. Several together often loop. -/
 def simpWithEach (count : Nat) : Strategy := fun context goal => do
   let head := if ← (← hypotheses).anyM (isProp ·.type) then "simp_all" else "simp"

@@ -24,7 +24,7 @@ private def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
 
 /-- Structural induction, with the other variables fixed and then generalised; and the induction of the
 user's recursive functions. -/
-def inductionThen (next : Strategy) : Strategy := introducing <| naming fun context goal => do
+def inductionSteps : Offer := fun context goal => do
   let variables ← variablesOf goal
   let isRecursive (decl : LocalDecl) := return (← inductiveOf? decl).any (·.isRec)
   let derivations ← (← hypotheses).filterM fun decl => do
@@ -41,7 +41,9 @@ def inductionThen (next : Strategy) : Strategy := introducing <| naming fun cont
       generalised := generalised.push { head, flags := #[" ".intercalate ("generalizing" :: others.toList)] }
   let functions ← citeAll (← (context.definitions .own).filterM (isRecursiveDefinition ·))
   let functional := functions.map fun { text, .. } => { head := s!"fun_induction {text}" }
-  (structural.take 1 ++ functional ++ generalised ++ structural.drop 1).findSomeM? (after · next context goal)
+  return structural.take 1 ++ functional ++ generalised ++ structural.drop 1
+
+def inductionThen (next : Strategy) : Strategy := introducing <| naming <| inductionSteps.andThen next
 
 /-- Induction by a premise that is an eliminator, such as `Finset.induction_on`. -/
 def eliminatorThen (count : Nat) (next : Strategy) : Strategy := introducing <| naming fun context goal => do
@@ -53,12 +55,14 @@ def eliminatorThen (count : Nat) (next : Strategy) : Strategy := introducing <| 
     after { head := s!"induction {← printLocal subject.fvarId} using {text}" } next context goal
 
 /-- Takes apart the variables that are pairs, options, quotients and the like: all at once, then each alone. -/
-def casesThen (next : Strategy) : Strategy := introducing <| naming fun context goal => do
+def casesSteps : Offer := fun _ goal => do
   let splits ← (← variablesOf goal).filterMapM fun decl => do
     let name ← printLocal decl.fvarId
     if (← whnfD decl.type).isAppOf ``Quot then return some s!"obtain ⟨{name}⟩ := {name}"
     return (← inductiveOf? decl).map fun _ => s!"cases {name}"
-  let together := if splits.size > 1 then [" <;> ".intercalate splits.toList] else []
-  (together ++ splits.toList.take 3).findSomeM? fun head => after { head } next context goal
+  let together := if splits.size > 1 then #[" <;> ".intercalate splits.toList] else #[]
+  return (together ++ splits.take 3).map ({ head := · })
+
+def casesThen (next : Strategy) : Strategy := introducing <| naming <| casesSteps.andThen next
 
 end Mallet.Search

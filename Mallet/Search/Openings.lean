@@ -17,11 +17,13 @@ private partial def binderNames (type : Expr) (names : Array Name := #[]) : Meta
   let fresh ← freshName (if name.hasMacroScopes && (← isProp domain) then `h else name) names
   withLocalDeclD fresh domain fun x => binderNames (body.instantiate1 x) (names.push fresh)
 
-/-- Introduces what the goal assumes, even behind a definition. Fails if there is nothing. -/
-def introThen (next : Strategy) : Strategy := fun context goal => do
+/-- Introduces what the goal assumes, even behind a definition. -/
+def introSteps : Offer := fun _ goal => do
   let names ← binderNames (← instantiateMVars (← goal.getType))
-  if names.isEmpty then return none
-  after { head := " ".intercalate ("intro" :: names.toList.map toString), isOptional := true } next context goal
+  if names.isEmpty then return #[]
+  return #[{ head := " ".intercalate ("intro" :: names.toList.map toString), isOptional := true }]
+
+def introThen (next : Strategy) : Strategy := introSteps.andThen next
 
 def introducing (next : Strategy) : Strategy := fun context goal => do
   if (← binderNames (← instantiateMVars (← goal.getType))).isEmpty then next context goal
@@ -64,12 +66,14 @@ def refutingThen (next : Strategy) : Strategy := introducing fun context goal =>
   after { head := s!"refine Classical.byContradiction fun {name} => ?_" }
     (after { head := "simp", keyword := "only", citations, tail := s!"at {name}" } next) context goal
 
+def applySteps (count : Nat) : Offer := fun context _ => do
+  (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
+    return if (← getConstVal name).type.getForallBody.getAppFn.isBVar then none else some { head := s!"apply {text}" }
+
 /-- Applies each premise in turn. -/
-def applyThen (count : Nat) (next : Strategy) : Strategy := introducing fun context goal => do
-  (← citeAll (← context.premises count)).findSomeM? fun { name, text } => do
-    if (← getConstVal name).type.getForallBody.getAppFn.isBVar then return none
-    after { head := s!"apply {text}" } (fun context subgoal => do
-      if ← isProp (← subgoal.getType) then next context subgoal else return none) context goal
+def applyThen (count : Nat) (next : Strategy) : Strategy :=
+  introducing <| (applySteps count).andThen fun context subgoal => do
+    if ← isProp (← subgoal.getType) then next context subgoal else return none
 
 /-- Simplifies as far as the premises go, with or without the default lemmas. -/
 def simpThen (count : Nat) (unfolding : Unfolding) (only : Bool) (next : Strategy) : Strategy := fun context goal => do

@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.Basic
+public import Mallet.Translate.Problem
 import Mallet.Engine.Client
 import Mallet.Replay.Rebuild
 import Mallet.Search.Openings
@@ -24,27 +25,41 @@ def describe (fact : Axiom) : MetaM (Option MessageData) :=
   | _, _ => pure none
 
 def ask (slices : List String) (millis : Nat) (problem : Problem) : MetaM Outcome := do
-  let outcome ←
-    (← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: $millis })).read Outcome
+  let seed := mallet.seed.get (← getOptions)
+  let seed? := if ← isDeterministic then some seed else none
+  let heartbeats ← IO.getNumHeartbeats
+  let request := json% { problem: $(problem.toJson), slices: $slices, millis: $millis, seed: $seed? }
+  let outcome ← (← Engine.call "prove" request).read Outcome
+  -- The prover's time counts. What the call itself allocates must not, as it varies with the network.
+  let spent := if outcome.status == "proved" || outcome.status == "absent" then 0 else millis
+  if seed?.isSome then IO.setNumHeartbeats (heartbeats + spent * heartbeatsPerMilli)
   trace[mallet.prover] "{outcome.slice}: {outcome.status} on {problem.axioms.size} facts {outcome.detail}"
   if outcome.status == "crashed" then throwError "{outcome.slice} crashed: {outcome.detail}"
   return outcome
+
+/-- The goal with `count` premises, its definitions and the laws of its classes. -/
+public def problemFor (context : Context) (goal : MVarId) (count : Nat) (unfolding : Unfolding) : MetaM Problem := do
+  let { laws, inductives, .. } := context.vocabulary
+  let facts := (← context.premises count) ++ context.definitions unfolding ++ inductives ++ laws
+  problemOf goal (facts.filter (!context.hints.excluded.contains ·)).toList.eraseDups.toArray
+
+/-- Those of them that are on the engine's PATH are raced. -/
+public def tptpSlices : List String := ["e", "vampire", "zipperposition"]
 
 /-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
 public def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding := .own) :
     (rounds : Nat := 2) → Strategy
   | 0 => default
   | rounds + 1 => introducing <| unpacking <| naming fun context goal => do
-    let premises ← context.premises count
     unless (← await context.selection).engineIsUp do return none
-    let { laws, inductives, .. } := context.vocabulary
-    let facts :=
-      (premises ++ context.definitions unfolding ++ inductives ++ laws).filter (!context.hints.excluded.contains ·)
-    let problem ← problemOf goal facts.toList.eraseDups.toArray
+    let problem ← problemFor context goal count unfolding
     let outcome ← try ask slices (← context.allow millis) problem catch error =>
       context.remarks.modify (·.push (.proverFailed error.toMessageData))
       return none
-    unless outcome.status == "proved" do return none
+    unless outcome.status == "proved" do
+      let hasTarget := problem.axioms.any (·.origin matches .negatedTarget)
+      context.remarks.modify (·.push (if hasTarget then .unproved else .untranslated))
+      return none
     let used := outcome.used.filterMap (problem.axioms[·]?)
     let shown ← used.filterMapM describe
     trace[mallet.prover] "used {shown}, with {outcome.instances.size} instances"

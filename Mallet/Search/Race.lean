@@ -1,23 +1,11 @@
 module
 public import Mallet.Search.Schedule
-import Lean.AddDecl
-import Lean.Elab.InfoTree.Main
 import Mallet.Search.Check
 
 /-! Runs the schedule on all cores until one attempt gives a script that replays. -/
 
 namespace Mallet.Search
 open Lean Meta
-
-/-- Runs `action` on a thread of its own, on a copy of the state. `token` stops it. -/
-public def spawn {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Task (Except Exception α)) := do
-  let (context, state) := (← read, ← get)
-  let quiet : MetaM α := do
-    Elab.enableInfoTree false
-    -- Trials are thrown away. The kernel checks the one script that is finally run in earnest.
-    withOptions (debug.skipKernelTC.set · true) (withCurrHeartbeats action)
-  let job ← Core.wrapAsync (fun () => quiet.run' context state) token
-  EIO.asTask (job ()) .dedicated
 
 /-- What became of one attempt. -/
 public structure Trial where
@@ -39,7 +27,7 @@ structure Race where
   goal : MVarId
   attempts : Array Attempt
   deadline : Deadline
-  /-- Until then, an attempt waits for the premises before its own clock starts. A cold engine takes seconds. -/
+  /-- Until then, an attempt waits for the premises. A cold engine takes seconds. -/
   patience : Deadline
   next : IO.Ref Nat
   trials : IO.Ref (Array Trial)
@@ -53,11 +41,11 @@ def minimiseMillis : Nat := 1500
 
 def Race.try (race : Race) (index : Nat) (attempt : Attempt) : MetaM (Option Proof) := do
   let { context, goal, .. } := race
-  let start ← IO.monoMsNow
+  let start ← now
   let strategy := context.hints.steps.foldr after attempt.strategy
   let found? ← judge context.hints goal (strategy.within attempt.millis context goal)
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
-  race.trials.modify (·.push { index, name := attempt.name, millis := (← IO.monoMsNow) - start,
+  race.trials.modify (·.push { index, name := attempt.name, millis := (← now) - start,
                                found? := found?.map (·.script), traces })
   let some found := found? | return none
   -- A script of one step has just been run from its very text.
@@ -66,10 +54,10 @@ def Race.try (race : Race) (index : Nat) (attempt : Attempt) : MetaM (Option Pro
 
 partial def Race.work (race : Race) : MetaM Unit := do
   let searching : MetaM (Option Proof) := withTheReader Core.Context ({ · with cancelTk? := race.won }) do
-    repeat
+    while (← race.deadline.left) > 0 do
       let index ← race.next.modifyGet fun index => (index, index + 1)
       let some attempt := race.attempts[index]? | break
-      if index ≥ plainAttempts then discard <| within? (← race.patience.left) (await race.context.selection)
+      if attempt.needsPremises then discard <| within? (← race.patience.left) (await race.context.selection)
       if let some proof ← race.try index attempt then return proof
     return none
   let some proof ← searching | return
@@ -79,23 +67,39 @@ partial def Race.work (race : Race) : MetaM Unit := do
   race.best.set (← minimise (check race.context race.goal) deadline proof).script
   race.finished.resolve ()
 
-/-- Returns by `deadline`, even if some tactic is slow to notice that it was cancelled. -/
-public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (threads : Nat) (deadline : Deadline) :
+def Race.new (context : Context) (goal : MVarId) (attempts : Array Attempt) (millis : Nat) : CoreM Race :=
+  return {
+    context, goal, attempts, deadline := ← Deadline.after millis, patience := ← Deadline.after (millis * 2 / 3)
+    won := ← childToken, next := ← IO.mkRef 0, trials := ← IO.mkRef #[], best := ← IO.mkRef none
+    finished := ← IO.Promise.new }
+
+def Race.result (race : Race) : CoreM Result :=
+  return { script? := ← race.best.get, trials := ← race.trials.get, ranOutOfTime := (← race.deadline.left) == 0
+           tried := (race.attempts.take (← race.next.get)).map (·.name) }
+
+/-- Returns within `millis`, even if some tactic is slow to notice that it was cancelled. -/
+public def race (context : Context) (goal : MVarId) (attempts : Array Attempt) (threads millis : Nat) :
     MetaM Result := do
-  let (token, won) := (← childToken, ← childToken)
-  let race : Race := {
-    context, goal, attempts, deadline, won, next := ← IO.mkRef 0, trials := ← IO.mkRef #[], best := ← IO.mkRef none
-    finished := ← IO.Promise.new, patience := ← Deadline.after ((← deadline.left) * 2 / 3) }
+  let (token, race) := (← childToken, ← Race.new context goal attempts millis)
   runningSearches.modify (· + 1)
   try
     let workers ← (List.range (min threads attempts.size)).mapM fun _ => spawn token race.work
     discard <| BaseIO.mapTasks (fun _ => race.finished.resolve ()) workers (sync := true)
-    let ended? ← within? (← deadline.left) (await race.finished.result?)
-    return { script? := ← race.best.get, trials := ← race.trials.get, ranOutOfTime := ended?.isNone
-             tried := (attempts.take (← race.next.get)).map (·.name) }
+    let ended? ← within? millis (await race.finished.result?)
+    return { ← race.result with ranOutOfTime := ended?.isNone || (← race.deadline.left) == 0 }
   finally
     runningSearches.modify (· - 1)
     token.set
-    won.set
+    race.won.set
+
+/-- For deterministic mode: one attempt after another, on a thread whose heartbeats start from zero. -/
+public def inOrder (context : Context) (goal : MVarId) (attempts : Array Attempt) (millis : Nat) : MetaM Result := do
+  discard <| await context.selection
+  let alone : MetaM Result := withTheReader Core.Context ({ · with maxHeartbeats := 0 }) do
+    IO.setNumHeartbeats 0
+    let race ← Race.new context goal attempts millis
+    race.work
+    race.result
+  MonadExcept.ofExcept (← await (← spawn (← childToken) alone))
 
 end Mallet.Search

@@ -1,5 +1,5 @@
 module
-public import Mallet.Search.Basic
+public import Mallet.Search.Moves
 import Mallet.Search.Backward
 import Mallet.Search.Closers
 import Mallet.Search.Diagonal
@@ -8,7 +8,7 @@ import Mallet.Search.Openings
 import Mallet.Search.Provers
 import Mallet.Search.Rewriting
 
-/-! The attempts that `hammer` makes, in order. Every number here is tuned. -/
+/-! The attempts that `hammer` makes by default, in order. -/
 
 namespace Mallet.Search
 
@@ -20,6 +20,8 @@ public structure Attempt where
   /-- As a failure lists it. -/
   name : String
   family : Family := .direct
+  /-- If so, it waits for them before its own clock starts. -/
+  needsPremises : Bool := true
   millis : Nat
   strategy : Strategy
 
@@ -63,23 +65,19 @@ def onOwnLaws (strategy : Strategy) : Strategy := fun context goal => do
 
 def diagonal : Strategy := diagonalThen (firstOf [(grindWith 0).within 200, (simpWith "simp_all" 0).within 100])
 
-def libraryTactics : Strategy := unlessOnly <| introducing <| firstOf <|
-  ["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide",
-    "infer_instance"].map (tactic · |>.within 150)
-
-/-- The schedule opens with this many attempts that need no premise. -/
-public def plainAttempts : Nat := 3
-
-public def schedule : Array Attempt := #[
-  { name := "rfl", millis := 300, strategy := trivial },
-  { name := "simp", millis := 400, strategy := firstOf [simpWith "simp" 0, simpWith "simp_all" 0 .own] },
-  { name := "grind", millis := 400, strategy := grindWith 0 .own },
+/-- `moves` are those of its last attempt, a best-first search. -/
+public def defaultSchedule (breadth : Breadth) (moves : Array Move) : Array Attempt := #[
+  { name := "rfl", needsPremises := false, millis := 300, strategy := trivial },
+  { name := "simp", needsPremises := false, millis := 400
+    strategy := firstOf [simpWith "simp" 0, simpWith "simp_all" 0 .own] },
+  { name := "grind", needsPremises := false, millis := 400, strategy := grindWith 0 .own },
   { name := "premise application", millis := 400, strategy := backward 32 .default },
   { name := "simp", millis := 400
     strategy := firstOf [
       (simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
   { name := "grind", millis := 700, strategy := grindWith 16 .own },
-  { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen plainLeaf) },
+  { name := "induction", family := .induction, needsPremises := false, millis := 1500
+    strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },
   { name := "cvc5", family := .prover, millis := 5000, strategy := onOwnLaws (prove ["cvc5-enumerating"] 8 2500) },
   { name := "induction", family := .induction, millis := 1500, strategy := onOwnDefinitions (inductionThen stepLeaf) },
@@ -93,7 +91,7 @@ public def schedule : Array Attempt := #[
   { name := "cvc5", family := .prover, millis := 2500, strategy := prove ["cvc5"] 16 700 .all },
   { name := "grind", millis := 700, strategy := grindWith 8 .all },
   { name := "simp", millis := 400, strategy := simpaUsing 12 },
-  { name := "arithmetic", millis := 500, strategy := libraryTactics },
+  { name := "arithmetic", millis := 500, strategy := introducing libraryTactics },
   { name := "premise application", millis := 900, strategy := applyThen 16 quickLeaf },
   { name := "induction", family := .induction, millis := 1200, strategy := inductionThen leaf },
   { name := "induction", family := .induction, millis := 900, strategy := eliminatorThen 32 leaf },
@@ -119,6 +117,9 @@ public def schedule : Array Attempt := #[
     strategy := rewriteThen 12 (firstOf [rewriteThen 12 rewriteLeaf, (grindWith 8).within 120]) },
   { name := "Z3", family := .prover, millis := 2000
     strategy := firstOf [extThen (prove ["z3"] 32 400 .all), splitThen (prove ["z3"] 32 400)] },
-  { name := "premise application", millis := 2000, strategy := backward 24 .default }]
+  { name := "premise application", millis := 2000, strategy := backward 24 .default },
+  { name := "TPTP provers", family := .prover, millis := 2500, strategy := prove tptpSlices 32 1000 },
+  { name := "aesop", millis := 1000, strategy := aesopApplying breadth.applyPremises breadth.applyPriority },
+  { name := "best-first search", millis := 4000, strategy := bestFirst moves }]
 
 end Mallet.Search

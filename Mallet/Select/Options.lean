@@ -1,5 +1,6 @@
 module
 public import Lean.CoreM
+import Mallet.Limits
 
 /-! Which selector the engine is asked for. -/
 
@@ -19,6 +20,6 @@ def chosenModel : CoreM String := do
   if model.isEmpty || !(← System.FilePath.pathExists model) then return model
   return (← IO.FS.realPath model).toString
 
-def isLearning : BaseIO Bool := return (← IO.getEnv "MALLET_LEARN") != some "0"
+def isLearning : CoreM Bool := return (← IO.getEnv "MALLET_LEARN") != some "0" && !(← isDeterministic)
 
 end Mallet.Select

@@ -17,7 +17,8 @@ namespace Mallet.Translate
 open Lean Meta
 
 public inductive Origin where
-  /-- The negated target, a hypothesis, or something that every tactic knows. -/
+  | negatedTarget
+  /-- A hypothesis, or something that every tactic knows. -/
   | context
   | lemma (name : Name)
   | definition (name : Name)
@@ -61,7 +62,7 @@ def pointwise? (proof : Expr) : MetaM (Option Expr) := do
 def contextClaims (goal : MVarId) (occurrences : Occurrences) : MetaM (Array Claim) := do
   let mut claims : Array Claim := #[]
   if ← isProp (← goal.getType) then
-    claims := #[{ origin := .context, statement := mkNot (← instantiateMVars (← goal.getType)) }]
+    claims := #[{ origin := .negatedTarget, statement := mkNot (← instantiateMVars (← goal.getType)) }]
   for decl in ← getLCtx do
     if decl.isImplementationDetail then continue
     let own? ← bounded? do

@@ -4,13 +4,13 @@ import sys
 
 import typer
 
-from mallet.commands import engine, extract, recall, train
+from mallet.commands import bench, engine, export, extract, recall, train
 from mallet.errors import MalletError
 
 app = typer.Typer(
     help="A hammer for Lean 4.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-for command in (engine.index, extract.extract, recall.recall):
+for command in (engine.index, extract.extract, recall.recall, bench.bench, export.export):
     app.command()(command)
 app.add_typer(engine.app, name="engine")
 app.add_typer(train.app, name="train")

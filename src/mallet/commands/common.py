@@ -1,5 +1,6 @@
 """What the subcommands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +18,26 @@ Within = Annotated[
     list[str] | None,
     typer.Option(help="Take proofs only from the modules under this prefix, such as Mathlib. Repeatable."),
 ]
+SourceFolders = Annotated[
+    list[Path] | None, typer.Option(help="A source folder that Lake does not know.", exists=True, file_okay=False)
+]
+LeanOptions = Annotated[list[str] | None, typer.Option("-D", help="A Lean option, as NAME=VALUE.")]
+Scheduler = Annotated[str | None, typer.Option(help="Run on the workers of the Dask scheduler at this address.")]
+
+
+def parse_options(options: list[str]) -> list[tuple[str, str]]:
+    if not all("=" in option for option in options):
+        raise typer.BadParameter("write it as NAME=VALUE", param_hint="-D")
+    return [option.partition("=")[::2] for option in options]
+
+
+def print_markdown(table: list[list[str]]) -> None:
+    """It reads well in a terminal too."""
+    rows = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    for row in rows:
+        print("|", " | ".join(map(str.ljust, row, widths)), "|")
 
 
 def progress_bar() -> "Progress":

@@ -1,20 +1,24 @@
 """`mallet extract`."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mallet.commands.common import Modules, Within, load_library, progress_bar, warn
+from mallet.commands.common import (
+    LeanOptions,
+    Modules,
+    Scheduler,
+    SourceFolders,
+    Within,
+    load_library,
+    parse_options,
+    progress_bar,
+    warn,
+)
 from mallet.errors import MalletError
-
-
-def parse_options(options: list[str]) -> list[tuple[str, str]]:
-    if not all("=" in option for option in options):
-        raise typer.BadParameter("write it as NAME=VALUE", param_hint="-D")
-    return [option.partition("=")[::2] for option in options]
 
 
 def extract(
@@ -28,16 +32,16 @@ def extract(
     tactics: Annotated[
         bool, typer.Option(help="Elaborate the source again for the state before every tactic. As slow as a build.")
     ] = True,
-    source: Annotated[
-        list[Path] | None, typer.Option(help="A source folder that Lake does not know.", exists=True, file_okay=False)
-    ] = None,
-    option: Annotated[list[str] | None, typer.Option("-D", help="A Lean option, as NAME=VALUE.")] = None,
+    source: SourceFolders = None,
+    option: LeanOptions = None,
     jobs: Annotated[int, typer.Option(min=1, help="How many Leans run at once.")] = min(8, os.cpu_count() or 1),
+    scheduler: Scheduler = None,
 ) -> None:
     """Write a library's premises and proof states as Parquet. A second run does only what is missing."""
     from mallet.dataset.extract import Extraction, run_jobs
     from mallet.dataset.files import Dataset
     from mallet.dataset.sources import Sources
+    from mallet.pool import open_pool
 
     if not (out or naive_out):
         raise typer.BadParameter("give --out, --naive-out or both")
@@ -51,13 +55,11 @@ def extract(
         warn(f"{len(absent)} modules, such as {absent[0]}, give only opening states. Name their source with --source.")
     extraction, failed = Extraction(library, datasets), set(library.failures)
     extraction.write_graph()
-    stages = [
-        ("Premises", extraction.premise_jobs, len(library.modules) * len(datasets)),
-        ("States", lambda: extraction.state_jobs(provers, sources), len(provers)),
-    ]
-    with ThreadPoolExecutor(jobs) as pool, progress_bar() as bar:
-        for stage, jobs_of, total in stages:
-            for module, error in bar.track(run_jobs(pool, jobs_of()), total, description=stage):
+    stages = {"Premises": partial(extraction.premise_jobs), "States": partial(extraction.state_jobs, provers, sources)}
+    with open_pool(jobs, scheduler) as pool, progress_bar() as bar:
+        for stage, plan in stages.items():
+            work, total = plan()
+            for module, error in bar.track(run_jobs(pool, work), total, description=stage):
                 if error:
                     warn(error)
                     failed.add(module)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from mallet.cache import cache_folder, write_atomically
-from mallet.commands.common import Modules, Within, embed_library, load_library, progress_bar
+from mallet.commands.common import Modules, Within, embed_library, load_library, print_markdown, progress_bar
 from mallet.errors import needing_extra
 
 if TYPE_CHECKING:
@@ -15,17 +15,13 @@ if TYPE_CHECKING:
 
 
 def print_table(report: "Report") -> None:
-    """In Markdown, which reads well in a terminal too."""
     ks = [recall.k for recall in report.scores[0].recalls]
     rows = [["Selector", *(f"recall@{k}" for k in ks), "Training (CPU)", "Query"]]
     for score in report.scores:
         recalls = [f"{each.mean:.1f}% ({each.low:.1f}–{each.high:.1f})" for each in score.recalls]
         training = "" if score.training_seconds is None else f"{score.training_seconds / 60:.1f} min"
         rows.append([score.selector, *recalls, training, f"{score.median_millis:.1f} ms"])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    for row in rows:
-        print("|", " | ".join(map(str.ljust, row, widths)), "|")
+    print_markdown(rows)
     print(f"\n{report.theorems} theorems of the {report.bucket} bucket; 95% intervals in brackets.")
 
 

@@ -44,7 +44,7 @@ class _Printed(BaseModel):
 
 class Store:
     def __init__(self, cache: Path) -> None:
-        self._folder = cache / f"index-{INDEX_VERSION}"
+        self.cache, self._folder = cache, cache / f"index-{INDEX_VERSION}"
         self._lock = threading.Lock()
         # Hashing a big library takes seconds, so a hash is kept for as long as its files are untouched.
         self._stamps: dict[str, tuple[list[int], str]] = {}

@@ -89,7 +89,9 @@ class Toolchain:
         """The lines that a job of `Mallet/Reader.lean` prints."""
         package = self.package()
         command = [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)]
-        environment = os.environ | {"LEAN_PATH": os.pathsep.join([*self.search_path, str(package.modules)])}
+        search_path = os.pathsep.join([*self.search_path, str(package.modules)])
+        # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
+        environment = os.environ | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
         with tempfile.TemporaryFile() as request:
             request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
             request.seek(0)

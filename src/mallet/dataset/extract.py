@@ -1,61 +1,48 @@
 """Fills datasets from a library, module by module."""
 
-import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
 from functools import partial
-
-from pydantic import BaseModel
+from typing import Any, Generic, TypeVar
 
 from mallet.corpus.split import bucket_of
-from mallet.corpus.toolchain import read_each
+from mallet.corpus.store import Premise
 from mallet.dataset.files import Dataset, Origin
+from mallet.dataset.reading import Proofs, read_compiled, read_premises, read_source
 from mallet.dataset.sources import Sources
 from mallet.errors import MalletError
+from mallet.pool import run_all
 from mallet.select.library import Library
 
 # Importing takes longer than printing a module, so one Lean prints many.
 MODULES_PER_LEAN = 128
 
-#: A module, and what went wrong with it.
-Outcome = tuple[str, MalletError | None]
-Job = Callable[[], list[Outcome]]
+T = TypeVar("T")
 
 
-class Opening(BaseModel):
-    name: str
-    states: list[str]
-    premises: list[str]
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """A worker reads some modules, and the caller writes each."""
 
-
-class Step(BaseModel):
-    theorem: str
-    line: int
-    column: int
-    tactic: str
-    states: list[str]
-    mentioned: list[str]
-    rules: list[str]
-
-
-class Proofs(BaseModel):
-    openings: list[Opening]
-    steps: list[Step] = []
+    read: Callable[[], list[tuple[str, T | MalletError]]]
+    write: Callable[[str, T], None]
 
 
 def _chunks(modules: Sequence[str]) -> list[Sequence[str]]:
     return [modules[start : start + MODULES_PER_LEAN] for start in range(0, len(modules), MODULES_PER_LEAN)]
 
 
-def run_jobs(executor: Executor, jobs: Iterable[Job]) -> Iterator[Outcome]:
-    futures = [executor.submit(job) for job in jobs]
-    try:
-        for future in as_completed(futures):
-            yield from future.result()
-    finally:
-        for future in futures:
-            future.cancel()
+def run_jobs(pool: Executor, jobs: Sequence[Job[Any]]) -> Iterator[tuple[str, MalletError | None]]:
+    """Each module as it is done, and what went wrong with it."""
+    for number, modules in run_all(pool, [job.read for job in jobs]):
+        for module, content in modules:
+            if isinstance(content, MalletError):
+                yield module, content
+            else:
+                jobs[number].write(module, content)
+                yield module, None
 
 
 class Extraction:
@@ -77,28 +64,24 @@ class Extraction:
                 graph |= {row["module"]: row["imports"] for row in earlier if row["module"] not in graph}
             dataset.write("modules", "", [{"module": name, "imports": own} for name, own in graph.items()], Origin())
 
-    def premise_jobs(self) -> list[Job]:
-        return [
-            partial(self._write_premises, dataset, chunk)
-            for dataset in self._datasets
-            for chunk in _chunks(list(self._library.modules))
-        ]
+    def premise_jobs(self) -> tuple[list[Job[Any]], int]:
+        """For what is missing or stale; and how many modules that is."""
+        library, jobs, total = self._library, list[Job[Any]](), 0
+        for dataset in self._datasets:
+            stale = [m for m in library.modules if not dataset.holds("premises", m, Origin(digest=library.digests[m]))]
+            total += len(stale)
+            for chunk in _chunks(stale):
+                digests = {module: library.digests[module] for module in chunk}
+                read = partial(read_premises, library.toolchain, library.store.cache, digests, dataset.printing)
+                jobs.append(Job(read, partial(self._write_premises, dataset)))
+        return jobs, total
 
-    def _write_premises(self, dataset: Dataset, modules: Sequence[str]) -> list[Outcome]:
-        library = self._library
-        digests = {module: library.digests[module] for module in modules}
-        stale = {m: digest for m, digest in digests.items() if not dataset.holds("premises", m, Origin(digest=digest))}
-        outcomes: dict[str, MalletError | None] = dict.fromkeys(modules)
-        for module, premises in library.store.premises(library.toolchain, stale, dataset.printing):
-            if isinstance(premises, MalletError):
-                outcomes[module] = premises
-            else:
-                premises.sort(key=lambda premise: (premise.last_line, premise.name))
-                rows = [{"module": module, **vars(premise)} for premise in premises]
-                dataset.write("premises", module, rows, Origin(digest=digests[module]))
-        return list(outcomes.items())
+    def _write_premises(self, dataset: Dataset, module: str, premises: list[Premise]) -> None:
+        premises.sort(key=lambda premise: (premise.last_line, premise.name))
+        rows = [{"module": module, **vars(premise)} for premise in premises]
+        dataset.write("premises", module, rows, Origin(digest=self._library.digests[module]))
 
-    def state_jobs(self, modules: Sequence[str], sources: Sources | None) -> list[Job]:
+    def state_jobs(self, modules: Sequence[str], sources: Sources | None) -> tuple[list[Job[Any]], int]:
         """Call it once the premises are written. A module with no source gives its opening states alone."""
         library = self._library
         self._signatures = [{} for _ in self._datasets]
@@ -107,46 +90,26 @@ class Extraction:
                 if dataset.holds("premises", module, Origin(digest=library.digests[module])):
                     table = dataset.read("premises", module)[0]
                     signatures.update(zip(table["name"].to_pylist(), table["signature"].to_pylist(), strict=True))
-        jobs: list[Job] = []
+        jobs: list[Job[Any]] = []
         compiled = []
         for module in modules:
             source = sources.find(module) if sources and len(library.theorems(module)) else None
             origin = Origin(digest=library.digests[module], has_tactics=source is not None)
             if all(dataset.holds("states", module, origin) for dataset in self._datasets):
-                jobs.append(partial(list, [(module, None)]))
-            elif source:
-                jobs.append(partial(self._from_source, module, source))
+                continue
+            if source:
+                read = partial(read_source, library.toolchain, self._printings, module, self._names(module), source)
+                jobs.append(Job(read, partial(self._write_states, has_tactics=True)))
             else:
                 compiled.append(module)
-        return jobs + [partial(self._from_compiled, chunk) for chunk in _chunks(compiled)]
+        total = len(jobs) + len(compiled)
+        for chunk in _chunks(compiled):
+            read = partial(read_compiled, library.toolchain, self._printings, {m: self._names(m) for m in chunk})
+            jobs.append(Job(read, partial(self._write_states, has_tactics=False)))
+        return jobs, total
 
-    def _names(self, modules: Sequence[str]) -> list[str]:
-        library = self._library
-        return [library.catalog.names[row] for module in modules for row in library.theorems(module)]
-
-    def _ask(self, job: str, theorems_of: Sequence[str], **fields: object) -> Proofs:
-        names = self._names(theorems_of)
-        # The source's own `#eval` may print lines too. The answer is the last.
-        *_, answer = self._library.toolchain.run(job, printings=self._printings, theorems=names, **fields)
-        return Proofs.model_validate(json.loads(answer))
-
-    def _from_source(self, module: str, source: dict[str, object]) -> list[Outcome]:
-        try:
-            proofs = self._ask("proofs", [module], module=module, source=source)
-        except MalletError as error:
-            advice = "If it needs options, give them with -D; or use --no-tactics."
-            return [(module, MalletError(f"Cannot elaborate {module}. {advice} {error}"))]
-        self._write_states(module, proofs, has_tactics=True)
-        return [(module, None)]
-
-    def _from_compiled(self, modules: Sequence[str]) -> list[Outcome]:
-        def read(some: Sequence[str]) -> Iterator[tuple[str, None]]:
-            proofs = self._ask("openings", some, modules=some)
-            for module in some:
-                self._write_states(module, proofs, has_tactics=False)
-                yield module, None
-
-        return list(read_each(read, modules))
+    def _names(self, module: str) -> list[str]:
+        return [self._library.catalog.names[row] for row in self._library.theorems(module)]
 
     def _write_states(self, module: str, proofs: Proofs, has_tactics: bool) -> None:
         library, catalog = self._library, self._library.catalog

@@ -2,10 +2,26 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from mallet.corpus.store import components_of
 from mallet.corpus.toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Source:
+    """As in `Mallet/Dataset/Source.lean`."""
+
+    file: str
+    setup: str | None
+    options: tuple[tuple[str, str], ...]
+
+
+def _first(folders: Sequence[Path], module: str, extension: str) -> Path | None:
+    *parents, stem = components_of(module) or [""]
+    paths = (folder.joinpath(*parents, stem + extension).absolute() for folder in folders)
+    return next((path for path in paths if path.exists()), None)
 
 
 class Sources:
@@ -14,16 +30,11 @@ class Sources:
         self._folders = [*folders, *from_lake, Path(toolchain.lean).parents[1] / "src" / "lean"]
         # Lake keeps `.lake/build/ir` beside `.lake/build/lib/lean`.
         self._setups = [Path(folder).parent.parent / "ir" for folder in toolchain.search_path]
-        self._options = options
+        self._options = tuple(options)
 
-    def find(self, module: str) -> dict[str, object] | None:
-        """As `Source` in `Mallet/Dataset/Source.lean`."""
-        *parents, stem = components_of(module)
+    def describe(self, module: str, file: Path) -> Source:
+        setup = _first(self._setups, module, ".setup.json")
+        return Source(str(file), str(setup) if setup else None, self._options)
 
-        def first(folders: Sequence[Path], extension: str) -> str | None:
-            paths = (folder.joinpath(*parents, stem + extension) for folder in folders)
-            return next((str(path) for path in paths if path.exists()), None)
-
-        if (file := first(self._folders, ".lean")) is None:
-            return None
-        return {"file": file, "setup": first(self._setups, ".setup.json"), "options": self._options}
+    def find(self, module: str) -> Source | None:
+        return self.describe(module, file) if (file := _first(self._folders, module, ".lean")) else None

@@ -14,6 +14,7 @@ from mallet.engine.requests import ProveRequest
 from mallet.engine.service import Engine
 from mallet.errors import MalletError
 from mallet.provers import race
+from mallet.provers.outcome import Budget
 from mallet.provers.slices import SLICES
 
 
@@ -44,7 +45,7 @@ async def ping() -> None:
 async def prove(body: ProveRequest, request: Request) -> JSONResponse:
     if unknown := set(body.slices) - set(SLICES):
         raise HTTPException(422, f"unknown prover slices {sorted(unknown)}; choose from {list(SLICES)}")
-    proving = asyncio.create_task(race.race(body.problem, body.slices, body.millis))
+    proving = asyncio.create_task(race.race(body.problem, body.slices, Budget(body.millis, body.seed)))
     # With the body read, the only message left to receive is the client hanging up.
     hung_up = asyncio.ensure_future(request.receive())
     await asyncio.wait([proving, hung_up], return_when=asyncio.FIRST_COMPLETED)

@@ -45,3 +45,5 @@ class ProveRequest(BaseModel):
     problem: Problem
     slices: Annotated[list[str], Field(min_length=1, max_length=8)]
     millis: Millis
+    #: With one, the run is deterministic.
+    seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None

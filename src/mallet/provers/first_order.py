@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from mallet.provers.problem import Sort, Term, split_sort
+from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_sort
 from mallet.provers.smtlib import Encoding, call
 
 
@@ -13,13 +13,7 @@ class FirstOrderEncoding(Encoding):
         super().__init__(facts)
         self._function_sorts: dict[Sort, str] = {}
         self._lambdas: dict[Hashable, str] = {}
-        # A symbol takes directly as many arguments as it is always given.
-        self._arities: dict[Term, int] = {}
-        for term in (term for fact in facts for term in Term("root", "Bool", (fact,)).subterms()):
-            for place, arg in enumerate(term.args):
-                if arg.op == "sym":
-                    given = len(term.args) - 1 if term.op == "app" and place == 0 else 0
-                    self._arities[arg] = min(given, self._arities.get(arg, given))
+        self._arities = direct_arities(facts)
 
     def arity(self, symbol: Term) -> int:
         return self._arities.get(symbol, 0)
@@ -42,7 +36,7 @@ class FirstOrderEncoding(Encoding):
 
     def abstraction(self, term: Term) -> str:
         free = term.free_variables()
-        shape = _shape(term)
+        shape = shape_of(term)
         if shape not in self._lambdas:
             self._lambdas[shape] = name = f"c{len(self._lambdas)}_lambda"
             self.declare(name, [variable.sort for variable in free], term.sort)
@@ -64,17 +58,3 @@ class FirstOrderEncoding(Encoding):
         equation = f"(= {text} {self.term(term)})"
         guarded = call("=>", [*guards, equation]) if guards else equation
         self._axioms.append(f"(forall ({self.binders(variables)}) (! {guarded} :pattern ({text})))")
-
-
-def _shape(term: Term) -> Hashable:
-    """The same for terms that differ only in their variables' names."""
-    numbers: dict[int, int] = {}
-    return tuple(
-        (
-            part.op,
-            part.sort,
-            len(part.args),
-            numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value,
-        )
-        for part in term.subterms()
-    )

@@ -1,9 +1,23 @@
-"""What a prover found."""
+"""What a prover may spend, and what it found."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from mallet.provers.problem import Json
+
+# Resources may run out far more slowly than the clock. This only guards against a prover that stops counting them.
+DETERMINISTIC_SLACK = 20
+
+
+@dataclass(frozen=True)
+class Budget:
+    millis: int
+    #: With a seed, the run is deterministic: `millis` is turned into the prover's own count of resources.
+    seed: int | None = None
+
+    @property
+    def wall_millis(self) -> int:
+        return max(1, self.millis * (1 if self.seed is None else DETERMINISTIC_SLACK))
 
 
 @dataclass(frozen=True)
@@ -17,8 +31,14 @@ class Refutation:
 
 
 @dataclass(frozen=True)
+class Proof:
+    used: list[int]
+    instances: list[Json]
+
+
+@dataclass(frozen=True)
 class Outcome:
-    status: Literal["proved", "unknown", "timeout", "crashed"]
+    status: Literal["proved", "unknown", "timeout", "crashed", "absent"]
     slice: str
     used: list[int] = field(default_factory=list)
     instances: list[Json] = field(default_factory=list)

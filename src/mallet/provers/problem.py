@@ -4,7 +4,7 @@ Symbols and variables are numbers, so no text of the user's ever reaches a prove
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -48,6 +48,44 @@ class Term:
         """In order of first use. No variable is both bound and free in one term."""
         bound = {term.args[0] for term in self.subterms() if term.op in BINDERS}
         return list(dict.fromkeys(term for term in self.subterms() if term.op == "var" and term not in bound))
+
+
+def symbols_of(facts: Sequence[Term]) -> list[Term]:
+    return list(dict.fromkeys(term for fact in facts for term in fact.subterms() if term.op == "sym"))
+
+
+def split_binders(term: Term) -> tuple[list[Term], Term]:
+    """The variables of a run of binders of one kind, and their body."""
+    variables, body = [], term
+    while body.op == term.op:
+        variables.append(body.args[0])
+        body = body.args[1]
+    return variables, body
+
+
+def direct_arities(facts: Sequence[Term]) -> dict[Term, int]:
+    """For each symbol, how many arguments it is always given."""
+    arities: dict[Term, int] = {}
+    for term in (term for fact in facts for term in Term("root", "Bool", (fact,)).subterms()):
+        for place, arg in enumerate(term.args):
+            if arg.op == "sym":
+                given = len(term.args) - 1 if term.op == "app" and place == 0 else 0
+                arities[arg] = min(given, arities.get(arg, given))
+    return arities
+
+
+def shape_of(term: Term) -> Hashable:
+    """The same for terms that differ only in their variables' names."""
+    numbers: dict[int, int] = {}
+    return tuple(
+        (
+            part.op,
+            part.sort,
+            len(part.args),
+            numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value,
+        )
+        for part in term.subterms()
+    )
 
 
 def read_sort(written: Json) -> Sort:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 import cvc5
 
-from mallet.provers.outcome import Refutation
+from mallet.provers.outcome import Budget, Refutation
 
+# Roughly what it spends on a laptop.
+RESOURCES_PER_MILLI = 100
 # Instances are matched to facts by their variables' names, so quantifiers must stay as they are written.
 FIXED_OPTIONS = {
     "produce-proofs": "true",
@@ -18,10 +20,13 @@ FIXED_OPTIONS = {
 }
 
 
-def refute(script: str, options: Mapping[str, str], millis: int) -> Refutation | None:
+def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | None:
     solver = cvc5.Solver(cvc5.TermManager())
-    for name, value in {**FIXED_OPTIONS, **options, "tlimit-per": str(millis)}.items():
-        solver.setOption(name, value)
+    limits = {"tlimit-per": budget.wall_millis}
+    if budget.seed is not None:
+        limits |= {"rlimit-per": 1 + budget.millis * RESOURCES_PER_MILLI, "seed": budget.seed}
+    for name, value in {**FIXED_OPTIONS, **options, **limits}.items():
+        solver.setOption(name, str(value))
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "problem")
     symbols = parser.getSymbolManager()

@@ -4,15 +4,20 @@ from collections.abc import Mapping
 
 import z3
 
-from mallet.provers.outcome import Refutation
+from mallet.provers.outcome import Budget, Refutation
+
+# Roughly what it spends on a laptop.
+RESOURCES_PER_MILLI = 2000
 
 
-def refute(script: str, options: Mapping[str, str], millis: int) -> Refutation | None:
+def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | None:
     for name, value in {"proof": "true", "unsat_core": "true", **options}.items():
         z3.set_param(name, value)
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context)
-    solver.set(timeout=millis)
+    solver.set(timeout=budget.wall_millis)
+    if budget.seed is not None:
+        solver.set(rlimit=min(1 + budget.millis * RESOURCES_PER_MILLI, 2**32 - 1), random_seed=budget.seed)
     solver.from_string(script)
     if solver.check() != z3.unsat:
         return None

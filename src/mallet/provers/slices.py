@@ -1,27 +1,63 @@
-"""The ways to run a prover. Lean's schedule names them."""
+"""The ways to run a prover. Lean's schedules name them."""
 
+import importlib
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mallet.provers import szs
 from mallet.provers.first_order import FirstOrderEncoding
+from mallet.provers.instances import read_instances
+from mallet.provers.outcome import Budget, Proof
+from mallet.provers.problem import Term
 from mallet.provers.smtlib import Encoding
+from mallet.provers.tptp import Th0, Tptp
+from mallet.provers.tptp_first_order import Tff0
 
 
 @dataclass(frozen=True)
-class Slice:
+class SmtSlice:
     #: A module with a `refute` function. Only workers import it.
     driver: str
     encoding: type[Encoding]
     options: dict[str, str] = field(default_factory=dict)
 
+    def can_run(self, _: Budget) -> bool:
+        return True
+
+    def refute(self, facts: Sequence[Term], budget: Budget) -> Proof | None:
+        encoding = self.encoding(facts)
+        if (refutation := importlib.import_module(self.driver).refute(encoding.script(), self.options, budget)) is None:
+            return None
+        used = sorted(int(fact.removeprefix("f")) for fact in refutation.core)
+        return Proof(used, read_instances(encoding, refutation.instances))
+
+
+@dataclass(frozen=True)
+class TptpSlice:
+    encoding: type[Tptp]
+    #: It reads the problem from its standard input.
+    command: str
+
+    def can_run(self, budget: Budget) -> bool:
+        return budget.seed is None and shutil.which(self.command.split()[0]) is not None
+
+    def refute(self, facts: Sequence[Term], budget: Budget) -> Proof | None:
+        used = szs.refute(self.encoding(facts).script(), self.command.split(), budget.millis)
+        return None if used is None else Proof(used, [])
+
 
 CVC5 = "mallet.provers.run_cvc5"
 Z3 = "mallet.provers.run_z3"
 
-SLICES = {
-    "z3": Slice(Z3, FirstOrderEncoding),
-    "cvc5": Slice(CVC5, FirstOrderEncoding, {"enum-inst": "true"}),
+SLICES: dict[str, SmtSlice | TptpSlice] = {
+    "z3": SmtSlice(Z3, FirstOrderEncoding),
+    "cvc5": SmtSlice(CVC5, FirstOrderEncoding, {"enum-inst": "true"}),
     # Tries small terms alongside matching, where the others wait until matching has run dry.
-    "cvc5-enumerating": Slice(CVC5, FirstOrderEncoding, {"enum-inst": "true", "enum-inst-interleave": "true"}),
+    "cvc5-enumerating": SmtSlice(CVC5, FirstOrderEncoding, {"enum-inst": "true", "enum-inst-interleave": "true"}),
     # Can invent a lambda.
-    "cvc5-higher-order": Slice(CVC5, Encoding, {"mbqi": "true", "mbqi-enum": "true"}),
+    "cvc5-higher-order": SmtSlice(CVC5, Encoding, {"mbqi": "true", "mbqi-enum": "true"}),
+    "e": TptpSlice(Tff0, "eprover --auto --silent --tstp-format --proof-object --cpu-limit={seconds}"),
+    "vampire": TptpSlice(Tff0, "vampire --input_syntax tptp --proof tptp --output_axiom_names on -t {seconds}"),
+    "zipperposition": TptpSlice(Th0, "zipperposition -i tptp -o tptp --mode=ho-competitive --timeout {seconds}"),
 }

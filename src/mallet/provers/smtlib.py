@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mallet.provers.problem import Sort, Term, apply, split_sort
+from mallet.provers.inhabitants import Inhabitants
+from mallet.provers.problem import Sort, Term, apply, split_binders, split_sort
 
 SMT_NAMES = {"imp": "=>", "eq": "=", "le": "<=", "lt": "<", "add": "+", "sub": "-", "neg": "-", "mul": "*"}
 
@@ -21,7 +22,7 @@ class Encoding:
         self.meanings = {self.name(term): term for term in everything if term.op in ("sym", "var")}
         self.next_variable = 1 + max((term.value for term in everything if term.op == "var"), default=0)
         self._symbols = [term for term in self.meanings.values() if term.op == "sym"]
-        self._inhabited = _inhabited_sorts([symbol.sort for symbol in self._symbols])
+        self._inhabitants = Inhabitants(self._symbols)
         self._sorts: dict[str, None] = {}
         self._declarations: dict[str, str] = {}
         self._axioms: list[str] = []
@@ -109,28 +110,11 @@ class Encoding:
         return " ".join(f"({self.name(variable)} {self.sort(variable.sort)})" for variable in variables)
 
     def _quantifier(self, term: Term) -> str:
-        variables, body = [], term
-        while body.op == term.op:
-            variables.append(body.args[0])
-            body = body.args[1]
+        variables, body = split_binders(term)
         guards = [f"(>= {self.name(variable)} 0)" for variable in variables if variable.sort == "Nat"]
-        # Provers take every sort to be inhabited, and Lean does not.
-        for sort in dict.fromkeys(variable.sort for variable in variables):
-            if not _is_inhabited(sort, self._inhabited):
-                guards.append(f"inhabited_{split_sort(sort)[1]}")
-                self.declare(guards[-1], [], "Bool")
+        for guard in self._inhabitants.guards(variables):
+            guards.append(guard)
+            self.declare(guard, [], "Bool")
         text = self.term(body)
         guarded = call("=>" if term.op == "forall" else "and", [*guards, text]) if guards else text
         return f"({term.op} ({self.binders(variables)}) {guarded})"
-
-
-def _is_inhabited(sort: Sort, known: set[Sort]) -> bool:
-    domains, result = split_sort(sort)
-    return sort in known or result in known or result in domains or sort in [(d, d) for d in domains]
-
-
-def _inhabited_sorts(symbols: Sequence[Sort]) -> set[Sort]:
-    known: set[Sort] = {"Bool", "Nat", "Int", "Real", *symbols}
-    while new := {s[1] for s in known if isinstance(s, tuple) and _is_inhabited(s[0], known)} - known:
-        known |= new
-    return known

@@ -1,14 +1,13 @@
 """One prover on one problem, in a process of its own."""
 
-import importlib
+import os
 import resource
 import signal
 import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from mallet.provers.instances import read_instances
-from mallet.provers.outcome import Outcome
+from mallet.provers.outcome import Budget, Outcome
 from mallet.provers.problem import Problem, read_facts
 from mallet.provers.slices import SLICES
 
@@ -17,26 +16,23 @@ MEMORY_LIMIT = 2 << 30
 GRACE_SECONDS = 0.3
 
 
-def solve(problem: Problem, name: str, millis: int) -> Outcome:
-    chosen = SLICES[name]
-    encoding = chosen.encoding(read_facts(problem))
-    refutation = importlib.import_module(chosen.driver).refute(encoding.script(), chosen.options, max(millis, 1))
-    if refutation is None:
-        return Outcome("unknown", name)
-    used = sorted(int(fact.removeprefix("f")) for fact in refutation.core)
-    return Outcome("proved", name, used, read_instances(encoding, refutation.instances))
+def solve(problem: Problem, name: str, budget: Budget) -> Outcome:
+    proof = SLICES[name].refute(read_facts(problem), budget)
+    return Outcome("proved", name, proof.used, proof.instances) if proof else Outcome("unknown", name)
 
 
-def work(problem: Problem, name: str, millis: int, reply: Connection) -> None:
+def work(problem: Problem, name: str, budget: Budget, reply: Connection) -> None:
+    # A group of its own, so that a prover which it starts is killed with it.
+    os.setpgrp()
     # The alarm's default action ends the process even inside native code, and even if the engine is gone.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.setitimer(signal.ITIMER_REAL, millis / 1000 + GRACE_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, budget.wall_millis / 1000 + GRACE_SECONDS)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # macOS refuses this limit.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     sys.setrecursionlimit(5000)
     try:
-        reply.send(solve(problem, name, millis))
+        reply.send(solve(problem, name, budget))
     except Exception as error:
         reply.send(Outcome("crashed", name, detail=str(error)[:300]))

@@ -1,0 +1,80 @@
+module
+public import Mallet.Dataset.Source
+import Lean.Meta.Tactic.Intro
+import Lean.Meta.Tactic.Util
+import Lean.Parser.Command
+import Lean.Util.CollectLevelParams
+import Mallet.Dataset.Compiled
+import Mallet.Extract.Fact
+import Mallet.Limits
+
+/-! The goals that a library's theorem gives: its statement, or a state from the middle of its proof. -/
+
+namespace Mallet.Bench
+open Lean Elab Meta Dataset Extract
+
+public structure Goal where
+  /-- Closed, so that the kernel can check a proof of it as a theorem. -/
+  statement : Expr
+  levels : List Name
+  /-- How many of the statement's binders are hypotheses. -/
+  binders : Nat
+  line : Nat
+  /-- The ground truth: the earlier theorems in the real proof, less basic logic and instances. -/
+  premises : Array Name
+  proofLines : Nat
+
+public def Goal.start (goal : Goal) : MetaM (Expr × MVarId) := do
+  let root ← mkFreshExprSyntheticOpaqueMVar goal.statement
+  return (root, (← root.mvarId!.introNP goal.binders).2)
+
+/-- The theorem, if this command declared it. In a `module` it may be private without saying so. -/
+public def declared? (elaborated : Elaborated) (name : Name) : Option Name :=
+  let (before, after) := (elaborated.before.env.setExporting false, elaborated.after.env.setExporting false)
+  [name, mkPrivateName after name].find? fun name => after.contains name && !before.contains name
+
+def proofLinesOf (command : Syntax) : Nat :=
+  let kinds := [``Parser.Command.declValSimple, ``Parser.Command.declValEqns, ``Parser.Command.whereStructInst]
+  let proof := (command.find? (kinds.contains ·.getKind)).getD command
+  let text := ((proof.getSubstring? false false).map (·.toString)).getD ""
+  ((text.splitOn "\n").filter (![":=", ":= by", "where", ""].contains ·.trimAscii.toString)).length
+
+def truthOf (elaborated : Elaborated) (proof : Expr) : Array Name :=
+  let env := elaborated.after.env.setExporting false
+  (citedTheorems env proof).filter fun name =>
+    let module := (env.getModuleIdxFor? name).elim env.mainModule (env.header.modules[·.toNat]!.module)
+    (elaborated.before.env.setExporting false).contains name && !isBlacklisted env module name &&
+      !(isPrivateName name && env.isImportedConst name)
+
+public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
+  let some info := (elaborated.after.env.setExporting false).find? name | throw <| .userError s!"{name} is missing"
+  return {
+    statement := info.type, levels := info.levelParams, binders := info.type.getNumHeadForalls
+    line := (elaborated.context.fileMap.toPosition (elaborated.command.getPos?.getD 0)).line
+    premises := (info.value? (allowOpaque := true)).elim #[] (truthOf elaborated)
+    proofLines := proofLinesOf elaborated.command }
+
+/-- The state as a closed claim, if that makes sense in `before`. A recursive proof loses its own name. -/
+def closed? (before : Environment) (goal : MVarId) : MetaM (Option (Expr × Nat)) := goal.withContext do
+  unless ← isProp (← goal.getType) do return none
+  let locals := (← getLCtx).foldl (init := #[]) fun all decl =>
+    if decl.isImplementationDetail then all else all.push decl.toExpr
+  let statement ← instantiateMVars <| ←
+    mkForallFVars locals (← instantiateMVars (← goal.getType)) (usedLetOnly := false)
+  if statement.hasMVar || statement.hasFVar || !statement.getUsedConstants.all before.contains then return none
+  return (statement, locals.size)
+
+/-- One of the states after the first tactic, picked by the theorem's name. -/
+public def middle? (elaborated : Elaborated) (name : Name) : IO (Option Goal) := do
+  let whole ← opening elaborated name
+  let steps := (goalsOf elaborated.trees).filter (·.1.parentDecl? == some name)
+  let some (_, first) := steps[0]? | return none
+  let states ← (steps.filter (·.2.goalsBefore.head? != first.goalsBefore.head?)).filterMapM fun (context, info) => do
+    let closing := quietly? (closed? (elaborated.before.env.setExporting false) info.goalsBefore.head!)
+    let some (some (statement, binders)) ← context.runMetaM {} closing | return none
+    let levels := (collectLevelParams {} statement).params.toList
+    let { line, .. } := context.fileMap.toPosition (info.stx.getPos?.getD 0)
+    return some { whole with statement, binders, levels, line }
+  return states[name.hash.toNat % states.size]?
+
+end Mallet.Bench

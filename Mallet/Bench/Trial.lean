@@ -1,0 +1,122 @@
+module
+public import Mallet.Bench.Goal
+public import Mallet.Frontend.Config
+import Lean.AddDecl
+import Lean.Util.ReplaceLevel
+import Mallet.Frontend.Report
+import Mallet.Frontend.Search
+import Mallet.Script.Minimise
+import Mallet.Select.Options
+
+/-! One contender on one goal, where the theorem stood. Mallet is not imported there, so a script replays as pasted. -/
+
+namespace Mallet.Bench
+open Lean Elab Meta Dataset Search
+
+/-- As in `src/mallet/bench/contenders.py`. Without a tactic, it is `hammer`. -/
+public structure Contender where
+  label : String
+  tactic : Option String
+  selector : String
+  /-- The fields of `Config` that differ from their defaults. -/
+  settings : Json
+  seed : Option Nat
+  deriving FromJson
+
+public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config := do
+  let defaults := toJson { timeout := seconds : Config }
+  for (name, _) in (← contender.settings.getObj?).toArray do
+    unless (defaults.getObjVal? name).isOk do throw s!"`hammer` has no option `{name}`."
+  fromJson? (defaults.mergeObj contender.settings)
+
+public def Contender.usesTruth (contender : Contender) : Bool := contender.selector == "truth"
+
+public def Contender.options (contender : Contender) (options : Options) : Options :=
+  let options := mallet.deterministic.set (Select.mallet.model.set options contender.selector) contender.seed.isSome
+  mallet.seed.set options (contender.seed.getD 0)
+
+public structure Verdict where
+  /-- `proved`, or the cause of failure. -/
+  outcome : String
+  millis : Nat := 0
+  script : Option String := none
+  replayMillis : Option Nat := none
+  detail : String := ""
+  deriving ToJson
+
+/-- Runs `action` just before the command, and keeps nothing that it does. -/
+public def before {α : Type} (elaborated : Elaborated) (action : TermElabM α) : IO α := do
+  let inScope := withoutExporting <| withOptions (Elab.async.set · false) <| Term.withDeclName `trial action
+  let state := { elaborated.before with messages := {}, infoState := { enabled := false } }
+  match ← (Command.liftTermElabM inScope elaborated.context (← IO.mkRef state)).toBaseIO with
+  | .ok value => return value
+  | .error error => throw <| .userError (← error.toMessageData.toString)
+
+def checkByKernel (goal : Goal) (start : Environment) (proof : Expr) : MetaM Unit := do
+  let value := (← instantiateMVars proof).replaceLevel fun level => if level.isMVar then some .zero else none
+  let env ← getEnv
+  for name in constantsIn start env value do
+    let isNewAxiom := !start.contains name && (env.findAsync? name).any (·.kind == .axiom)
+    if isNewAxiom || [``sorryAx, `Lean.ofReduceBool, `Lean.ofReduceNat].contains name then
+      throwError "the proof rests on `{privateToUserName name}`"
+  addDecl <| .thmDecl { name := mkPrivateName env `trial, levelParams := goal.levels, type := goal.statement, value }
+
+/-- The first script of a `Try this`. Lean indents its further lines, and `try?` adds its time. -/
+def suggestionIn (message : String) : Option String := do
+  guard (message.startsWith "Try th")
+  let text := ((← (message.splitOn "[apply] ")[1]?).trimAscii.toString).replace "\n  " "\n"
+  let parts := text.splitOn " ("
+  let last := parts.getLastD ""
+  return if parts.length > 1 && last.front.isDigit && last.endsWith "s)" then " (".intercalate parts.dropLast else text
+
+/-- Runs a tactic, and lets the kernel decide. The verdict's script is what the tactic suggested. -/
+def certify (elaborated : Elaborated) (goal : Goal) (millis : Nat) (tactic : String) : IO Verdict :=
+  before elaborated <| Term.withLevelNames goal.levels do
+    let (runner, env, start) := (← Runner.here, ← getEnv, ← IO.monoMsNow)
+    let (root, main) ← goal.start
+    let run : MetaM Verdict := do
+      discard <| parseScript tactic
+      unless ← runner.closes main tactic do return { outcome := "no proof" }
+      let messages ← (← Core.getMessageLog).toList.mapM (·.data.toString)
+      checkByKernel goal env root
+      return { outcome := "proved", script := messages.findSome? suggestionIn }
+    let verdict? ← within? millis <| tryCatchRuntimeEx run fun error =>
+      return { outcome := "no proof", detail := ← error.toMessageData.toString }
+    let spent := (← IO.monoMsNow) - start
+    return { (verdict?.filter fun _ => spent ≤ millis).getD { outcome := "time" } with millis := spent }
+
+/-- After appendix D.5 of the paper: the furthest that any attempt got. -/
+def causeOf (result : Result) (remarks : Array Remark) : String :=
+  match Frontend.chiefRemark? remarks with
+  | some (.notReplayed ..) => "replay"
+  | some _ => "crash"
+  | none =>
+    if !remarks.isEmpty && remarks.all (· matches .untranslated) then "translation"
+    else if result.ranOutOfTime then "time" else "no proof"
+
+def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
+  before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
+    let start ← IO.monoMsNow
+    let given? := if contender.usesTruth then some goal.premises else none
+    let (context, result) ← Frontend.search config {} (← goal.start).2 given?
+    let millis := (← IO.monoMsNow) - start
+    if let some script := result.script? then return { outcome := "proved", millis, script := script.render }
+    let remarks ← context.remarks.get
+    let detail ← (Frontend.chiefRemark? remarks >>= Frontend.describeRemark).elim (pure "") (·.toString)
+    return { outcome := causeOf result remarks, millis, detail }
+
+public def trial (elaborated : Elaborated) (goal : Goal) (seconds : Nat) (contender : Contender) : IO Verdict := do
+  let limit := 1000 * seconds
+  let found ← match contender.tactic with
+    | some tactic => certify elaborated goal limit tactic
+    | none => hammer elaborated goal (← IO.ofExcept (contender.config seconds)) contender
+  unless found.outcome == "proved" do return found
+  let some script := found.script | return { found with script := contender.tactic, replayMillis := found.millis }
+  let replay ← certify elaborated goal limit script
+  unless replay.outcome == "proved" do return { found with outcome := "replay", detail := replay.detail }
+  -- `hammer` ends by running its script, which a tactic has done already.
+  let millis := if contender.tactic.isSome then found.millis else found.millis + replay.millis
+  let isLate := millis > limit && contender.seed.isNone
+  return { found with outcome := if isLate then "time" else "proved", millis, replayMillis := replay.millis }
+
+end Mallet.Bench

@@ -1,0 +1,54 @@
+"""Who is measured: `hammer` with a selector and options, or a plain tactic."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue
+
+from mallet.errors import MalletError
+
+
+class Contender(BaseModel):
+    """As in `Mallet/Bench/Trial.lean`."""
+
+    label: str
+    tactic: str | None = None
+    selector: str = ""
+    settings: dict[str, JsonValue] = {}
+    seed: int | None = None
+
+
+def _read_value(text: str) -> JsonValue:
+    with suppress(ValueError):
+        value: JsonValue = json.loads(text)
+        return value
+    return text
+
+
+def read_sweep(assignments: Sequence[str]) -> dict[str, list[JsonValue]]:
+    """From `NAME=VALUE,VALUE…`."""
+    sweep: dict[str, list[JsonValue]] = {}
+    for assignment in assignments:
+        name, _, values = (part.strip() for part in assignment.partition("="))
+        if not name or not values:
+            raise MalletError(f"Write --set {assignment} as NAME=VALUE, or as NAME=VALUE,VALUE for a sweep.")
+        if name == "timeout":
+            raise MalletError("Give the time limit as --seconds.")
+        sweep.setdefault(name, []).extend(_read_value(value.strip()) for value in values.split(","))
+    return sweep
+
+
+def hammers(selectors: Sequence[str], sweep: dict[str, list[JsonValue]], seed: int | None) -> list[Contender]:
+    """One for each combination."""
+    contenders = []
+    for selector, *values in product(selectors, *sweep.values()):
+        assert isinstance(selector, str)
+        settings = dict(zip(sweep, values, strict=True))
+        words = ["hammer", *(f"({name} := {json.dumps(settings[name])})" for name in sorted(settings))]
+        words += [f"with {selector}"] * (selector != "shipped") + [f"at seed {seed}"] * (seed is not None)
+        model = "" if selector == "shipped" else str(Path(selector).resolve()) if Path(selector).exists() else selector
+        contenders.append(Contender(label=" ".join(words), selector=model, settings=settings, seed=seed))
+    return contenders

@@ -1,0 +1,70 @@
+"""A benchmark's folder. Each trial has a file, so that any worker can store one the moment that it ends."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
+
+from mallet.bench.theorems import Theorem
+from mallet.cache import write_atomically
+from mallet.errors import MalletError, reading
+
+Cause = Literal["translation", "no proof", "replay", "time", "crash"]
+
+
+class Rules(BaseModel):
+    """What all the trials of one folder have in common."""
+
+    format: Literal["mallet-bench"] = "mallet-bench"
+    version: Literal[1] = 1
+    seconds: int
+    states: bool
+    imports: list[str]
+
+
+class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
+    version: Literal[1] = 1
+    name: str
+    module: str
+    contender: str
+    #: `no goal` is no failure: it is an axiom, or its proof has no middle.
+    outcome: Cause | Literal["proved", "no goal"]
+    millis: int
+    script: str | None = None
+    replay_millis: int | None = None
+    detail: str = ""
+    goal: str = ""
+    line: int = 0
+    #: Of the theorem's real proof.
+    proof_lines: int = 0
+    premises: int = 0
+
+
+class Results:
+    def __init__(self, folder: Path, rules: Rules) -> None:
+        """Goes on with the run that is there, if any."""
+        self.folder, self.rules = folder.absolute(), rules
+        manifest = folder / "manifest.json"
+        if not (folder.exists() and any(folder.iterdir())):
+            write_atomically(manifest, rules.model_dump_json(indent=1).encode())
+        with reading(manifest, "that of a Mallet benchmark of version 1", "Give an empty folder as --out."):
+            stored = Rules.model_validate(json.loads(manifest.read_bytes()))
+        for name, value in stored:
+            if value != getattr(rules, name):
+                raise MalletError(f"{folder} was run with {name} {value}. Resume it so, or give another --out.")
+
+    def _path(self, module: str, name: str, contender: str) -> Path:
+        key = hashlib.sha256(json.dumps([module, name, contender]).encode()).hexdigest()[:32]
+        return self.folder / "trials" / f"{key}.json"
+
+    def store(self, trial: Trial) -> None:
+        write_atomically(self._path(trial.module, trial.name, trial.contender), trial.model_dump_json().encode())
+
+    def find(self, theorem: Theorem, contender: str) -> Trial | None:
+        if not (path := self._path(theorem.module, theorem.name, contender)).exists():
+            return None
+        with reading(path, "a trial of version 1", "Delete it, and it is run again."):
+            return Trial.model_validate(json.loads(path.read_bytes()))

@@ -1,0 +1,68 @@
+"""The paper's schedules, best-first search, and deterministic mode."""
+
+import pytest
+
+from tests.lean import complaints, hammer, run_lean, scripts
+
+pytestmark = pytest.mark.usefixtures("cache")
+
+FACTS = """import Mallet
+opaque P : Nat → Prop
+opaque Q : Nat → Prop
+opaque mix : Nat → Nat → Nat
+axiom step {n} : P n → Q (n + 1)
+axiom mix_comm (a b) : mix a b = mix b a
+"""
+# One half needs a premise applied; the other needs one as a rewrite rule, inside a term.
+HALVES = "(h : P 1 ∨ P 2) (k : P (mix 1 2)) : (Q (1 + 1) ∨ Q (2 + 1)) ∧ P (mix 2 1)"
+
+
+def call(schedule, goal, more=""):
+    return f'example {goal} := by\n  hammer (schedule := "{schedule}") (timeout := 30) {more}\n'
+
+
+def test_every_schedule_proves_a_goal():
+    names = ["aesop", "auto", "aesop+auto", "full", "cumul"]
+    found = hammer(FACTS + "".join(call(name, "(n) (h : P n) : Q (n + 1)") for name in names))
+    assert len(found) == len(names) and all("step" in script for script in found)
+
+
+def test_a_search_prints_a_script_with_branches():
+    (script,) = hammer(FACTS + call("full", HALVES, "only [step, mix_comm]"))
+    assert "· " in script and "step" in script and "mix_comm" in script
+
+
+def test_a_schedule_is_without_what_the_paper_leaves_out():
+    calls = [
+        call("aesop", "(k : P (mix 1 2)) : P (mix 2 1)"),
+        call("aesop+auto", "(h : P 1) : Q (1 + 1)", "-provers"),
+        call("auto", "(h : P 1) : Q (1 + 1)", "(proverPremises := 0)"),
+    ]
+    errors = complaints(run_lean(FACTS + "".join(calls)))
+    assert len(errors) == 3 and all("found no proof." in error for error in errors)
+
+
+def test_premises_are_selected_again_for_a_subgoal():
+    facts = """import Mallet
+opaque Outer : Prop
+opaque Inner : Nat → Prop
+axiom inner (n) : Inner n
+axiom outer : Inner 5 → Outer
+set_option mallet.model "knn"
+set_option trace.mallet.premises true
+"""
+    messages = run_lean(facts + call("aesop", ": Outer"))
+    (at_first,) = (message.text for message in messages if "[mallet.premises]" in message.text)
+    (script,) = scripts(messages)
+    assert "inner" not in at_first and "outer" in script and "inner" in script
+
+
+def test_deterministic_mode_repeats_every_attempt():
+    text = f"""{FACTS}set_option mallet.deterministic true
+set_option trace.mallet.attempt true
+example {{α}} (f : α → α → α) (h : ∀ a b, f (f a b) a = b) (a b) : f a (f b a) = b := by hammer
+example (n) : Q n := by hammer (timeout := 1)
+"""
+    first, second = run_lean(text), run_lean(text, LEAN_NUM_THREADS="1")
+    assert len(scripts(first)) == len(complaints(first)) == 1
+    assert first == second
