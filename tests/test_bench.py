@@ -17,6 +17,7 @@ from tests.toy import mallet
 
 FIXTURES = Path(__file__).with_name("bench")
 ODD = "«<script>&»"
+AXIOMS = {"Big.succ", "later"}
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,10 @@ def trials_in(folder):
 
 
 def outcomes(folder, contender):
-    return {name: trial["outcome"] for (label, name), trial in trials_in(folder).items() if label == contender}
+    """Of the theorems. An axiom has no proof to find."""
+    own = {name: trial["outcome"] for (label, name), trial in trials_in(folder).items() if label == contender}
+    assert all(own[name] == "no goal" for name in own.keys() & AXIOMS)
+    return {name: outcome for name, outcome in own.items() if name not in AXIOMS}
 
 
 def test_a_theorem_sees_only_what_precedes_it_and_the_kernel_decides(project, tmp_path):

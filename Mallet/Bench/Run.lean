@@ -70,10 +70,10 @@ public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (s
       else if states then middle? elaborated name else some <$> opening elaborated name
     for contender in targets.flatMap fun target => if target.name == asked then target.contenders else #[] do
       let key := json% { name: $asked, contender: $(contender.label) }
-      let some goal := goal? | printLine (key.mergeObj (toJson { outcome := "no goal" : Verdict }))
       unless (← prepared.get).contains contender.label do
         before elaborated (prepare seconds contender)
         prepared.modify (·.push contender.label)
+      let some goal := goal? | printLine (key.mergeObj (toJson { outcome := "no goal" : Verdict }))
       let shown ← (before elaborated do return toString (← ppGoal (← goal.start).2)) <|> pure ""
       let begun := key.mergeObj <| json% {
         goal: $shown, line: $(goal.line), proofLines: $(goal.proofLines), premises: $(goal.premises.size) }
