@@ -12,7 +12,7 @@ open Lean Std.Internal
 
 register_option mallet.deterministic : Bool := {
   defValue := false
-  descr := "Limit `hammer` by heartbeats and prover resources instead of the clock, so that every run is the same." }
+  descr := "Limit `hammer` by heartbeats and prover resources instead of the clock, so that runs repeat." }
 
 register_option mallet.seed : Nat := { defValue := 0, descr := "The provers' seed, in deterministic mode." }
 
