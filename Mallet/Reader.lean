@@ -4,6 +4,7 @@ import Mallet.Bench.Run
 import Mallet.Dataset.Compiled
 import Mallet.Dataset.Source
 import Mallet.Extract.Indexer
+import Mallet.Search.Variants
 
 /-! The program that Python runs to read a library, or to try its theorems. It takes a job as JSON, and prints JSON lines. -/
 
@@ -19,6 +20,7 @@ inductive Job where
   | proofs (module : String) (source : Source) (printings : Array Printing) (theorems : Array String)
   | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states : Bool)
   | problem (place : Bench.Place) (name : String) (premises : Nat)
+  | attempts (schedule : String)
   deriving FromJson
 
 /-- With the extensions that printing needs. -/
@@ -42,6 +44,8 @@ def Job.run : Job → IO Unit
     printLine <| json% { openings: $(← runIn env (openingsOf printings (resolve theorems))), steps: $steps }
   | .trials place targets seconds states => Bench.runTrials place targets seconds states
   | .problem place name premises => Bench.printProblem place name premises
+  | .attempts schedule => do
+    printLine <| json% { ids: $((← IO.ofExcept (Search.schedule schedule {} true true)).map (·.id)) }
 
 public unsafe def main : IO Unit := do
   initSearchPath (← getBuildDir)

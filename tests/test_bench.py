@@ -11,7 +11,10 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
+from mallet.bench.cover import Pick, greedy_cover
+from mallet.bench.results import Trial
 from mallet.bench.summary import wilson
+from mallet.corpus.split import bucket_of
 from tests.test_engine import eventually
 from tests.toy import mallet
 
@@ -97,6 +100,23 @@ def test_problems_in_the_format_of_minictx(project, tmp_path):
 def test_a_bad_option_is_refused_and_no_trial_is_stored(project, tmp_path):
     refusal = project("bench", "Sample", "--bucket", "all", "--out", tmp_path, "--set", "speed=1", fails=True)
     assert "no option `speed`" in refusal and not trials_in(tmp_path)
+
+
+def test_a_cover_counts_gain_and_time_on_the_open_goals_alone():
+    def row(*millis):
+        """A negative time is that of a failure."""
+        ends = [("proved" if time > 0 else "time", abs(time)) for time in millis]
+        return [Trial(name="", module="", contender="", outcome=outcome, millis=time) for outcome, time in ends]
+
+    trials = {"slow": row(90, 90, 90, -90), "quick": row(5, 5, -5, -5), "late": row(-900, 9, 9, -9)}
+    assert greedy_cover(trials) == [Pick("quick", 2, 20), Pick("late", 1, 18)]
+
+
+def test_a_schedule_is_fitted_on_the_train_bucket(library, tmp_path):
+    chosen = ["--sample", 2, "--first", "rfl", "--among", "cases rfl apply", "--source", library]
+    printed = mallet("train", "schedule", "Toy", "--out", tmp_path, *chosen, library=library)
+    assert "prove 0 of 2 goals" in printed and 'hammer (schedule := "rfl apply cases")' in printed
+    assert {bucket_of(name) for _, name in trials_in(tmp_path)} == {"train"}
 
 
 def test_the_interval_of_a_known_case():

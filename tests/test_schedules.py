@@ -44,6 +44,15 @@ def test_a_schedule_is_without_what_the_paper_leaves_out():
     assert len(errors) == 3 and all("found no proof." in error for error in errors)
 
 
+def test_a_schedule_may_list_attempts():
+    goal = "(h : P 1) : Q (1 + 1)"
+    calls = [call(words, goal) for words in ("rfl apply", " rfl  simp", "rfl speed", "")]
+    messages = run_lean(FACTS + "".join(calls))
+    failure, unknown, empty = complaints(messages)
+    assert scripts(messages) == ["exact step h"] and "Tried: rfl, simp." in failure
+    assert "no schedule `speed`" in unknown and "simp-pairs" in unknown and "no schedule ``" in empty
+
+
 def test_premises_are_selected_again_for_a_subgoal():
     facts = """import Mallet
 opaque Outer : Prop

@@ -113,12 +113,10 @@ def test_the_verdict_on(name, refutes):
     check(refutes, symbols, facts, contradictory)
 
 
-def test_only_the_facts_in_the_proof_count():
-    proof = (
-        "% SZS output start Proof\ntff(f1, axiom, p, file(unknown, fact_12)).\nthf(fact_3, axiom, q).\n% SZS output end"
-    )
-    assert szs.read_answer(f"fact_7\n% SZS status Unsatisfiable for x\n{proof}") == [3, 12]
-    assert szs.read_answer("# SZS status ResourceOut") is None
+def test_only_what_is_between_the_marks_is_the_proof():
+    output = "fact_7\n% SZS status Unsatisfiable for x\n% SZS output start fact_3 SZS output end fact_8"
+    assert szs.read_proof(output) == " fact_3 "
+    assert szs.read_proof("# SZS status ResourceOut") is None
 
 
 @SEEDED
@@ -126,7 +124,7 @@ def test_only_the_facts_in_the_proof_count():
 def test_no_output_gives_a_proof_without_a_status_and_its_text(parts):
     output = "".join(parts)
     try:
-        assert szs.read_answer(output) in ([], [4])
+        assert szs.read_proof(output) is not None
     except ValueError:
         return
     assert "Theorem" in output and "SZS output end" in output

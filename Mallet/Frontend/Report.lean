@@ -31,14 +31,14 @@ public def traceTrials (trials : Array Trial) : CoreM Unit := do
   for trial in trials do
     modifyTraces (· ++ trial.traces)
     let outcome := (trial.found?.map (·.render)).getD "no proof"
-    trace[mallet.attempt] "{trial.index} {trial.name}, {trial.millis} ms: {outcome}"
+    trace[mallet.attempt] "{trial.id}, {trial.millis} ms: {outcome}"
 
 public def describeRemark : Remark → Option MessageData
   | .notReplayed slice facts =>
     m!"The prover {slice} found a proof, but Lean's tactics could not rebuild it. \
       It used: {if facts.isEmpty then m!"no lemma" else MessageData.joinSep facts.toList ", "}."
   | .proverFailed reason => m!"A prover failed: {reason}"
-  | .untranslated | .unproved => none
+  | .replayed | .untranslated | .unproved => none
 
 /-- The one that the user should hear of. -/
 public def chiefRemark? (remarks : Array Remark) : Option Remark :=

@@ -25,9 +25,7 @@ public def attemptsOf (config : Config) : CoreM (Array Attempt) := do
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
   unless [config.proverPriority, config.applyPriority].all fun percent => 0 < percent && percent < 100 do
     throwError "A priority is in percent, and must be from 1 to 99."
-  let all := schedules { config with } config.provers config.induction
-  (all.lookup config.schedule).getDM <|
-    throwError "There is no schedule `{config.schedule}`. Choose from: {", ".intercalate (all.map (·.1))}."
+  ofExcept (schedule config.schedule config.toBreadth config.provers config.induction)
 
 /-- The proofs that `grind` and `omega` make are full of these, and no script gains by naming one. -/
 def isCertificateLemma (name : Name) : Bool :=

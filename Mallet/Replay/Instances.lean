@@ -3,8 +3,9 @@ public import Mallet.Translate.Problem
 import Lean.Meta.AppBuilder
 import Lean.Meta.Check
 import Mallet.Limits
+import Mallet.Script.Print
 
-/-! Turns the instances that a prover used back into Lean proofs. -/
+/-! Turns a prover's terms back into Lean's: its instances into proofs, and its lemmas into claims. -/
 
 namespace Mallet.Replay
 open Lean Meta Translate
@@ -17,6 +18,14 @@ def operations : List (String × Name) :=
     ("neg", ``Neg.neg)]
 
 def relations : List (String × Name) := [("eq", ``Eq), ("le", ``LE.le), ("lt", ``LT.lt)]
+
+def typeOf (signature : Signature) : Ty → MetaM Expr
+  | .prop => return .sort 0
+  | .nat => return mkConst ``Nat
+  | .int => return mkConst ``Int
+  | .real => throwError "the sort stands for several types"
+  | .atom number => signature.atoms[number]?.elim (throwError "unknown sort") (pure ·.1)
+  | .arrow domain range => do mkArrow (← typeOf signature domain) (← typeOf signature range)
 
 /-- `expected?` decides the type of numerals and of a lambda's variable. -/
 partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr)
@@ -33,6 +42,9 @@ partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expect
     let some (.forallE _ domain range _) ← expected?.mapM whnfD | throwError "no type for a lambda"
     withLocalDeclD `x domain fun x => do
       mkLambdaFVars #[x] (← rebuild signature ((number, x) :: bound) (range.instantiate1 x) body)
+  | .bind "forall" number sort body =>
+    withLocalDeclD (← freshName `x) (← typeOf signature sort) fun x => do
+      mkForallFVars #[x] (← rebuild signature ((number, x) :: bound) expected? body)
   | .op "app" args => applied args[0]! args.toList.tail
   | .sym _ => applied term []
   | .op "true" _ => return mkConst ``True
@@ -67,6 +79,11 @@ where
         (result, slots, args) := (result.beta #[← rebuild signature bound domain? arg], slots.tail, later)
       | _, [] => break
     return result
+
+public def claimOf (signature : Signature) (formula : Translate.Term) : MetaM Expr := do
+  let claim ← instantiateMVars (← rebuild signature [] (some (.sort 0)) formula)
+  check claim
+  return claim
 
 /-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
 partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Translate.Term) :

@@ -19,8 +19,9 @@ structure Hints where
   /-- Steps that state the terms given, and clear the hypotheses excluded. -/
   steps : Array Step := #[]
 
-/-- Why a call of the provers gave no script. -/
+/-- What became of a call of the provers. -/
 inductive Remark where
+  | replayed
   | untranslated
   | unproved
   | notReplayed (slice : String) (facts : Array MessageData)

@@ -1,4 +1,5 @@
 module
+public import Mallet.Search.Breadth
 public import Mallet.Search.Tree
 import Mallet.Script.Print
 import Mallet.Search.Backward
@@ -11,13 +12,6 @@ import Mallet.Search.Provers
 
 namespace Mallet.Search
 open Lean Meta
-
-/-- The paper's k₁ and k₂, and their priorities in percent. -/
-public structure Breadth where
-  proverPremises : Nat
-  applyPremises : Nat
-  proverPriority : Nat
-  applyPriority : Nat
 
 def offering (heads : Array String) : Offer := fun _ _ => pure (heads.map ({ head := · }))
 

@@ -3,6 +3,7 @@ public import Mallet.Search.Basic
 public import Mallet.Translate.Problem
 import Mallet.Engine.Client
 import Mallet.Replay.Rebuild
+import Mallet.Replay.Steps
 import Mallet.Search.Openings
 
 /-! Hands a goal to the engine's provers, and their proof to the replay. -/
@@ -15,6 +16,7 @@ structure Outcome where
   slice : String
   used : Array Nat
   instances : Array Replay.Substitution
+  inferences : Array Replay.Inference
   detail : String
   deriving FromJson
 
@@ -46,6 +48,10 @@ public def problemFor (context : Context) (goal : MVarId) (count : Nat) (unfoldi
 /-- Those of them that are on the engine's PATH are raced. -/
 public def tptpSlices : List String := ["e", "vampire", "zipperposition"]
 
+/-- These prove each step of a long proof again, because they say which instances it takes. -/
+def bridgeSlices : List String := ["z3", "cvc5-enumerating"]
+def bridgeMillis : Nat := 400
+
 /-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
 public def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding := .own) :
     (rounds : Nat := 2) → Strategy
@@ -64,8 +70,12 @@ public def prove (slices : List String) (count millis : Nat) (unfolding : Unfold
     let shown ← used.filterMapM describe
     trace[mallet.prover] "used {shown}, with {outcome.instances.size} instances"
     -- Noted first, because the time may run out during the replay.
-    context.remarks.modify (·.push (.notReplayed outcome.slice shown))
-    Replay.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds) context goal
+    let place ← context.remarks.modifyGet fun all => (all.size, all.push (.notReplayed outcome.slice shown))
+    let script? ← firstOf [
+      Replay.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds),
+      Replay.stepwise problem outcome.inferences (prove bridgeSlices 0 bridgeMillis .nothing rounds)] context goal
+    if script?.isSome then context.remarks.modify (·.set! place .replayed)
+    return script?
 
 /-- Takes the last hypothesis at some element. Left alone, a prover would invent one that no script can name. -/
 public def seeding (next : Strategy) : Strategy := naming fun context goal => do

@@ -9,8 +9,7 @@ open Lean Meta
 
 /-- What became of one attempt. -/
 public structure Trial where
-  index : Nat
-  name : String
+  id : String
   millis : Nat
   found? : Option Script
   traces : PersistentArray TraceElem
@@ -39,14 +38,13 @@ structure Race where
 /-- Tuned: the longest that shortening a script may keep the user waiting. -/
 def minimiseMillis : Nat := 1500
 
-def Race.try (race : Race) (index : Nat) (attempt : Attempt) : MetaM (Option Proof) := do
+def Race.try (race : Race) (attempt : Attempt) : MetaM (Option Proof) := do
   let { context, goal, .. } := race
   let start ← now
   let strategy := context.hints.steps.foldr after attempt.strategy
   let found? ← judge context.hints goal (strategy.within attempt.millis context goal)
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
-  race.trials.modify (·.push { index, name := attempt.name, millis := (← now) - start,
-                               found? := found?.map (·.script), traces })
+  race.trials.modify (·.push { id := attempt.id, millis := (← now) - start, found? := found?.map (·.script), traces })
   let some found := found? | return none
   -- A script of one step has just been run from its very text.
   if found.script.steps.size == 1 && found.script.branches.isEmpty && found.script.parts.isEmpty then return found
@@ -58,7 +56,7 @@ partial def Race.work (race : Race) : MetaM Unit := do
       let index ← race.next.modifyGet fun index => (index, index + 1)
       let some attempt := race.attempts[index]? | break
       if attempt.needsPremises then discard <| within? (← race.patience.left) (await race.context.selection)
-      if let some proof ← race.try index attempt then return proof
+      if let some proof ← race.try attempt then return proof
     return none
   let some proof ← searching | return
   if ← race.best.modifyGet fun best => (best.isSome, best <|> some proof.script) then return

@@ -22,6 +22,10 @@ SourceFolders = Annotated[
     list[Path] | None, typer.Option(help="A source folder that Lake does not know.", exists=True, file_okay=False)
 ]
 LeanOptions = Annotated[list[str] | None, typer.Option("-D", help="A Lean option, as NAME=VALUE.")]
+MoreImports = Annotated[list[str] | None, typer.Option("--import", help="Import this in every file. Repeatable.")]
+ResultsFolder = Annotated[
+    Path, typer.Option(help="The results' folder. A run that is there is resumed.", file_okay=False)
+]
 Scheduler = Annotated[str | None, typer.Option(help="Run on the workers of the Dask scheduler at this address.")]
 
 

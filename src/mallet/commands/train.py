@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from mallet.cache import cache_folder, write_atomically
-from mallet.commands import train_encoder
+from mallet.commands import train_encoder, train_schedule
 from mallet.commands.common import Modules, Within, embed_library, load_library, progress_bar
 
-app = typer.Typer(help="Fit a selector to the train bucket of a library.", no_args_is_help=True)
+app = typer.Typer(help="Fit a selector or a schedule to the train bucket of a library.", no_args_is_help=True)
 
 Out = Annotated[Path, typer.Option(help="Where to write the model. MALLET_MODEL selects it.", dir_okay=False)]
 
@@ -73,3 +73,4 @@ def forest(
 
 app.command()(train_encoder.encoder)
 app.command()(train_encoder.sweep)
+app.command()(train_schedule.schedule)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mallet.provers.derivation import Inference
 from mallet.provers.problem import Json
 
 # Resources may run out far more slowly than the clock. This only guards against a prover that stops counting them.
@@ -33,7 +34,8 @@ class Refutation:
 @dataclass(frozen=True)
 class Proof:
     used: list[int]
-    instances: list[Json]
+    instances: list[Json] = field(default_factory=list)
+    inferences: list[Inference] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -42,4 +44,5 @@ class Outcome:
     slice: str
     used: list[int] = field(default_factory=list)
     instances: list[Json] = field(default_factory=list)
+    inferences: list[Inference] = field(default_factory=list)
     detail: str = ""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mallet.provers import szs
+from mallet.provers.derivation import facts_in, read_inferences
 from mallet.provers.first_order import FirstOrderEncoding
 from mallet.provers.instances import read_instances
 from mallet.provers.outcome import Budget, Proof
@@ -43,8 +44,10 @@ class TptpSlice:
         return budget.seed is None and shutil.which(self.command.split()[0]) is not None
 
     def refute(self, facts: Sequence[Term], budget: Budget) -> Proof | None:
-        used = szs.refute(self.encoding(facts).script(), self.command.split(), budget.millis)
-        return None if used is None else Proof(used, [])
+        encoding = self.encoding(facts)
+        if (proof := szs.refute(encoding.script(), self.command.split(), budget.millis)) is None:
+            return None
+        return Proof(facts_in(proof), inferences=read_inferences(proof, encoding.read_clause))
 
 
 CVC5 = "mallet.provers.run_cvc5"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mallet.provers.inhabitants import Inhabitants
-from mallet.provers.problem import Sort, Term, apply, split_binders, split_sort
+from mallet.provers.problem import Sort, Term, apply, split_binders, split_sort, symbols_of
 
 SMT_NAMES = {"imp": "=>", "eq": "=", "le": "<=", "lt": "<", "add": "+", "sub": "-", "neg": "-", "mul": "*"}
 
@@ -21,7 +21,7 @@ class Encoding:
         #: What each name in the script stands for, to read the prover's terms back.
         self.meanings = {self.name(term): term for term in everything if term.op in ("sym", "var")}
         self.next_variable = 1 + max((term.value for term in everything if term.op == "var"), default=0)
-        self._symbols = [term for term in self.meanings.values() if term.op == "sym"]
+        self._symbols = symbols_of(facts)
         self._inhabitants = Inhabitants(self._symbols)
         self._sorts: dict[str, None] = {}
         self._declarations: dict[str, str] = {}

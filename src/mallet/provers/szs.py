@@ -1,4 +1,4 @@
-"""Runs a TPTP prover, and reads its SZS status and the facts in its proof."""
+"""Runs a TPTP prover, and reads its SZS status and its proof."""
 
 import math
 import re
@@ -7,25 +7,24 @@ from collections.abc import Sequence
 
 STATUS = re.compile(r"SZS status (\w+)")
 PROOF = re.compile(r"SZS output start(.*?)SZS output end", re.DOTALL)
-FACT = re.compile(r"\bfact_([0-9]{1,9})\b")
 REFUTED = ("Theorem", "Unsatisfiable", "ContradictoryAxioms")
 GAVE_UP = ("Satisfiable", "CounterSatisfiable", "GaveUp", "Unknown", "ResourceOut", "Timeout", "MemoryOut")
 
 
-def read_answer(output: str) -> list[int] | None:
-    """The facts that the proof used, or `None` if the prover gave up."""
+def read_proof(output: str) -> str | None:
+    """The text of the proof, or `None` if the prover gave up."""
     statuses = STATUS.findall(output)
     if any(status in REFUTED for status in statuses):
         if (proof := PROOF.search(output)) is None:
             raise ValueError("it claims a proof, and gives none")
-        return sorted({int(number) for number in FACT.findall(proof[1])})
+        return proof[1]
     # Outside its competition mode, Vampire says why it stopped and gives no status.
     if any(status in GAVE_UP for status in statuses) or "Termination reason" in output:
         return None
     raise ValueError(f"it gave no verdict: {output.strip()[-200:]}")
 
 
-def refute(script: str, command: Sequence[str], millis: int) -> list[int] | None:
+def refute(script: str, command: Sequence[str], millis: int) -> str | None:
     """`{seconds}` in the command is the prover's own limit, which stops it even if nothing else does."""
     arguments = [part.format(seconds=math.ceil(millis / 1000) + 1) for part in command]
     try:
@@ -41,4 +40,4 @@ def refute(script: str, command: Sequence[str], millis: int) -> list[int] | None
         )
     except subprocess.TimeoutExpired:
         return None
-    return read_answer(done.stdout)
+    return read_proof(done.stdout)

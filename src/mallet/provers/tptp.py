@@ -30,7 +30,7 @@ class Tptp(ABC):
     def __init__(self, facts: Sequence[Term]) -> None:
         self.facts = facts
         self._inhabitants = Inhabitants(symbols_of(facts))
-        self._sorts: dict[str, None] = {}
+        self._sorts: dict[str, Sort] = {}
         self._declarations: dict[str, str] = {}
         self._axioms: list[str] = []
 
@@ -44,7 +44,7 @@ class Tptp(ABC):
         return "".join(f"{self.language}({name}, {role}, {body}).\n" for name, role, body in entries + facts)
 
     def sort(self, sort: Sort) -> str:
-        self._sorts[name := f"t_{_spell(sort)}"] = None
+        self._sorts[name := f"t_{_spell(sort)}"] = sort
         return name
 
     def binders(self, symbol: str, variables: Sequence[Term], body: str) -> str:
@@ -74,6 +74,10 @@ class Tptp(ABC):
                     text = f"({guard} {'=>' if term.op == 'forall' else '&'} {text})"
                 return self.binders("!" if term.op == "forall" else "?", variables, text)
         return self.atom(term)
+
+    def read_clause(self, text: str) -> Term:
+        """A line of a proof of `script()`, in the problem's own language."""
+        raise ValueError(f"{self.language} is not read back")
 
     @abstractmethod
     def atom(self, term: Term) -> str: ...

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+from mallet.provers import clauses
 from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_binders, split_sort
 from mallet.provers.tptp import Tptp, operator
 
@@ -13,6 +14,10 @@ class Tff0(Tptp):
         super().__init__(facts)
         self._arities = direct_arities(facts)
         self._lifted: dict[Hashable, str] = {}
+        self._meanings = {f"c{symbol.value}": symbol for symbol in self._arities}
+
+    def read_clause(self, text: str) -> Term:
+        return clauses.read_clause(text, self._meanings, self._sorts)
 
     def sort(self, sort: Sort) -> str:
         if sort == "Bool" and "yes" not in self._declarations:
@@ -48,7 +53,8 @@ class Tff0(Tptp):
 
     def _application(self, term: Term) -> str:
         if term.op not in ("app", "sym"):
-            return self._applied(operator(term)[0], self._typed(term.args), term.sort)
+            self._meanings[name := operator(term)[0]] = term
+            return self._applied(name, self._typed(term.args), term.sort)
         function, *args = term.args or [term]
         if function.op != "sym":
             return self._apply(self.term(function), function.sort, args)

@@ -18,7 +18,7 @@ GRACE_SECONDS = 0.3
 
 def solve(problem: Problem, name: str, budget: Budget) -> Outcome:
     proof = SLICES[name].refute(read_facts(problem), budget)
-    return Outcome("proved", name, proof.used, proof.instances) if proof else Outcome("unknown", name)
+    return Outcome("proved", name, **vars(proof)) if proof else Outcome("unknown", name)
 
 
 def work(problem: Problem, name: str, budget: Budget, reply: Connection) -> None:

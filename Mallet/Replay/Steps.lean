@@ -1,0 +1,70 @@
+module
+public import Mallet.Replay.Instances
+public import Mallet.Search.Basic
+import Lean.Meta.Tactic.Clear
+import Mallet.Script.Print
+
+/-! Follows a long proof step by step: each lemma that the prover derived becomes a `have`. -/
+
+namespace Mallet.Replay
+open Lean Meta Search Translate
+
+/-- As in `src/mallet/provers/derivation.py`. -/
+public structure Inference where
+  /-- The last inference has none: it gives the goal. -/
+  claim : Option Translate.Term
+  /-- The problem's facts and the earlier inferences that it follows from. -/
+  facts : Array Nat
+  earlier : Array Nat
+  deriving FromJson
+
+/-- What a claim is proved from. -/
+structure Grounds where
+  names : Array Name := #[]
+  /-- Hypotheses go by name, since stating a claim may renumber them. -/
+  hypotheses : Array Name := #[]
+  deriving Inhabited
+
+def Grounds.add (one other : Grounds) : Grounds :=
+  { names := one.names ++ other.names.filter (!one.names.contains ·), hypotheses := one.hypotheses ++ other.hypotheses }
+
+def Grounds.of (fact : Axiom) : MetaM Grounds := do
+  let hypotheses ← (← getLCtx).getFVarIds.filter (fun id => fact.proof?.any (·.containsFVar id)) |>.mapM (·.getUserName)
+  return match fact.origin with
+    | .lemma name | .definition name | .cases name => { names := #[name], hypotheses }
+    | _ => { hypotheses }
+
+/-- A script for `claim`, looked for with nothing but its grounds in sight. Changes nothing. -/
+def Grounds.script? (grounds : Grounds) (claim : Expr) (prove : Strategy) (context : Search.Context) :
+    MetaM (Option Script) := withoutModifyingState do
+  let others ← (← Search.hypotheses).filterM fun decl =>
+    pure (!grounds.hypotheses.contains decl.userName) <&&> isProp decl.type <&&> return (← isClass? decl.type).isNone
+  let goal ← (← mkFreshExprSyntheticOpaqueMVar claim).mvarId!.tryClearMany (others.map (·.fvarId))
+  goal.withContext <| prove { context with hints := { lemmas := grounds.names, only := true }, vocabulary := {} } goal
+
+/-- Proves `claim` and adds it to the hypotheses, as `name`. -/
+def have? (name : Name) (claim : Expr) (grounds : Grounds) (prove : Strategy) (context : Search.Context)
+    (goal : MVarId) : MetaM (Option (String × MVarId)) := do
+  let some script ← grounds.script? claim prove context | return none
+  let statements ← [Style.plain, .typedBinders].filterMapM (printTerm? claim ·)
+  context.runner.advance? goal <| statements.toArray.map fun statement =>
+    "\n  ".intercalate (s!"have {name} : {statement} := by" :: script.lines)
+
+/-- `prove` bridges one inference. Where it fails, the inferences that come later take on that one's grounds. -/
+public def stepwise (problem : Problem) (inferences : Array Inference) (prove : Strategy) : Strategy :=
+  fun context goal => do
+  let facts ← problem.axioms.mapM Grounds.of
+  let mut (steps, current, stated) := ((#[] : Array Step), goal, (#[] : Array Grounds))
+  for { claim, facts := cited, earlier } in inferences do
+    let grounds := (cited.filterMap (facts[·]?) ++ earlier.filterMap (stated[·]?)).foldl Grounds.add {}
+    let some claim := claim | return ← current.withContext do
+      let some script ← grounds.script? (← current.getType) prove context | return none
+      return if ← context.runner.closes current script.render then some (script.after steps) else none
+    let name ← current.withContext (freshName `step)
+    let added? ← current.withContext <| orUndo do
+      have? name (← claimOf problem.signature claim) grounds prove context current
+    stated := stated.push (if added?.isSome then { hypotheses := #[name] } else grounds)
+    if let some (head, next) := added? then (steps, current) := (steps.push { head, isOptional := true }, next)
+  return none
+
+end Mallet.Replay

@@ -1,0 +1,84 @@
+"""A TPTP prover's derivation, read back and replayed step by step."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mallet.provers.derivation import facts_in, read_inferences
+from mallet.provers.problem import Problem, read_facts, shape_of, write_term
+from mallet.provers.tptp_first_order import Tff0
+from tests.lean import hammer
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+SYMBOLS = ["Nat", ["Nat", ["Nat", "Nat"]], ["Nat", "Bool"]]
+X, Y, F = (["var", number] for number in range(3))
+
+terms = st.recursive(
+    st.sampled_from([X, Y, ["sym", 0], ["num", "12", "Nat"]]),
+    lambda inner: (
+        st.builds(lambda head, a, b: [*head, a, b], st.sampled_from([["add"], ["app", ["sym", 1]]]), inner, inner)
+        | inner.map(lambda a: ["app", F, a])
+    ),
+    max_leaves=5,
+)
+atoms = st.builds(lambda *parts: list(parts), st.sampled_from(["eq", "le"]), terms, terms) | terms.map(
+    lambda a: ["app", ["sym", 2], a]
+)
+literals = atoms | atoms.map(lambda atom: ["not", atom])
+clauses = st.recursive(literals, lambda rest: st.builds(lambda a, b: ["or", a, b], literals, rest), max_leaves=3)
+
+
+def encode(*claims):
+    closed = [["forall", 0, "Nat", ["forall", 1, "Nat", ["forall", 2, ["Nat", "Nat"], claim]]] for claim in claims]
+    encoding = Tff0(read_facts(Problem(symbols=SYMBOLS, facts=closed)))
+    encoding.script()
+    return encoding
+
+
+@SEEDED
+@given(clauses)
+def test_a_printed_clause_is_read_back(clause):
+    encoding = encode(clause)
+    (fact,) = encoding.facts
+    assert shape_of(encoding.read_clause(encoding.formula(fact))) == shape_of(fact)
+
+
+@SEEDED
+@given(st.lists(st.sampled_from([*"()[],:|~!=", "!=", "c0", "c2", "X1", "t_nat", "apply_t", "esk1_0"])).map(" ".join))
+def test_other_text_is_a_claim_or_is_refused(text):
+    with suppress(ValueError):
+        assert encode(["app", ["sym", 2], ["sym", 0]]).read_clause(text).sort == "Bool"
+
+
+def test_a_clause_that_cannot_be_stated_passes_on_its_grounds():
+    proof = """
+tff(fact_0, negated_conjecture, ~(c2(c0)), file('<stdin>', fact_0)).
+tff(f1, axiom, c2(c0), file(unknown, fact_1)).
+tff(fact_2, axiom, c2(c0), file('<stdin>', fact_2)).
+tff(fact_13, axiom, c2(c0), file('<stdin>', fact_13)).
+tcf(c_0_1, plain, c2(c0), fact_2).
+tcf(c_0_2, plain, c2(esk1_0), inference(spm,[status(thm)],[f1, c_0_1])).
+tcf(c_0_3, plain,
+  (c0!=c0),
+  inference(rw,[status(thm)],[inference(spm,[status(thm)],[c_0_2, fact_13]), c_0_1])).
+tcf(c_0_4, plain, c2(c0), inference(spm,[status(thm)],[c_0_3, fact_0])).
+cnf(c_0_5, plain, ($false), inference(sr,[status(thm)],[c_0_4, c_0_1]), ['proof']).
+"""
+    encoding = encode(["app", ["sym", 2], ["sym", 0]])
+    assert facts_in(proof) == [0, 1, 2, 13]
+    assert read_inferences(proof, encoding.read_clause) == [
+        {"claim": write_term(encoding.read_clause("~(c0 = c0)")), "facts": [1, 2, 13], "earlier": []},
+        {"claim": None, "facts": [0, 2], "earlier": [0]},
+    ]
+
+
+@pytest.mark.usefixtures("cache")
+def test_a_long_equational_proof_becomes_have_lines():
+    (script,) = hammer("""import Mallet
+example {G : Type} (op : G → G → G) (inv : G → G) (e : G) (assoc : ∀ a b c, op (op a b) c = op a (op b c))
+    (unit : ∀ a, op e a = a) (cancel : ∀ a, op (inv a) a = e) (a b : G) : inv (op a b) = op (inv b) (inv a) := by
+  hammer (schedule := "tptp") (timeout := 60) only
+""")
+    assert script.startswith("have step") and ": ∀ " in script
