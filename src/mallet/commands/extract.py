@@ -55,7 +55,7 @@ def extract(
         warn(f"{len(absent)} modules, such as {absent[0]}, give only opening states. Name their source with --source.")
     extraction, failed = Extraction(library, datasets), set(library.failures)
     extraction.write_graph()
-    stages = {"Premises": extraction.premise_jobs, "States": partial(extraction.state_jobs, provers, sources)}
+    stages = {"Premises": partial(extraction.premise_jobs), "States": partial(extraction.state_jobs, provers, sources)}
     with open_pool(jobs, scheduler) as pool, progress_bar() as bar:
         for stage, plan in stages.items():
             work, total = plan()

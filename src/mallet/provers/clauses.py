@@ -13,7 +13,7 @@ TOKEN = re.compile(r"!=|\$?\w+|\S")
 
 class _Reader:
     def __init__(self, text: str, meanings: Mapping[str, Term], sorts: Mapping[str, Sort]) -> None:
-        self.tokens = deque(TOKEN.findall(text))
+        self.tokens: deque[str] = deque(TOKEN.findall(text))
         self._meanings, self._sorts = dict(meanings), sorts
 
     def _skip(self, *tokens: str) -> bool:
