@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import psutil
@@ -60,6 +61,7 @@ def test_a_theorem_sees_only_what_precedes_it_and_the_kernel_decides(project, tm
     assert (suggested["script"], suggested["premises"], suggested["proof_lines"]) == ("exact Big.succ h", 1, 1)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<script" not in page and "«&lt;script&gt;&amp;»" in page and "exact Big.succ h" in page
+    assert truth in [label.text for label in ElementTree.parse(tmp_path / "progress.svg").findall("{*}text")]
 
 
 def test_a_state_comes_from_the_middle_of_a_proof(project, tmp_path):

@@ -12,7 +12,7 @@ STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse } td, th { text-align: left; padding: .2rem .8rem; border-bottom: 1px solid #ddd }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; margin: .3rem 0 } details { margin: .2rem 0 }
-summary { cursor: pointer } svg { font-size: 12px; max-width: 44rem }
+summary { cursor: pointer } svg { max-width: 44rem }
 """
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 LEFT, WIDTH, TOP, HEIGHT = 44, 600, 10, 260
@@ -55,7 +55,15 @@ def _progress(summary: Summary) -> Element:
         row = y(0) + 42 + 18 * place
         parts += [tag("path", d=f"M{LEFT} {row - 4}h28", **line), tag("text", label, x=LEFT + 36, y=row)]
     box = f"0 0 {LEFT + WIDTH + 20} {y(0) + 36 + 18 * len(times)}"
-    return tag("svg", tag("title", "The share of goals proved, against time"), *parts, viewBox=box, role="img")
+    look = {"font_size": 12, "font_family": "sans-serif", "style": "background: white"}
+    return tag("svg", tag("title", "The share of goals proved, against time"), *parts, viewBox=box, role="img", **look)
+
+
+def render_plot(summary: Summary) -> str:
+    """The page's plot, as an image of its own."""
+    plot = _progress(summary)
+    plot.set("xmlns", "http://www.w3.org/2000/svg")
+    return tostring(plot, "unicode")
 
 
 def _trial(trial: Trial) -> Element:

@@ -74,7 +74,7 @@ def bench(
 ) -> None:
     """Try `hammer` and other tactics on theorems, each in the environment just before it. The kernel decides."""
     from mallet.bench.contenders import Contender, hammers, read_sweep
-    from mallet.bench.report import render
+    from mallet.bench.report import render, render_plot
     from mallet.bench.results import Results, Rules
     from mallet.bench.summary import Summary
     from mallet.bench.theorems import of_problems
@@ -101,6 +101,7 @@ def bench(
         unfinished = try_all(pool, toolchain, results, theorems, contenders)
     if (summary := Summary(results, theorems, contenders)).goals:
         write_atomically(out / "report.html", render(summary).encode())
+        write_atomically(out / "progress.svg", render_plot(summary).encode())
         for table in (summary.rates(), summary.causes()):
             print_markdown(table)
             print()
