@@ -2,7 +2,7 @@ export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.toolchain/bin:$(PATH)
 # The checkout has an index and an engine of its own.
 export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
 
-.PHONY: demo test bench setup
+.PHONY: demo test test-tactic test-rest bench setup
 
 demo: setup
 	@lake env mallet index Init && echo
@@ -10,7 +10,17 @@ demo: setup
 
 test: setup
 	@python scripts/install.py provers
-	@ruff check . && ruff format --check . && mypy && lake env pytest
+	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-tactic test-rest
+
+# `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
+UNHURRIED := $(foreach name,encoder encodings extraction index selectors tptp,tests/test_$(name).py)
+
+test-tactic:
+	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))
+
+test-rest:
+	@ruff check . && ruff format --check . && nice mypy
+	@OMP_NUM_THREADS=1 nice lake env pytest $(UNHURRIED)
 
 bench: setup
 	@lake env python -m benchmarks $(ARGS)
