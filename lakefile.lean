@@ -1,6 +1,12 @@
 import Lake
 open Lake DSL
 
+-- Said here, because another Lean would otherwise fail somewhere inside the build.
+#eval show IO Unit from do
+  let supported := ["4.33.0"]
+  unless supported.contains Lean.versionString do
+    throw <| .userError s!"Mallet supports Lean {", ".intercalate supported}, and this is Lean {Lean.versionString}."
+
 package mallet where
   leanOptions := #[⟨`autoImplicit, false⟩]
   -- A user's first build compiles this package, and -O3 is much slower to compile.

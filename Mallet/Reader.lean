@@ -5,8 +5,9 @@ import Mallet.Dataset.Compiled
 import Mallet.Dataset.Source
 import Mallet.Extract.Indexer
 import Mallet.Search.Variants
+import Mallet.Worker.Serve
 
-/-! The program that Python runs to read a library, or to try its theorems. It takes a job as JSON, and prints JSON lines. -/
+/-! The program that Python runs to read a library, or to prove goals. It takes a job as JSON, and prints JSON lines. -/
 
 namespace Mallet.Reader
 open Lean Extract Dataset
@@ -21,6 +22,7 @@ inductive Job where
   | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states : Bool)
   | problem (place : Bench.Place) (name : String) (premises : Nat)
   | attempts (schedule : String)
+  | worker (module : String) (source : Source)
   deriving FromJson
 
 /-- With the extensions that printing needs. -/
@@ -46,6 +48,7 @@ def Job.run : Job → IO Unit
   | .problem place name premises => Bench.printProblem place name premises
   | .attempts schedule => do
     printLine <| json% { ids: $((← IO.ofExcept (Search.schedule schedule {} true true)).map (·.id)) }
+  | .worker module source => Worker.serve module.toName source
 
 public unsafe def main : IO Unit := do
   initSearchPath (← getBuildDir)

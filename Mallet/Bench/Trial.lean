@@ -23,11 +23,8 @@ public structure Contender where
   seed : Option Nat
   deriving FromJson
 
-public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config := do
-  let defaults := toJson { timeout := seconds : Config }
-  for (name, _) in (← contender.settings.getObj?).toArray do
-    unless (defaults.getObjVal? name).isOk do throw s!"`hammer` has no option `{name}`."
-  fromJson? (defaults.mergeObj contender.settings)
+public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config :=
+  return { ← Config.ofSettings contender.settings with timeout := seconds }
 
 public def Contender.usesTruth (contender : Contender) : Bool := contender.selector == "truth"
 
@@ -89,6 +86,7 @@ def certify (elaborated : Elaborated) (goal : Goal) (millis : Nat) (tactic : Str
 def causeOf (result : Result) (remarks : Array Remark) : String :=
   match Frontend.chiefRemark? remarks with
   | some (.notReplayed ..) => "replay"
+  | some (.refuted _) => "no proof"
   | some _ => "crash"
   | none =>
     if !remarks.isEmpty && remarks.all (· matches .untranslated) then "translation"

@@ -15,10 +15,17 @@ public structure Source where
   setup : Option String
   /-- As after `lean -D`. -/
   options : Array (String × String)
+  /-- Stands in for the file's content. -/
+  text : Option String
   deriving FromJson
 
 public def failOnError (messages : MessageLog) : IO Unit := do
   if let some error := messages.toList.find? (·.severity == .error) then throw <| .userError (← error.toString)
+
+/-- Waits for the proofs that are elaborated apart. -/
+public def allMessages (state : Command.State) : IO MessageLog :=
+  state.snapshotTasks.foldlM (init := state.messages) fun messages task =>
+    return (← IO.wait task.task).getAll.foldl (· ++ ·.diagnostics.msgLog) messages
 
 public structure Elaborated where
   command : Syntax
@@ -34,7 +41,8 @@ public def forCommands (module : Name) (source : Source) (moreImports : Array Na
     (visit : Elaborated → IO (ForInStep Unit)) : IO Environment := do
   let setup : ModuleSetup ← source.setup.elim (pure { name := module }) (ModuleSetup.load ·)
   setup.dynlibs.forM loadDynlib
-  let input := Parser.mkInputContext ((← IO.FS.readFile source.file).dropPrefix "\uFEFF").toString source.file
+  let text ← source.text.getDM (IO.FS.readFile source.file)
+  let input := Parser.mkInputContext (text.dropPrefix "\uFEFF").toString source.file
   let (header, parserState, messages) ← Parser.parseHeader input
   let imports := HeaderSyntax.imports header ++ moreImports.map ({ module := ·, isExported := false })
   let (env, messages) ← processHeaderCore (HeaderSyntax.startPos header) imports
@@ -44,7 +52,7 @@ public def forCommands (module : Name) (source : Source) (moreImports : Array Na
   let given := source.options.foldl (fun all (name, value) => all.set name.toName value) setup.options.toOptions
   -- As on the command line. Some modules fail without it.
   let options := Elab.async.setIfNotSet (← Language.Lean.reparseOptions given) true
-  -- The module has been built, so linters have had their say.
+  -- Nobody reads what linters would say.
   Command.lintersRef.set #[]
   let state ←
     IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
@@ -64,8 +72,7 @@ public def elaborate (printings : Array Printing) (module : Name) (source : Sour
     IO (Environment × Array Step) := do
   let steps ← IO.mkRef #[]
   let env ← forCommands module source #[] fun elaborated => do
-    failOnError elaborated.after.messages
-    for task in elaborated.after.snapshotTasks do task.get.getAll.forM (failOnError ·.diagnostics.msgLog)
+    failOnError (← allMessages elaborated.after)
     let own ← stepsOf printings elaborated.command elaborated.trees
     .yield <$> steps.modify (· ++ own)
   return (env, ← steps.get)

@@ -25,7 +25,7 @@ public structure Step where
 def isOriginal (stx : Syntax) : Bool := stx.getHeadInfo matches .original ..
 
 /-- Whether `stx` is a tactic that someone wrote, rather than a block of them or what a macro made. -/
-def isStep (env : Environment) (stx : Syntax) : Bool :=
+public def isStep (env : Environment) (stx : Syntax) : Bool :=
   isOriginal stx && ![``Parser.Tactic.paren, ``Lean.cdot, ``Parser.Tactic.tacticSeqBracketed].contains stx.getKind &&
     (Parser.getParserCategory? env `tactic).any (·.kinds.contains stx.getKind)
 

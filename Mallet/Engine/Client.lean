@@ -10,7 +10,20 @@ open Lean System
 /-- Must equal `PROTOCOL` in `src/mallet/engine/address.py`. Each version has an engine of its own. -/
 def protocol : Nat := 1
 
+/-- Must equal `__version__` in `src/mallet/__init__.py`. -/
+public def version : String := "0.1.0"
+
+public register_option mallet.server : String := {
+  defValue := ""
+  descr := "The address of a `mallet serve` that selects premises and runs provers. If empty, MALLET_SERVER." }
+
 def setting? (name : String) : BaseIO (Option String) := return (← IO.getEnv name).filter (!·.isEmpty)
+
+/-- The team's server that the engine should ask, or null. -/
+public def chosenServer : CoreM Json := do
+  let option := mallet.server.get (← getOptions)
+  let some url := (guard (!option.isEmpty) *> some option) <|> (← setting? "MALLET_SERVER") | return .null
+  return json% { url: $url, token: $((← setting? "MALLET_TOKEN").getD "") }
 
 def cacheFolder : IO FilePath := do
   if let some folder ← setting? "MALLET_CACHE" then return folder
@@ -34,15 +47,19 @@ def command : IO String := do
       if ← own.pathExists then return own.toString
   return "mallet"
 
+def addressFile (cache : FilePath) : FilePath := cache / "run" / s!"engine-{protocol}.json"
+
 /-- Returns once an engine is listening. -/
 def start (cache : FilePath) : CoreM Unit := do
   let cmd ← command
   let launch := IO.Process.output { cmd, args := #["engine", "start"], env := #[("MALLET_CACHE", cache.toString)] }
   let output ← IO.ofExcept (← await (← IO.asTask launch .dedicated))
   if output.exitCode != 0 then throwError "`{cmd} engine start` failed: {output.stderr.trimAscii}"
+  unless ← (addressFile cache).pathExists do
+    throwError "`{cmd}` is of another version than this package, which is Mallet {version}."
 
 def send (cache : FilePath) (route : String) (body : Json) : CoreM Response := do
-  let text ← IO.FS.readFile (cache / "run" / s!"engine-{protocol}.json")
+  let text ← IO.FS.readFile (addressFile cache)
   let address : Address ← ofExcept (Json.parse text >>= fromJson?)
   let response ← post address.port address.token s!"/v{protocol}/{route}" body
   if response.status == 401 then throwError "the engine's address is out of date"

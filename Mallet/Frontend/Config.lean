@@ -19,3 +19,10 @@ public structure Mallet.Config extends Mallet.Search.Breadth where
   /-- `default`; one of the paper's: `aesop`, `auto`, `aesop+auto`, `full`, `cumul`; or attempts, as in `z3 ext`. -/
   schedule : String := "default"
   deriving Lean.FromJson, Lean.ToJson
+
+/-- From the fields that differ from their defaults. -/
+public def Mallet.Config.ofSettings (settings : Lean.Json) : Except String Config := do
+  let defaults := Lean.toJson ({} : Config)
+  for (name, _) in (← settings.getObj?).toArray do
+    unless (defaults.getObjVal? name).isOk do throw s!"`hammer` has no option `{name}`."
+  Lean.fromJson? (defaults.mergeObj settings)

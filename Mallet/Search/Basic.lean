@@ -19,13 +19,14 @@ structure Hints where
   /-- Steps that state the terms given, and clear the hypotheses excluded. -/
   steps : Array Step := #[]
 
-/-- What became of a call of the provers. -/
+/-- What became of a call of the provers, or of the search for a counterexample. -/
 inductive Remark where
   | replayed
   | untranslated
   | unproved
   | notReplayed (slice : String) (facts : Array MessageData)
   | proverFailed (reason : MessageData)
+  | refuted (values : List MessageData)
 
 structure Context where
   runner : Runner

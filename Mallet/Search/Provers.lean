@@ -30,7 +30,8 @@ def ask (slices : List String) (millis : Nat) (problem : Problem) : MetaM Outcom
   let seed := mallet.seed.get (← getOptions)
   let seed? := if ← isDeterministic then some seed else none
   let heartbeats ← IO.getNumHeartbeats
-  let request := json% { problem: $(problem.toJson), slices: $slices, millis: $millis, seed: $seed? }
+  let request := json% {
+    problem: $(problem.toJson), slices: $slices, millis: $millis, seed: $seed?, server: $(← Engine.chosenServer) }
   let outcome ← (← Engine.call "prove" request).read Outcome
   -- The prover's time counts. What the call itself allocates must not, as it varies with the network.
   let spent := if outcome.status == "proved" || outcome.status == "absent" then 0 else millis

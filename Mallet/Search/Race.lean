@@ -57,6 +57,9 @@ partial def Race.work (race : Race) : MetaM Unit := do
       let some attempt := race.attempts[index]? | break
       if attempt.needsPremises then discard <| within? (← race.patience.left) (await race.context.selection)
       if let some proof ← race.try attempt then return proof
+      if (← race.context.remarks.get).any (· matches .refuted _) then
+        race.finished.resolve ()
+        break
     return none
   let some proof ← searching | return
   if ← race.best.modifyGet fun best => (best.isSome, best <|> some proof.script) then return

@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Moves
 import Mallet.Search.Backward
 import Mallet.Search.Closers
+import Mallet.Search.Counterexample
 import Mallet.Search.Diagonal
 import Mallet.Search.Induction
 import Mallet.Search.Openings
@@ -42,7 +43,7 @@ def leaf : Strategy := firstOf [
   (simpWith "simp_all" 8 .all).within 150, (grindWith 16 .own).within 300]
 
 /-- For the cases of an induction that needs a lemma or two. -/
-def stepLeaf : Strategy := firstOf [
+public def stepLeaf : Strategy := firstOf [
   (simpWith "simp_all" 0 .own).within 150, (grindWith 3 .own).within 400, (simpWith "simp_all" 8 .own).within 200]
 
 def quickLeaf : Strategy :=
@@ -78,6 +79,7 @@ public def defaultAttempts (breadth : Breadth) (moves : Array Move) : Array Atte
     strategy := firstOf [
       (simpWith "simp_all" 4).within 100, (simpWith "simp_all" 16).within 150, simpWith "simp_all" 8 .all] },
   { id := "grind-16", name := "grind", millis := 700, strategy := grindWith 16 .own },
+  { id := "counterexample", name := "small values", needsPremises := false, millis := 150, strategy := counterexample },
   { id := "induct-own", name := "induction", family := .induction, needsPremises := false, millis := 1500
     strategy := onOwnDefinitions (inductionThen plainLeaf) },
   { id := "z3", name := "Z3", family := .prover, millis := 2000, strategy := prove ["z3"] 32 500 },

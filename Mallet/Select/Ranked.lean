@@ -24,15 +24,21 @@ public structure Ranking where
   names : Array Name
   scores : Array Float
   progress : Progress
-  /-- Why the shipped ranker stood in for the model that was asked for. -/
-  modelError? : Option String
+  /-- What to tell the user, if the engine is not the one that this package wants, or uses another model. -/
+  warning? : Option String
 
 structure Reply where
   names : Array String
   scores : Array Float
   progress : Progress
   modelError : Option String
+  version : Option String
   deriving FromJson
+
+def Reply.warning? (reply : Reply) : Option String :=
+  if reply.version == Engine.version then reply.modelError.map (s!"Mallet is using its shipped ranker. {·}")
+  else s!"This package is Mallet {Engine.version}, but the running engine is {reply.version.getD "older"}. \
+    Run `lake run mallet/setup`."
 
 /-- What the engine is believed to hold for one model. -/
 structure Uploaded where
@@ -81,6 +87,7 @@ def signatureOf (printing : Printing) (fact : LocalFact) : MetaM (Nat × String)
 public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Ranking := do
   let library := keyOf (mixHash processNonce (← ownImports (← getEnv)).digest)
   let (model, locals, features) := (← chosenModel, ← localFacts, ← goalFeatures goal)
+  let server ← Engine.chosenServer
   let place ← if ← isLearning then describePlace else pure .null
   let ask (known : Uploaded) : MetaM Engine.Response := do
     let new := locals.filter (!known.digests.contains ·.digest)
@@ -89,19 +96,20 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
       (new.filter (·.isTheorem)).mapM (signatureOf printing)
     let description ← if known.digests.contains library then pure .null else describeLibrary
     Engine.call "select" <| json% {
-      goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place,
+      goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place, server: $server,
       model: $model, count: $count, patience: $patience, library: $library, description: $description,
       locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
   let mut known := (← uploaded.get).getD model {}
   let mut response ← ask known
-  -- The engine is new, has forgotten us, or wants text.
-  if response.status == 409 then
+  -- The engine is new or has forgotten us; and then it may want text.
+  for _ in [:2] do
+    unless response.status == 409 do break
     known := { printing? := (response.body.getObjValAs? Printing "printing").toOption }
     response ← ask known
   let reply ← response.read Reply
   let digests := locals.foldl (·.insert ·.digest) (known.digests.insert library)
   uploaded.modify (·.insert model { known with digests })
-  return { reply with names := reply.names.map (·.toName), modelError? := reply.modelError }
+  return { reply with names := reply.names.map (·.toName), warning? := reply.warning? }
 
 /-- Stores that `premises` proved `goal`, so that they count for the goals that are like it. -/
 public def learn (goal : MVarId) (premises : Array Name) : MetaM Unit := do

@@ -47,8 +47,7 @@ def select (goal : MVarId) (count patience : Nat) : MetaM Selection := do
   let selection : Selection ← try
       let ranking ← rank goal count patience
       let ranked := ranking.names.zipWith (fun name score => { name, score : Suggestion }) ranking.scores
-      let standIn := ranking.modelError?.map fun error => (.warning, m!"Mallet is using its shipped ranker. {error}")
-      let notice? := standIn <|> noticeOf ranking.progress
+      let notice? := (ranking.warning?.map fun warning => (.warning, m!"{warning}")) <|> noticeOf ranking.progress
       let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
         else interleave ranked <$> stock goal count (patience / 2)
       pure { suggestions, notice? }

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -70,6 +70,9 @@ class Ragged:
     @classmethod
     def of(cls, rows: Sequence[Sequence[int]], dtype: DTypeLike) -> "Ragged":
         return cls(np.fromiter(chain.from_iterable(rows), dtype), np.cumsum([0, *map(len, rows)]))
+
+    def lists(self) -> list[list[int]]:
+        return [self.values[start:stop].tolist() for start, stop in pairwise(self.offsets)]
 
     def lengths(self, rows: Array) -> Array:
         lengths: Array = self.offsets[rows + 1] - self.offsets[rows]

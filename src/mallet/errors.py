@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-CHECKOUT = Path(__file__).parents[2]
-
 
 class MalletError(Exception):
     """A problem that the user can put right. The message says how."""
@@ -29,5 +27,5 @@ def needing_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        install = f"'{sys.executable}' -m pip install -e '{CHECKOUT}[{extra}]'"
+        install = f"'{sys.executable}' -m pip install 'lean-mallet[{extra}]'"
         raise MalletError(f"This needs {error.name}, from Mallet's `{extra}` extra. Run: {install}") from error

@@ -19,7 +19,7 @@ from mallet.commands.common import (
 from mallet.commands.trials import draw, library_theorems, try_all
 from mallet.errors import MalletError
 
-QUICK_ATTEMPTS = "rfl simp grind apply simp-premises grind-16"
+QUICK_ATTEMPTS = "rfl simp grind apply simp-premises grind-16 counterexample"
 # Ten seconds on two threads give each attempt just the time that the schedule lists for it.
 SECONDS, THREADS = 10, 2
 

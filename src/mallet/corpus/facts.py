@@ -25,6 +25,7 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]")
 
 Entry = Annotated[int, Field(ge=0, lt=FEATURE_COUNT << ID_SHIFT)]
 Key = Annotated[int, Field(ge=0, lt=1 << 52)]
+Text = Annotated[str, Field(max_length=1 << 20)]
 Count = Annotated[int, Field(ge=0, lt=1 << 31)]
 
 
@@ -61,7 +62,7 @@ def words_of(name: str) -> list[int]:
 
 
 class Fact(BaseModel, alias_generator=to_camel):
-    name: str
+    name: Text
     key: Key
     suffix: Key
     space: Key
@@ -77,6 +78,15 @@ class Fact(BaseModel, alias_generator=to_camel):
     last_line: Count
     features: list[Entry]
     premises: list[Key]
+
+    @classmethod
+    def of_theorem(
+        cls, name: str, features: list[int], premises: list[int], key: int = 0, private: bool = False
+    ) -> "Fact":
+        """For one of which no more is known."""
+        blank = {field.alias: 0 for field in cls.model_fields.values()}
+        known = {"name": name, "key": key, "features": features, "premises": premises}
+        return cls.model_validate(blank | known | {"isTheorem": True, "isPrivate": private})
 
 
 COLUMNS = {
@@ -104,6 +114,15 @@ class Facts:
             Ragged.of([fact.premises for fact in facts], np.int64),
             Ragged.of([words_of(fact.name) for fact in facts], np.int32),
         )
+
+    def each(self) -> list[Fact]:
+        parts = zip(self.names, self.rows.tolist(), self.features.lists(), self.premises.lists(), strict=True)
+        return [
+            Fact.model_construct(
+                name=name, features=features, premises=premises, **dict(zip(COLUMNS, row, strict=True))
+            )
+            for name, row, features, premises in parts
+        ]
 
     def to_bytes(self) -> bytes:
         """Eight arrays in NumPy's own format, end to end. An `.npz` is several times slower to open."""

@@ -86,6 +86,12 @@ class Store:
                 self._write(f"{digests[module]}.facts", facts.to_bytes())
             yield module, facts
 
+    def facts(self, toolchain: Toolchain, digests: dict[str, str]) -> dict[str, Facts | MalletError]:
+        """From the cache where it has them, in the order given."""
+        cached = {module: facts for module, digest in digests.items() if (facts := self.load(digest))}
+        read = dict(self.index(toolchain, {module: digests[module] for module in digests if module not in cached}))
+        return {module: cached.get(module) or read[module] for module in digests}
+
     def premises(
         self, toolchain: Toolchain, digests: dict[str, str], printing: Printing
     ) -> Iterator[tuple[str, list[Premise] | MalletError]]:
@@ -105,6 +111,15 @@ class Store:
             except (OSError, ValueError):
                 missing.append(module)
         yield from read_each(read, missing)
+
+    def signatures(
+        self, toolchain: Toolchain, digests: dict[str, str], printing: Printing
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        """The same by name. A module that cannot be read is an error."""
+        for module, premises in self.premises(toolchain, digests, printing):
+            if isinstance(premises, MalletError):
+                raise premises
+            yield module, {premise.name: premise.signature for premise in premises}
 
     def _write(self, name: str, content: bytes) -> None:
         # A full or read-only cache costs time at the next start, and nothing else.

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel
 
 from mallet.corpus.facts import Fact, Facts
-from mallet.errors import CHECKOUT, MalletError
+from mallet.corpus.package import CHECKOUT, LEAN_VERSION, Package, check_version, find_package
+from mallet.errors import MalletError
 
 PROGRAM = Path(__file__).with_name("Read.lean")
 
@@ -34,12 +36,18 @@ class _ModuleFacts(BaseModel):
     facts: list[Fact]
 
 
-@dataclass(frozen=True)
-class Package:
-    """Mallet's own compiled modules, and their native code."""
+def find_program(name: str) -> str:
+    """The one that this checkout installed, or else the one on PATH."""
+    if program := shutil.which(name, path=CHECKOUT / ".toolchain" / "bin") or shutil.which(name):
+        return program
+    raise MalletError(f"There is no `{name}` on PATH. Install Lean {LEAN_VERSION}.")
 
-    modules: Path
-    plugin: Path
+
+def _ask(lean: str, flag: str, folder: Path | None) -> str:
+    asked = subprocess.run([lean, flag], cwd=folder, capture_output=True, text=True, check=False)
+    if asked.returncode:
+        raise MalletError(f"`{lean} {flag}` failed: {asked.stderr.strip()}")
+    return asked.stdout.strip()
 
 
 @dataclass(frozen=True)
@@ -48,16 +56,13 @@ class Toolchain:
     search_path: tuple[str, ...]
 
     @classmethod
-    def from_environment(cls) -> "Toolchain":
-        """The Lean that this checkout installed, or else the one on PATH; and the libraries on LEAN_PATH."""
-        lean = shutil.which("lean", path=CHECKOUT / ".toolchain" / "bin") or shutil.which("lean")
-        if lean is None:
-            raise MalletError("There is no `lean` on PATH. Run this under `lake env`, in your project.")
-        asked = subprocess.run([lean, "--print-prefix"], capture_output=True, text=True, check=False)
-        if asked.returncode:
-            raise MalletError(f"`{lean} --print-prefix` failed: {asked.stderr.strip()}")
-        prefix = Path(asked.stdout.strip())
-        folders = [Path(folder) for folder in os.environ.get("LEAN_PATH", "").split(os.pathsep) if folder]
+    def from_environment(cls, lean_path: str | None = None, project: Path | None = None) -> "Toolchain":
+        """With the libraries on `lean_path`, or else on LEAN_PATH. Elan picks its Lean by the project's folder."""
+        lean = find_program("lean")
+        check_version(_ask(lean, "--short-version", project), lean)
+        prefix = Path(_ask(lean, "--print-prefix", project))
+        listed = os.environ.get("LEAN_PATH", "") if lean_path is None else lean_path
+        folders = [Path(folder) for folder in listed.split(os.pathsep) if folder]
         search_path = tuple(str(folder.absolute()) for folder in [*folders, prefix / "lib" / "lean"])
         return cls(str(prefix / "bin" / Path(lean).name), search_path)
 
@@ -78,20 +83,20 @@ class Toolchain:
             yield described.module, Facts.of(described.facts)
 
     def package(self) -> Package:
-        for folder in [*map(Path, self.search_path), CHECKOUT / ".lake" / "build" / "lib" / "lean"]:
-            if (folder / "Mallet.olean").exists():
-                for library in folder.parent.glob("*mallet_Mallet.*"):
-                    if library.suffix in (".so", ".dylib", ".dll"):
-                        return Package(folder, library)
-        raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet`.")
+        return find_package(self.search_path, Path(self.lean).with_stem("lake"))
+
+    def reader(self) -> tuple[list[str], dict[str, str]]:
+        """The command that runs `Mallet/Reader.lean`, and its environment."""
+        package = self.package()
+        search_path = os.pathsep.join([*self.search_path, str(package.modules)])
+        engine = {"MALLET_ENGINE": own} if (own := shutil.which("mallet", path=sysconfig.get_path("scripts"))) else {}
+        # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
+        environment = engine | dict(os.environ) | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
+        return [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)], environment
 
     def run(self, job: str, **fields: object) -> Iterator[bytes]:
-        """The lines that a job of `Mallet/Reader.lean` prints."""
-        package = self.package()
-        command = [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)]
-        search_path = os.pathsep.join([*self.search_path, str(package.modules)])
-        # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
-        environment = os.environ | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
+        """The lines that a job of the reader prints."""
+        command, environment = self.reader()
         with tempfile.TemporaryFile() as request:
             request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
             request.seek(0)

@@ -16,6 +16,7 @@ class Source:
     file: str
     setup: str | None
     options: tuple[tuple[str, str], ...]
+    text: str | None = None
 
 
 def _first(folders: Sequence[Path], module: str, extension: str) -> Path | None:

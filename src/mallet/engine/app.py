@@ -1,21 +1,19 @@
 """The engine's routes. `docs/architecture.md` describes the protocol."""
 
-import asyncio
 import secrets
 import time
 
-from fastapi import APIRouter, FastAPI, HTTPException, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from mallet import __version__
 from mallet.engine.address import PROTOCOL
-from mallet.engine.librarian import UnknownError
 from mallet.engine.requests import ProveRequest
+from mallet.engine.routes import new_app, run_provers, unless_hung_up
 from mallet.engine.service import Engine
-from mallet.errors import MalletError
-from mallet.provers import race
-from mallet.provers.outcome import Budget
-from mallet.provers.slices import SLICES
+from mallet.provers.outcome import Outcome
+from mallet.remote.team import prove_on
 
 
 class Gate:
@@ -38,34 +36,22 @@ class Gate:
             self._engine.last_active = time.monotonic()
 
 
-async def ping() -> None:
-    pass
+async def ping() -> dict[str, str]:
+    return {"version": __version__}
 
 
 async def prove(body: ProveRequest, request: Request) -> JSONResponse:
-    if unknown := set(body.slices) - set(SLICES):
-        raise HTTPException(422, f"unknown prover slices {sorted(unknown)}; choose from {list(SLICES)}")
-    proving = asyncio.create_task(race.race(body.problem, body.slices, Budget(body.millis, body.seed)))
-    # With the body read, the only message left to receive is the client hanging up.
-    hung_up = asyncio.ensure_future(request.receive())
-    await asyncio.wait([proving, hung_up], return_when=asyncio.FIRST_COMPLETED)
-    hung_up.cancel()
-    if proving.cancel():
-        raise HTTPException(499, "the client hung up")
-    return JSONResponse(vars(proving.result()))
+    async def anywhere() -> Outcome:
+        return (body.server and await prove_on(body.server, body)) or await run_provers(body)
 
-
-def ask_again(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": "send it all again", "printing": str(error) or None}, 409)
+    return await unless_hung_up(request, anywhere())
 
 
 def create_app(engine: Engine) -> FastAPI:
     router = APIRouter(prefix=f"/v{PROTOCOL}")
     for route in (ping, prove, engine.index, engine.select, engine.learn, engine.stop):
         router.add_api_route(f"/{route.__name__}", route, methods=["POST"])
-    app = FastAPI(openapi_url=None)
+    app = new_app()
     app.include_router(router)
     app.add_middleware(Gate, engine)
-    app.add_exception_handler(UnknownError, ask_again)
-    app.add_exception_handler(MalletError, lambda _, error: JSONResponse({"detail": str(error)}, 422))
     return app

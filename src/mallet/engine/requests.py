@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from pydantic.alias_generators import to_camel
 
-from mallet.corpus.facts import Entry, Fact, Key
-from mallet.provers.problem import Problem
+from mallet.corpus.facts import Entry, Fact, Key, Text
+from mallet.provers.problem import Problem, check_depth
 from mallet.select.learned import Place
 
 Millis = Annotated[int, Field(ge=0, le=3_600_000)]
@@ -16,6 +16,11 @@ class Description(BaseModel, alias_generator=to_camel):
     lean: str
     search_path: list[str]
     modules: list[str]
+
+
+class Server(BaseModel, frozen=True):
+    url: str
+    token: str = ""
 
 
 class IndexRequest(BaseModel):
@@ -28,22 +33,31 @@ class IndexRequest(BaseModel):
     patience: Millis = 0
 
 
-class SelectRequest(IndexRequest):
+class Query(BaseModel):
     goal: list[Entry]
     count: Annotated[int, Field(ge=0)]
     #: The digests of the open file's declarations, in order; and those that are new.
     locals: list[Key] = []
     facts: list[tuple[Key, Fact | None]] = []
     #: For a model that reads text: the goal, and the new declarations.
-    state: str | None = None
-    signatures: list[tuple[Key, str]] = []
+    state: Text | None = None
+    signatures: list[tuple[Key, Text]] = []
+
+
+class SelectRequest(IndexRequest, Query):
+    #: A `mallet serve` to ask instead.
+    server: Server | None = None
     #: Without it, no learned proof counts.
     place: Place | None = None
 
 
-class ProveRequest(BaseModel):
-    problem: Problem
+class ProverCall(BaseModel):
+    problem: Annotated[Problem, AfterValidator(check_depth)]
     slices: Annotated[list[str], Field(min_length=1, max_length=8)]
     millis: Millis
     #: With one, the run is deterministic.
     seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
+
+
+class ProveRequest(ProverCall):
+    server: Server | None = None

@@ -5,20 +5,22 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 from fastapi.responses import JSONResponse
 
+from mallet import __version__
 from mallet.arrays import Array
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
-from mallet.engine.librarian import Librarian, OpenLibrary, UnknownError
+from mallet.engine.librarian import Librarian, OpenLibrary
 from mallet.engine.models import Models, Preparation
+from mallet.engine.remotes import Remotes, is_url
 from mallet.engine.requests import IndexRequest, SelectRequest
+from mallet.engine.shelves import Ranked
 from mallet.errors import MalletError
 from mallet.select.learned import LearnedProofs, Lesson
 from mallet.select.models import load_selector
 from mallet.select.scope import NO_ROWS
-from mallet.select.selector import Question, Selector
+from mallet.select.selector import Selector
 
 
 class Engine:
@@ -28,6 +30,7 @@ class Engine:
         self.open_requests = 0
         self.last_active = time.monotonic()
         self._cache, self._store, self._learned = cache, Store(cache), LearnedProofs(cache)
+        self._remotes = Remotes(self._store)
         self._shipped = Preparation(selector=load_selector("shipped", cache))
         self._shipped.finished.set()
         self._start_afresh()
@@ -41,20 +44,20 @@ class Engine:
             self.last_active = time.monotonic()
         return time.monotonic() - self.last_active
 
-    def _open(self, request: IndexRequest) -> tuple[Librarian, OpenLibrary, Preparation]:
+    def _open(self, request: IndexRequest, is_remote: bool) -> tuple[Librarian, OpenLibrary, Preparation]:
         librarian, models = self._shelves
         if described := request.description:
             toolchain = Toolchain(described.lean, tuple(described.search_path))
             librarian.open(request.library, toolchain, described.modules)
         library = librarian.library(request.library)
-        preparation = models.prepare(request.model, library) if request.model else self._shipped
+        preparation = models.prepare(request.model, library) if request.model and not is_remote else self._shipped
         deadline = time.monotonic() + request.patience / 1000
         for finished in (library.finished, preparation.finished):
             finished.wait(deadline - time.monotonic())
         return librarian, library, preparation
 
     def index(self, request: IndexRequest) -> JSONResponse:
-        librarian, library, preparation = self._open(request)
+        librarian, library, preparation = self._open(request, is_url(request.model))
         model = {"modelFinished": preparation.finished.is_set()}
         status = {"modelError": None if preparation.selector else preparation.status}
         return JSONResponse(vars(librarian.progress(library)) | model | status)
@@ -67,24 +70,29 @@ class Engine:
         return NO_ROWS
 
     def select(self, request: SelectRequest) -> JSONResponse:
-        librarian, library, preparation = self._open(request)
-        chosen = preparation.selector
+        deadline, is_remote = time.monotonic() + request.patience / 1000, bool(request.server) or is_url(request.model)
+        librarian, library, preparation = self._open(request, is_remote)
+        librarian.remember(request.facts)
+        progress, chosen, ranked = librarian.progress(library), preparation.selector, None
+        complaint = None if chosen else preparation.status
+        if is_remote:
+            try:
+                ranked = self._remotes.select(request, librarian, library, deadline)
+            except MalletError as error:
+                complaint = str(error)
         selector = chosen or self._shipped.selector
-        assert isinstance(selector, Selector)
+        assert selector
         with librarian.lock:
-            librarian.remember(request.facts)
-            progress = librarian.progress(library)
-            view = librarian.view(library, request.locals, self._learned_rows(librarian, request))
-            if embeddings := selector.embeddings:
-                embeddings.add({librarian.row_of(digest): text for digest, text in request.signatures})
-                if request.state is None or embeddings.lacks(view.local_theorems).any():
-                    raise UnknownError(embeddings.printing)
-            question = Question(view, np.array(request.goal, np.int32), request.state or "")
-            ranking = selector.rank(question, request.count)
-            answer = {"names": ranking.names(view), "scores": ranking.scores.tolist(), "progress": vars(progress)}
+            ranked = ranked or self._rank(request, librarian, library, selector)
             if progress.finished and librarian.is_bloated():
                 self._start_afresh()
-        return JSONResponse(answer | {"modelError": None if chosen else preparation.status})
+        return JSONResponse(
+            dict(ranked) | {"progress": vars(progress), "modelError": complaint, "version": __version__}
+        )
+
+    def _rank(self, request: SelectRequest, librarian: Librarian, library: OpenLibrary, selector: Selector) -> Ranked:
+        view = librarian.view(library, request.locals, self._learned_rows(librarian, request))
+        return librarian.rank(selector, view, request, keep_embeddings=True)
 
     def learn(self, lesson: Lesson) -> None:
         try:

@@ -36,7 +36,7 @@ class Embeddings:
         )
         return database
 
-    def _vectors(self, signatures: Sequence[str]) -> Array:
+    def _vectors(self, signatures: Sequence[str], keep: bool) -> Array:
         texts = {hashlib.sha256(text.encode()).digest()[:16]: text for text in signatures}
         stored: dict[str, bytes] = {}
         # A cache that cannot be used costs time, and nothing else.
@@ -47,8 +47,9 @@ class Embeddings:
         new = {key: text for key, text in texts.items() if text not in stored}
         encoded = self.encoder.encode(list(new.values())).astype("<f2")
         stored |= {text: vector.tobytes() for text, vector in zip(new.values(), encoded, strict=True)}
-        with suppress(OSError, sqlite3.Error), closing(self._database()) as database, database:
-            database.executemany("replace into vectors values (?, ?)", [(k, stored[t]) for k, t in new.items()])
+        if keep:
+            with suppress(OSError, sqlite3.Error), closing(self._database()) as database, database:
+                database.executemany("replace into vectors values (?, ?)", [(k, stored[t]) for k, t in new.items()])
         whole = np.frombuffer(b"".join(stored[text] for text in signatures), "<f2")
         return whole.reshape(len(signatures), -1).astype(np.float32)
 
@@ -62,11 +63,11 @@ class Embeddings:
             absent: Array = self._slots_of(rows) == ABSENT
             return absent
 
-    def add(self, signatures: dict[int, str]) -> None:
-        """Takes the signature of each of some rows."""
+    def add(self, signatures: dict[int, str], keep: bool = True) -> None:
+        """Takes the signature of each of some rows. Without `keep`, nothing goes to the disk."""
         rows = np.array(list(signatures), np.int64)
         if len(rows := rows[self.lacks(rows)]):
-            vectors = self._vectors([signatures[row] for row in rows])
+            vectors = self._vectors([signatures[row] for row in rows], keep)
             with self._lock:
                 self._slots.items[rows] = self._index.ntotal + np.arange(len(rows))
                 self._index.add(vectors)

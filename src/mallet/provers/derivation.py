@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypedDict
+
+# Before Python 3.12, Pydantic validates only this one.
+from typing_extensions import TypedDict
 
 from mallet.provers.problem import Json, Term, write_term
 

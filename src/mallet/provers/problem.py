@@ -6,6 +6,7 @@ Symbols and variables are numbers, so no text of the user's ever reaches a prove
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeAlias
 
 from pydantic import BaseModel
@@ -14,6 +15,8 @@ from pydantic import BaseModel
 Sort: TypeAlias = str | tuple["Sort", "Sort"]
 Json: TypeAlias = Any
 
+# A deeper term could not be pickled for a prover's process.
+MAX_DEPTH = 300
 BASE_SORT = re.compile(r"Bool|Nat|Int|Real|S[0-9]+")
 NUMBERS = ("Nat", "Int", "Real")
 BINDERS = ("forall", "exists", "lambda")
@@ -26,6 +29,15 @@ class Problem(BaseModel):
 
     symbols: list[Json]
     facts: list[Json]
+
+
+def check_depth(problem: Problem) -> Problem:
+    level = problem.symbols + problem.facts
+    for _ in range(MAX_DEPTH):
+        nested = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, list | dict))
+        if not (level := list(chain.from_iterable(nested))):
+            return problem
+    raise ValueError(f"a term is nested more than {MAX_DEPTH} deep")
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,11 +70,9 @@ class LearnedProofs:
         """As private theorems, which vote and cannot be cited."""
         if not ids:
             return {}
-        blank: dict[str | None, object] = {field.alias: 0 for field in Fact.model_fields.values()}
-        blank |= {"name": "", "isTheorem": True, "isPrivate": True}
         query = "select id, goal, keys from proofs where id in (select value from json_each(?))"
         with self._database() as database:
             return {
-                number: Fact.model_validate(blank | {"features": json.loads(goal), "premises": json.loads(keys)})
+                number: Fact.of_theorem("", json.loads(goal), json.loads(keys), private=True)
                 for number, goal, keys in database.execute(query, [json.dumps(ids)])
             }

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mallet.arrays import Array
+from mallet.corpus.facts import Facts
 from mallet.corpus.split import Bucket, bucket_of
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Printing, Toolchain
@@ -21,17 +22,11 @@ class Library:
         self.toolchain, self.store, self.roots = toolchain, store, list(roots)
         self.headers = toolchain.headers(roots)
         self.digests = store.digests(toolchain, [h.module for h in self.headers if not h.denied])
-        loaded = {module: store.load(digest) for module, digest in self.digests.items()}
+        loaded = store.facts(toolchain, self.digests)
         #: The modules that could not be read.
-        self.failures: dict[str, MalletError] = {}
-        missing = {module: self.digests[module] for module, facts in loaded.items() if facts is None}
-        for module, facts in store.index(toolchain, missing):
-            if isinstance(facts, MalletError):
-                self.failures[module] = facts
-            else:
-                loaded[module] = facts
+        self.failures = {module: error for module, error in loaded.items() if isinstance(error, MalletError)}
         self.catalog = Catalog()
-        self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if facts}
+        self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if isinstance(facts, Facts)}
         self._imports: dict[str, set[str]] = {}
         for header in self.headers:
             inherited = map(self._imports.__getitem__, header.imports)

@@ -5,11 +5,16 @@ from typing import TYPE_CHECKING
 
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
-from mallet.errors import MalletError
 from mallet.select.catalog import Catalog
 
 if TYPE_CHECKING:
     from mallet.neural.embeddings import Embeddings
+
+
+def citable_signatures(catalog: Catalog, rows: range, signatures: Mapping[str, str]) -> dict[int, str]:
+    is_theorem, is_private, names = catalog["is_theorem"], catalog["is_private"], catalog.names
+    citable = (row for row in rows if is_theorem[row] and not is_private[row])
+    return {row: signatures[names[row]] for row in citable if names[row] in signatures}
 
 
 def embed_modules(
@@ -20,12 +25,7 @@ def embed_modules(
     modules: Mapping[str, tuple[str, range]],
 ) -> Iterator[str]:
     """Takes each module's digest and rows, and yields the modules as they are done."""
-    is_citable = catalog["is_theorem"] & ~catalog["is_private"]
     digests = {module: digest for module, (digest, _) in modules.items()}
-    for module, premises in store.premises(toolchain, digests, embeddings.printing):
-        if isinstance(premises, MalletError):
-            raise premises
-        signatures = {premise.name: premise.signature for premise in premises}
-        rows = [row for row in modules[module][1] if is_citable[row] and catalog.names[row] in signatures]
-        embeddings.add({row: signatures[catalog.names[row]] for row in rows})
+    for module, signatures in store.signatures(toolchain, digests, embeddings.printing):
+        embeddings.add(citable_signatures(catalog, modules[module][1], signatures))
         yield module

@@ -1,0 +1,83 @@
+"""`mallet fill`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mallet.commands.common import progress_bar, warn
+from mallet.errors import MalletError
+
+if TYPE_CHECKING:
+    from mallet.fill.file import FileReport
+
+SOME_LEFT, TROUBLE = 1, 2
+
+
+def lean_files(paths: list[Path]) -> list[Path]:
+    """Hidden folders are passed over, and with them a project's dependencies."""
+    files = {}
+    for path in paths:
+        inside = (file for file in sorted(path.rglob("*.lean")) if file.is_file())
+        shown = [file for file in inside if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+        for file in shown if path.is_dir() else [path]:
+            files[file.resolve()] = file
+    return [file for file in files.values() if b"sorry" in file.read_bytes()]
+
+
+def fill_all(files: list[Path], timeout: int, write: bool) -> "Iterator[FileReport]":
+    from mallet.api import Project
+    from mallet.api.workspace import root_of
+    from mallet.fill.file import fill_file
+
+    for folder, own in groupby(files, lambda file: root_of(file.resolve().parent) or file.resolve().parent):
+        with Project(folder) as project:
+            for file in own:
+                with progress_bar() as bar:
+                    task = bar.add_task(file.name.replace("[", r"\["), total=None)
+
+                    def on_progress(done: int, total: int) -> None:
+                        bar.update(task, completed=done, total=total)  # noqa: B023
+
+                    report = fill_file(project, file, timeout, write, on_progress)
+                yield report
+
+
+def tell(report: "FileReport") -> None:
+    print(report.diff, end="", flush=True)
+    for hole in report.holes:
+        if hole.script is None:
+            warn(f"{report.file}:{hole.line}:{hole.column}: {hole.message}")
+    if report.error:
+        warn(f"{report.file}: {report.error}")
+
+
+def fill(
+    paths: Annotated[list[Path], typer.Argument(help="Lean files, or folders of them.", exists=True)],
+    write: Annotated[bool, typer.Option("--write", help="Change each file that then compiles.")] = False,
+    json: Annotated[bool, typer.Option("--json", help="Print a report as JSON, instead of a diff.")] = False,
+    timeout: Annotated[int, typer.Option(min=1, max=3600, help="Seconds for each goal.")] = 10,
+) -> None:
+    """Hammer every `sorry`, and print a diff. Exits with 1 if some have no proof, and with 2 on an error."""
+    from mallet.fill.file import Report
+
+    reports = []
+    try:
+        for report in fill_all(lean_files(paths), timeout, write):
+            reports.append(report)
+            if not json:
+                tell(report)
+    except (MalletError, OSError) as error:
+        warn(error)
+        raise typer.Exit(TROUBLE) from error
+    if json:
+        print(Report(files=reports).model_dump_json(indent=1))
+    holes = [hole for report in reports for hole in report.holes]
+    proved, written = sum(hole.script is not None for hole in holes), sum(report.written for report in reports)
+    ending = f" Files written: {written}." if write else " Give --write to apply the diff." * bool(proved and not json)
+    typer.echo(f"Proved {proved} of {len(holes)} sorries.{ending}", err=True)
+    if any(report.error for report in reports) or any(hole.status == "error" for hole in holes):
+        raise typer.Exit(TROUBLE)
+    raise typer.Exit(SOME_LEFT if proved < len(holes) else 0)

@@ -1,0 +1,73 @@
+"""Finds Mallet's compiled Lean package. A wheel holds only its sources, which are built in the cache on first use."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from mallet.cache import cache_folder
+from mallet.errors import MalletError
+
+CHECKOUT = Path(__file__).parents[3]
+WHEEL_SOURCES = Path(__file__).parents[2] / "mallet_lean"
+SOURCES = WHEEL_SOURCES if WHEEL_SOURCES.exists() else CHECKOUT
+MODULES = Path(".lake", "build", "lib", "lean")
+
+
+def version_in(toolchain_file: Path) -> str:
+    return toolchain_file.read_text(encoding="utf-8-sig").strip().rpartition(":")[2].removeprefix("v")
+
+
+LEAN_VERSION = version_in(SOURCES / "lean-toolchain")
+
+
+def check_version(version: str, source: object) -> None:
+    if version != LEAN_VERSION:
+        raise MalletError(f"Mallet supports Lean {LEAN_VERSION}, but {source} gives Lean {version}.")
+
+
+@dataclass(frozen=True)
+class Package:
+    """Mallet's own compiled modules, and their native code."""
+
+    modules: Path
+    plugin: Path
+
+
+def _package_in(folder: Path) -> Package | None:
+    libraries = folder.parent.glob("*mallet_Mallet.*") if (folder / "Mallet.olean").exists() else []
+    return next((Package(folder, file) for file in libraries if file.suffix in (".so", ".dylib", ".dll")), None)
+
+
+@cache
+def _digest(lake: Path) -> str:
+    sources = (file.read_bytes() for file in sorted(SOURCES.rglob("*.lean")))
+    return hashlib.sha256(b"".join([bytes(lake), *sources])).hexdigest()[:16]
+
+
+def _build(lake: Path) -> Package | None:
+    folder = cache_folder() / "packages" / _digest(lake)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "built").exists():
+            print(f"Building Mallet's Lean package in {folder}. That takes a few minutes, once.", file=sys.stderr)
+            shutil.copytree(SOURCES, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            built = subprocess.run([lake, "build"], cwd=folder, capture_output=True, text=True, check=False)
+            if built.returncode:
+                raise MalletError(f"`lake build` failed in {folder}:\n{(built.stdout + built.stderr)[-2000:]}")
+            (folder / "built").touch()
+    return _package_in(folder / MODULES)
+
+
+def find_package(search_path: Iterable[str], lake: Path) -> Package:
+    """That of a project which requires Mallet comes first."""
+    found = next(filter(None, map(_package_in, [*map(Path, search_path), CHECKOUT / MODULES])), None)
+    if package := found or (_build(lake) if SOURCES == WHEEL_SOURCES else None):
+        return package
+    raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet`.")

@@ -1,0 +1,1 @@
+"""Replaces the `sorry`s of a file with proofs."""

@@ -1,0 +1,1 @@
+"""The engine as a client of a server that the user names."""

@@ -1,0 +1,63 @@
+"""What a remote selector is asked, and how a server is called."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from ssl import SSLContext
+from typing import Any
+
+import httpx
+
+from mallet.corpus.store import Store
+from mallet.corpus.toolchain import Toolchain
+from mallet.engine.requests import SelectRequest, Server
+from mallet.engine.shelves import Ranked, Shelves
+from mallet.errors import MalletError
+
+CONNECT_SECONDS = 1
+SELECT_SECONDS = 5
+PREPARE_SECONDS = 600
+
+
+class ForgottenError(Exception):
+    """The server has lost what it was told."""
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Loading them takes longer than a call."""
+    return httpx.create_ssl_context()
+
+
+def client_options(server: Server, seconds: float) -> dict[str, Any]:
+    headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
+    timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
+    return {"base_url": server.url, "headers": headers, "timeout": timeout, "verify": _certificates()}
+
+
+@contextmanager
+def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
+    # The address may hold a password.
+    shown = server.url.rpartition("@")[2]
+    try:
+        with httpx.Client(**client_options(server, seconds)) as client:
+            yield client
+    except httpx.HTTPStatusError as error:
+        raise MalletError(f"{shown} answered {error.response.status_code}: {error.response.text[:200]}") from error
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
+
+
+class Remote(ABC):
+    """One server, for one set of imports."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+
+    @abstractmethod
+    def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None: ...
+
+    @abstractmethod
+    def select(self, request: SelectRequest, shelves: Shelves) -> Ranked: ...
