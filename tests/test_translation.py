@@ -1,6 +1,8 @@
 """The provers' verdicts on translated goals, with no replay to hide a wrong one."""
 
 import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 
 from tests.lean import complaints, run_lean
 
@@ -66,3 +68,42 @@ def test_a_true_goal_is_proved(verdicts, name):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_goal_is_not(verdicts, name):
     assert verdicts[name] in ("unknown", "timeout")
+
+
+def terms(sort, size):
+    """Over `a b : sort`, with the operations on which Lean and SMT-LIB differ."""
+    leaves = st.sampled_from(["a", "b", *(f"({n} : {sort})" for n in (0, 1, 2, 3, -1, -3) if n >= 0 or sort == "Int")])
+    shapes = st.sampled_from([*(f"({{}} {op} {{}})" for op in "+-*/%"), "(if {} < a then {} else b)"])
+    return st.recursive(leaves, lambda inner: st.builds(str.format, shapes, inner, inner), max_leaves=size)
+
+
+@st.composite
+def decidable_claims(draw):
+    sort = draw(st.sampled_from(["Nat", "Int", "Fin 4"]))
+    relations = st.sampled_from(["{} = {}", "{} ≤ {}", "{} < {}", "{} ≠ {}"])
+    atoms = st.builds(str.format, relations, terms(sort, 3), terms(sort, 2)) | st.sampled_from(
+        ["p = true", "p = false"]
+    )
+    connectives = st.sampled_from(["({} ∧ {})", "({} ∨ {})", "({} → {})", "({} ↔ ¬ {})"])
+    body = draw(st.recursive(atoms, lambda inner: st.builds(str.format, connectives, inner, inner), max_leaves=3))
+    a, b = (draw(st.integers(-3 if sort == "Int" else 0, 3)) for _ in "ab")
+    return sort, a, b, draw(st.sampled_from(["∀", "∃"])), body
+
+
+@settings(derandomize=True, max_examples=2, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
+@given(st.lists(decidable_claims(), min_size=16, max_size=16, unique=True))
+def test_provers_never_contradict_leans_evaluation(cache, claims):
+    text = PRELUDE
+    for sort, a, b, quantifier, body in claims:
+        claim = f"({quantifier} p : Bool, {body})"
+        text += f"#eval let (a, b) : {sort} × {sort} := ({a}, {b}); decide {claim}\n"
+        # The side that is false must not be proved.
+        for side in (claim, f"¬ {claim}"):
+            text += f"example (a b : {sort}) (ha : a = {a}) (hb : b = {b}) : {side} := by verdict\n"
+    messages = run_lean(text)
+    assert complaints(messages) == []
+    answers = [message.text.strip('"') for message in messages]
+    triples = list(zip(answers[::3], answers[1::3], answers[2::3], strict=True))
+    for claim, (value, affirmed, denied) in zip(claims, triples, strict=True):
+        assert (denied if value == "true" else affirmed) in ("unknown", "timeout"), claim
+    assert any("proved" in triple for triple in triples)
