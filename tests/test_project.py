@@ -57,3 +57,14 @@ def test_a_new_project_proves_a_goal(tmp_path, empty_cache):
     run(project / ".lake/packages/mallet/.venv/bin/mallet", "engine", "stop", cwd=project, env=environment)
     output = run("lake", "build", "Mine", cwd=project, env=environment)
     assert "Try this" in output and "Nat.dvd_antisymm" in output and "warning" not in output
+    # Its worker has Mallet's native code already, and this file brings it again.
+    (project / "Draft.lean").write_text("import Mine\nexample (n : Nat) : n ≤ n + 1 := sorry\n", encoding="utf-8")
+    run(
+        project / ".lake/packages/mallet/.venv/bin/mallet",
+        "fill",
+        "--write",
+        "Draft.lean",
+        cwd=project,
+        env=environment,
+    )
+    assert "sorry" not in (project / "Draft.lean").read_text(encoding="utf-8")
