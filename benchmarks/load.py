@@ -55,7 +55,8 @@ def main(
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "tokens").write_text("\n".join(tokens))
-        command = [Path(sys.executable).with_name("mallet"), "serve", *modules, "--port=0", f"--tokens={folder}/tokens"]
+        program = str(Path(sys.executable).with_name("mallet"))
+        command = [program, "serve", *modules, "--port=0", f"--tokens={folder}/tokens"]
         server = psutil.Popen(command, stdout=subprocess.PIPE, text=True)
         try:
             url = server.stdout.readline().split()[-1]
