@@ -13,7 +13,7 @@ test: setup
 	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-tactic test-rest
 
 # `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
-UNHURRIED := $(foreach name,encoder encodings engine extraction faults index packaging selectors tptp,tests/test_$(name).py)
+UNHURRIED := $(foreach name,encoder encodings extraction faults index packaging selectors tptp,tests/test_$(name).py)
 
 test-tactic:
 	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))
