@@ -13,14 +13,14 @@ from mallet.engine import launch
 
 app = typer.Typer(help="Show or prune the cache folder.", invoke_without_command=True)
 
-#: What is made again when it is missing. Learned proofs are not.
+#: What is made again when it is missing. By exact name, as the folder may hold a user's own files too.
 REMADE = {
-    "index-*": "The facts and signatures of modules",
-    "embeddings-*": "The embeddings of signatures",
-    "encoders-*": "Encoders that were exported",
-    "packages": "Mallet's Lean package, for a wheel",
+    "index-1": "The facts and signatures of modules",
+    "embeddings-1": "The embeddings of signatures",
+    "encoders-1": "Encoders that were exported",
+    "packages-1": "Mallet's Lean package, for a wheel",
 }
-LEARNED = {"learned-*": "Proofs that `hammer` found (never pruned)"}
+LEARNED = {"learned-1.sqlite": "Proofs that `hammer` found (never pruned)"}
 DAY_SECONDS = 24 * 3600
 
 

@@ -52,7 +52,7 @@ def _digest(lake: Path) -> str:
 
 
 def _build(lake: Path) -> Package | None:
-    folder = cache_folder() / "packages" / _digest(lake)
+    folder = cache_folder() / "packages-1" / _digest(lake)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         if not (folder / "built").exists():

@@ -43,7 +43,7 @@ def _filled(text: str, holes: Iterable[Hole]) -> str:
 def _keep_what_compiles(errors_of: Callable[[str], list[str]], text: str, holes: list[Hole]) -> list[str]:
     """Takes away the scripts that break the file. Gives the errors that it has without any."""
     proved = [hole for hole in holes if hole.script]
-    if not errors_of(_filled(text, proved)):
+    if not proved or not errors_of(_filled(text, proved)):
         return []
     if errors := errors_of(text):
         return errors
