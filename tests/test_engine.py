@@ -4,6 +4,7 @@ import os
 import stat
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -35,7 +36,12 @@ def eventually(condition):
 
 
 def provers_of(address):
-    return [prover for child in psutil.Process(address.pid).children() for prover in child.children()]
+    provers = []
+    for child in psutil.Process(address.pid).children():
+        # The indexer is a child too, and may end at any moment.
+        with suppress(psutil.NoSuchProcess):
+            provers += child.children()
+    return provers
 
 
 def begin_proving(address):

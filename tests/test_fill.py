@@ -70,7 +70,9 @@ def test_without_write_it_prints_a_patch(tmp_path):
     done = fill(".", cwd=tmp_path)
     assert done.returncode == 0 and file.read_bytes() == text
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=tmp_path, check=True)
-    assert file.read_bytes() == text.replace(b"sorry", b"rfl") and b"Other" not in done.stdout
+    # Attempts race, so any of the quick ones may win.
+    assert file.read_bytes() in [text.replace(b"sorry", script) for script in (b"rfl", b"simp", b"grind")]
+    assert b"Other" not in done.stdout
 
 
 def test_a_file_that_does_not_compile_with_the_projects_options_is_left(project):
