@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from mallet.engine import launch
-from tests.lean import complaints, run_lean, scripts
+from tests.lean import compile_module, complaints, run_lean, scripts, search_path
 from tests.test_engine import eventually, provers_of
 
 # A small corner of Lean's library, so that a cold index is quick.
@@ -80,6 +80,16 @@ def test_truncated_files_are_made_again_and_learned_proofs_are_left(cache):
     learned = (cache / "learned-1.sqlite").read_bytes()
     assert proves_cleanly(MALLET_LEARN="1")
     assert (cache / "learned-1.sqlite").read_bytes() == learned
+
+
+def test_a_library_is_rebuilt_under_a_running_engine(cache, tmp_path):
+    address = launch.start(cache)
+    for lemma in ("old_step", "new_step"):
+        compile_module(tmp_path, "Library", FACTS.replace("import Mallet\n", "").replace("step", lemma))
+        user = EASY.replace(FACTS, "prelude\nimport Mallet\nimport Library\n")
+        messages = run_lean(user, LEAN_PATH=search_path(tmp_path))
+        assert complaints(messages) == [] and lemma in scripts(messages)[0]
+    assert launch.find(cache).pid == address.pid
 
 
 def test_a_full_cache_costs_only_time(cache):
