@@ -17,6 +17,7 @@ from mallet.engine.routes import new_app, run_provers, unless_hung_up
 from mallet.errors import MalletError
 from mallet.provers.outcome import Budget
 from mallet.select.baselines import NearestNeighbours
+from mallet.select.forest import Forest
 from mallet.select.models import load_selector
 from mallet.select.selector import Selector
 from mallet.server.desk import Module
@@ -42,11 +43,8 @@ def read_modules(store: Store, roots: Sequence[str], printing: Printing) -> dict
 
 
 def _text_selector(load: Callable[[], Selector]) -> Selector:
-    if (embeddings := load().embeddings) is None:
-        return NearestNeighbours()
-    from mallet.neural.embeddings import NeuralSelector
-
-    return NeuralSelector(embeddings)
+    """A forest has learned particular features, and text gives other ones. A ranker only counts overlaps."""
+    return NearestNeighbours() if isinstance(selector := load(), Forest) else selector
 
 
 def create_app(store: Store, roots: Sequence[str], model: str, access: Access) -> FastAPI:

@@ -1,4 +1,4 @@
-"""The protocol of the paper's premise server. Its clients send text, so the ranker's features are not to be had."""
+"""The protocol of the paper's premise server. Its clients send text, so features are read from that."""
 
 import hashlib
 import threading
