@@ -2,6 +2,7 @@ import json
 import math
 import shutil
 
+import httpx
 import numpy as np
 import pytest
 import torch
@@ -20,6 +21,8 @@ from mallet.train.gradients import Embedder
 from mallet.train.losses import masked_info_nce, squared_error
 from mallet.train.pairs import Pairs
 from mallet.train.settings import BASES, EncoderSettings
+from tests.lean import search_path
+from tests.test_server import serving
 from tests.toy import mallet
 
 CPU = torch.device("cpu")
@@ -96,6 +99,19 @@ def test_the_export_agrees_with_pytorch(encoder):
     texts = ["h : Red 3\n⊢ Red (HAdd.hAdd 3 1)", "def double (n : Nat) : Nat"]
     cosines = Encoder(encoder).encode(texts) @ SentenceTransformer(str(encoder), device="cpu").encode(texts).T
     assert cosines.diagonal().min() > 0.97 > cosines[0, 1]
+
+
+def test_a_server_embeds_its_own_premises_and_a_clients(encoder, library):
+    state = "k : Nat\n⊢ Eq (wrap k) k"
+    asked = {
+        "state": state,
+        "k": 8,
+        "imported_modules": ["Definitions"],
+        "new_premises": [{"name": "mine", "decl": state}],
+    }
+    with serving("Definitions", "--model", encoder, LEAN_PATH=search_path(library)) as url:
+        found = httpx.post(f"{url}/retrieve", json=asked, timeout=120).json()
+    assert [each["name"] for each in found[:2]] == ["mine", "wrap_eq"]
 
 
 def test_any_model_loads_by_name(cache):
