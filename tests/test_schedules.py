@@ -80,3 +80,22 @@ example (n) : Q n := by hammer (timeout := 1)
     assert pieces[0][::2] == pieces[1][::2]
     # Lean's own count of heartbeats drifts a little from run to run.
     assert list(map(int, pieces[0][1::2])) == pytest.approx(list(map(int, pieces[1][1::2])), abs=2)
+
+
+ORDER = """import Mallet
+opaque T : Type
+opaque le : T → T → Prop
+opaque lt : T → T → Prop
+axiom mul : T → T → T
+axiom lt_iff {a b} : lt a b ↔ le a b ∧ ¬ le b a
+axiom eq_iff {a b : T} : a = b ↔ le a b ∧ le b a
+axiom left {b c} : lt b c → ∀ a, lt (mul b a) (mul c a)
+axiom right {b c} : lt b c → ∀ a, lt (mul a b) (mul a c)
+axiom both {a b c d} : lt a b → lt c d → lt (mul a c) (mul b d)
+"""
+
+
+def test_instances_on_both_sides_of_a_hypothesis_are_joined():
+    goal = "(a b c d) (h : le a b) (k : le c d) : le (mul b d) (mul a c) ↔ a = b ∧ c = d"
+    (script,) = hammer(ORDER + call("z3", goal, "only [lt_iff, eq_iff, left, right, both]"))
+    assert "have" in script and "∀" not in script

@@ -102,10 +102,25 @@ partial def specialise (signature : Signature) (substitution : Substitution) (pr
     value?.elim (abstract rest) fun value => specialise signature substitution (proof.beta #[value]) rest
   | _ => return proof
 
-public def binds (number : Nat) : Translate.Term → Bool
-  | .bind "forall" own _ rest => own == number || binds number rest
-  | .op "imp" #[_, rest] => binds number rest
-  | _ => false
+/-- How many hypotheses stand before the outer quantifier of this variable. -/
+def depthOf? (number : Nat) : Translate.Term → Option Nat
+  | .bind "forall" own _ rest => if own == number then some 0 else depthOf? number rest
+  | .op "imp" #[_, rest] => (depthOf? number rest).map (· + 1)
+  | _ => none
+
+public def binds (number : Nat) (formula : Translate.Term) : Bool := (depthOf? number formula).isSome
+
+def maxJoined : Nat := 12
+
+/-- A prover instantiates `∀ a, P a → ∀ b, Q a b` in two steps, and does not say which belong together.
+So all pairs are taken, if they are few. -/
+public def joinNested (problem : Problem) (instances : Array Substitution) : Array Substitution :=
+  problem.axioms.flatMap fun { formula, .. } =>
+    let depth? (substitution : Substitution) := substitution[0]?.bind (depthOf? ·.1 formula)
+    let depths := (instances.filterMap depth?).toList.eraseDups
+    let levels := depths.map fun depth => instances.filter (depth? · == some depth)
+    if levels.isEmpty || (levels.map (·.size)).prod > maxJoined then levels.toArray.flatten
+    else levels.foldl (init := #[#[]]) fun joined level => joined.flatMap fun outer => level.map (outer ++ ·)
 
 /-- A proof of the instance, if it belongs to the outer quantifiers of an axiom that has a proof. -/
 public def instanceProof? (problem : Problem) (substitution : Substitution) : MetaM (Option Expr) := do

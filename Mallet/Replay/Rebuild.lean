@@ -49,14 +49,19 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   let fromNames := firstOf [(simp names false).within 100, (grind (names ++ split) false).within 300,
     (backwardFrom lemmas .instances).within 150]
   if let some script ← fromNames context goal then return script
-  let special ← instances.filterMapM (instanceProof? problem)
+  let special ← (joinNested problem instances).filterMapM (instanceProof? problem)
   let whole := used.filterMap fun fact =>
     if instances.any (·.any (binds ·.1 fact.formula)) then none else fact.proof?.filter (!·.isFVar)
   let mut (steps, current) := ((#[] : Array Step), goal)
   for proof in (special ++ whole).toList.eraseDups do
     if let some (head, next) ← state? context.runner current proof then
       (steps, current) := (steps.push { head, isOptional := true }, next)
-  let finish := firstOf <| [(grind split true).within 500, (grind (names ++ split) false).within 500,
+  trace[mallet.prover] "with {steps.size} facts stated:\n{current}"
+  -- By default `grind` never splits on an implication, so it misses some purely propositional proofs.
+  let exhaustive : Strategy := fun context goal => do
+    let step ← grindStep context split true
+    ofStep { step with flags := step.flags ++ #["+splitImp", "(splits := 40)"] } context goal
+  let finish := firstOf <| [exhaustive.within 700, (grind (names ++ split) false).within 500,
     (simp #[] true).within 200, (tactic "omega").within 100, (backwardFrom lemmas .default).within 300] ++
       if steps.any (·.head.startsWith "obtain") then [again] else []
   return (← finish context current).map (·.after steps)
