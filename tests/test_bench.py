@@ -111,7 +111,8 @@ def test_a_cover_counts_gain_and_time_on_the_open_goals_alone():
         return [Trial(name="", module="", contender="", outcome=outcome, millis=time) for outcome, time in ends]
 
     trials = {"slow": row(90, 90, 90, -90), "quick": row(5, 5, -5, -5), "late": row(-900, 9, 9, -9)}
-    assert greedy_cover(trials) == [Pick("quick", 2, 20), Pick("late", 1, 18)]
+    assert greedy_cover(trials) == [Pick("quick", 2, 20), Pick("late", 1, 18), Pick("slow", 0, 90)]
+    assert greedy_cover({"slow": row(900, -900), "free": row(-1, -1)})[0] == Pick("free", 0, 2)
 
 
 def test_a_schedule_is_fitted_on_the_train_bucket(library, tmp_path):

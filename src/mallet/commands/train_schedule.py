@@ -69,6 +69,5 @@ def schedule(
     print(f"The first attempts prove {len(proved)} of {len(opening.goals)} goals. Then:\n")
     rows = [[pick.attempt, str(pick.gain), f"{pick.millis / 1000:.1f} s"] for pick in picks]
     print_markdown([["Attempt", "Proves", "Time on the goals still open"], *rows])
-    # An attempt that gained nothing here may be the one that another goal needs.
-    order = dict.fromkeys([*front, *(pick.attempt for pick in picks), *attempts])
+    order = [*front, *(pick.attempt for pick in picks)]
     print(f'\nhammer (schedule := "{" ".join(order)}")')
