@@ -63,8 +63,9 @@ def test_it_changes_the_sorries_and_nothing_else(project):
     assert " -- 𝔸\r\n" in after and "⟨(by " in after and stat.S_IMODE(file.stat().st_mode) == 0o640
 
 
-def test_without_write_it_prints_a_patch(tmp_path):
-    (file := tmp_path / "a file.lean").write_bytes(text := b"example : 1 = 1 := by\r\n  sorry")
+def test_without_write_it_prints_a_patch_in_any_locale(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    (file := tmp_path / "a file.lean").write_bytes(text := "example : 1 = 1 := by -- é\r\n  sorry".encode())
     (tmp_path / ".lake").mkdir()
     (tmp_path / ".lake/Other.lean").write_bytes(text)
     done = fill(".", cwd=tmp_path)

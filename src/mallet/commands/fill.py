@@ -46,7 +46,8 @@ def fill_all(files: list[Path], timeout: int, write: bool) -> "Iterator[FileRepo
 
 
 def tell(report: "FileReport") -> None:
-    print(report.diff, end="", flush=True)
+    # A patch must have the bytes of the file, whatever the locale.
+    typer.echo(report.diff.encode(), nl=False)
     for hole in report.holes:
         if hole.script is None:
             warn(f"{report.file}:{hole.line}:{hole.column}: {hole.message}")
@@ -73,7 +74,7 @@ def fill(
         warn(error)
         raise typer.Exit(TROUBLE) from error
     if json:
-        print(Report(files=reports).model_dump_json(indent=1))
+        typer.echo(Report(files=reports).model_dump_json(indent=1).encode())
     holes = [hole for report in reports for hole in report.holes]
     proved, written = sum(hole.script is not None for hole in holes), sum(report.written for report in reports)
     ending = f" Files written: {written}." if write else " Give --write to apply the diff." * bool(proved and not json)
