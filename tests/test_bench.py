@@ -99,6 +99,14 @@ def test_problems_in_the_format_of_minictx(project, tmp_path):
     assert "Line 3" in project(*command, fails=True)
 
 
+def test_a_hypothesis_with_a_default_tactic_is_an_ordinary_one(project, tmp_path):
+    statement = "theorem spare (n : Nat) (h : 0 < n := by decide) : n ≠ 0"
+    problem = {"srcContext": "", "theoremStatement": statement, "theoremName": "spare"}
+    (problems := tmp_path / "problems.jsonl").write_text(json.dumps(problem))
+    project("bench", "--problems", problems, "--out", tmp_path / "out", "--no-hammer", "--tactic", "omega")
+    assert outcomes(tmp_path / "out", "omega") == {"spare": "proved"}
+
+
 def test_a_bad_option_is_refused_and_no_trial_is_stored(project, tmp_path):
     refusal = project("bench", "Sample", "--bucket", "all", "--out", tmp_path, "--set", "speed=1", fails=True)
     assert "no option `speed`" in refusal and not trials_in(tmp_path)

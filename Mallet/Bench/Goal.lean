@@ -46,10 +46,14 @@ def truthOf (elaborated : Elaborated) (proof : Expr) : Array Name :=
     (elaborated.before.env.setExporting false).contains name && !isBlacklisted env module name &&
       !(isPrivateName name && env.isImportedConst name)
 
+/-- The tactic of `(h : p := by simp)` is a constant that comes with the theorem, so nothing before it can name that. -/
+def withoutDefaultTactics (statement : Expr) : Expr :=
+  statement.replace fun part => if part.isAutoParam then part.appFn!.appArg! else none
+
 public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
   let some info := (elaborated.after.env.setExporting false).find? name | throw <| .userError s!"{name} is missing"
   return {
-    statement := info.type, levels := info.levelParams, binders := info.type.getNumHeadForalls
+    statement := withoutDefaultTactics info.type, levels := info.levelParams, binders := info.type.getNumHeadForalls
     line := (elaborated.context.fileMap.toPosition (elaborated.command.getPos?.getD 0)).line
     premises := (info.value? (allowOpaque := true)).elim #[] (truthOf elaborated)
     proofLines := proofLinesOf elaborated.command }
@@ -59,8 +63,8 @@ def closed? (before : Environment) (goal : MVarId) : MetaM (Option (Expr × Nat)
   unless ← isProp (← goal.getType) do return none
   let locals := (← getLCtx).foldl (init := #[]) fun all decl =>
     if decl.isImplementationDetail then all else all.push decl.toExpr
-  let statement ← instantiateMVars <| ←
-    mkForallFVars locals (← instantiateMVars (← goal.getType)) (usedLetOnly := false)
+  let statement ← mkForallFVars locals (← instantiateMVars (← goal.getType)) (usedLetOnly := false)
+  let statement := withoutDefaultTactics (← instantiateMVars statement)
   if statement.hasMVar || statement.hasFVar || !statement.getUsedConstants.all before.contains then return none
   return (statement, locals.size)
 
