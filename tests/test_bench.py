@@ -112,6 +112,11 @@ def test_a_bad_option_is_refused_and_no_trial_is_stored(project, tmp_path):
     assert "no option `speed`" in refusal and not trials_in(tmp_path)
 
 
+def test_more_selectors_than_the_engine_keeps_are_refused(project, tmp_path):
+    selectors = [f"-smodel{number}.json" for number in range(13)]
+    assert "at most 12 selectors" in project("bench", "Sample", "--out", tmp_path, *selectors, fails=True)
+
+
 def test_a_cover_counts_gain_and_time_on_the_open_goals_alone():
     def row(*millis):
         """A negative time is that of a failure."""

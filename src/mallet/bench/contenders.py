@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
 
+from mallet.engine.models import MAX_MODELS
 from mallet.errors import MalletError
 
 
@@ -43,6 +44,9 @@ def read_sweep(assignments: Sequence[str]) -> dict[str, list[JsonValue]]:
 
 def hammers(selectors: Sequence[str], sweep: dict[str, list[JsonValue]], seed: int | None) -> list[Contender]:
     """One for each combination."""
+    # The engine would keep unloading them, and the shipped ranker stands in for a model that is loading.
+    if len(set(selectors)) > MAX_MODELS:
+        raise MalletError(f"Give at most {MAX_MODELS} selectors at once. Run the others next, with the same --out.")
     contenders = []
     for selector, *values in product(selectors, *sweep.values()):
         assert isinstance(selector, str)

@@ -12,7 +12,7 @@ from mallet.select.models import load_selector
 from mallet.select.selector import Selector
 from mallet.select.signatures import embed_modules
 
-MAX_MODELS = 4
+MAX_MODELS = 12
 
 
 @dataclass
@@ -52,6 +52,8 @@ class Models:
     def prepare(self, name: str, library: OpenLibrary) -> Preparation:
         key = (name, _stamp(name))
         with self._librarian.lock:
+            for outdated in [other for other in self._models if other[0] == name and other != key]:
+                del self._models[outdated]
             model = self._models.setdefault(key, _Model())
             self._models.move_to_end(key)
             if len(self._models) > MAX_MODELS:
