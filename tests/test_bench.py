@@ -99,8 +99,8 @@ def test_problems_in_the_format_of_minictx(project, tmp_path):
     assert "Line 3" in project(*command, fails=True)
 
 
-def test_a_hypothesis_with_a_default_tactic_is_an_ordinary_one(project, tmp_path):
-    statement = "theorem spare (n : Nat) (h : 0 < n := by decide) : n ≠ 0"
+def test_a_statement_may_have_default_tactics_and_proofs_of_its_own(project, tmp_path):
+    statement = "theorem spare (a : Array Nat) (h : 3 < a.size := by decide) : a[1]'(by omega) < a[1]'(by omega) + 1"
     problem = {"srcContext": "", "theoremStatement": statement, "theoremName": "spare"}
     (problems := tmp_path / "problems.jsonl").write_text(json.dumps(problem))
     project("bench", "--problems", problems, "--out", tmp_path / "out", "--no-hammer", "--tactic", "omega")

@@ -50,10 +50,20 @@ def truthOf (elaborated : Elaborated) (proof : Expr) : Array Name :=
 def withoutDefaultTactics (statement : Expr) : Expr :=
   statement.replace fun part => if part.isAutoParam then part.appFn!.appArg! else none
 
+/-- Writes out what the command made for its own statement, such as the proof that an index is in bounds. -/
+partial def inlineAuxiliaries (elaborated : Elaborated) (statement : Expr) : Expr :=
+  statement.replace fun part => do
+    let .const name levels := part | none
+    if (elaborated.before.env.setExporting false).contains name then none
+    let info ← (elaborated.after.env.setExporting false).find? name
+    let value ← info.value? (allowOpaque := true)
+    return inlineAuxiliaries elaborated (value.instantiateLevelParams info.levelParams levels)
+
 public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
   let some info := (elaborated.after.env.setExporting false).find? name | throw <| .userError s!"{name} is missing"
   return {
-    statement := withoutDefaultTactics info.type, levels := info.levelParams, binders := info.type.getNumHeadForalls
+    statement := inlineAuxiliaries elaborated (withoutDefaultTactics info.type)
+    levels := info.levelParams, binders := info.type.getNumHeadForalls
     line := (elaborated.context.fileMap.toPosition (elaborated.command.getPos?.getD 0)).line
     premises := (info.value? (allowOpaque := true)).elim #[] (truthOf elaborated)
     proofLines := proofLinesOf elaborated.command }
