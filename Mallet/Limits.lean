@@ -100,12 +100,16 @@ def Deadline.after (millis : Nat) : CoreM Deadline := return ⟨(← now) + mill
 /-- The milliseconds left; zero once it has passed. -/
 def Deadline.left (deadline : Deadline) : CoreM Nat := return deadline.millis - (← now)
 
+/-- The kernel checks each declaration that `action` adds, at once. It first waits for the proofs above. -/
+def withKernel {α : Type} (action : MetaM α) : MetaM α :=
+  withOptions (fun options => debug.skipKernelTC.set (Elab.async.set options false) false) action
+
 /-- Runs `action` on a thread of its own, on a copy of the state. `token` stops it. -/
 def spawn {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Task (Except Exception α)) := do
   let (context, state) := (← read, ← get)
   let quiet : MetaM α := do
     Elab.enableInfoTree false
-    -- Trials are thrown away. The kernel checks the one script that is finally run in earnest.
+    -- Most trials are thrown away. `withKernel` is for those that matter.
     withOptions (debug.skipKernelTC.set · true) (withCurrHeartbeats action)
   let job ← Core.wrapAsync (fun () => quiet.run' context state) token
   EIO.asTask (job ()) .dedicated

@@ -23,6 +23,13 @@ def call(schedule, goal, more=""):
     return f'example {goal} := by\n  hammer (schedule := "{schedule}") (timeout := 30) {more}\n'
 
 
+def test_the_search_goes_on_past_a_proof_that_the_kernel_rejects():
+    goal = "(A B : LE Nat) (h : ∀ x y, A.le x y → B.le x y) (k : ∀ x y, B.le x y → A.le x y) : A.le x y ↔ B.le x y"
+    assert "(kernel)" in complaints(run_lean(f"theorem same {goal} := by grind"))[0]
+    (script,) = hammer("import Mallet\n" + call("grind split", goal, "(threads := 1)"))
+    assert script.startswith("constructor")
+
+
 def test_every_schedule_proves_a_goal():
     names = ["aesop", "auto", "aesop+auto", "full", "cumul"]
     found = hammer(FACTS + "".join(call(name, "(n) (h : P n) : Q (n + 1)") for name in names))

@@ -28,9 +28,12 @@ public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script))
     return some { script, used := constantsIn before (← getEnv) term, millis := (← now) - start : Proof }
   found?.filterM fun proof => do return !hints.excluded.any (isCited proof.used) && !(← needsMallet goal proof.used)
 
-/-- Runs `script` from its text, as a whole. -/
+/-- Runs `script` from its text, as a whole. `grind` can confuse two instances of a class, which only the kernel sees.
+So that is asked too, unless it is still waiting for a proof above. -/
 public def check (context : Context) (goal : MVarId) (millis : Nat) (script : Script) : MetaM (Option Proof) :=
   judge context.hints goal <| attempt? millis do
-    return if ← context.runner.closes goal script.render then some script else none
+    let run := context.runner.closes goal script.render
+    let closed ← if ← IO.hasFinished (← getEnv).checked then withKernel run else run
+    return if closed then some script else none
 
 end Mallet.Search

@@ -69,8 +69,7 @@ partial def falsify? (size : Nat) (proof : Expr) : (claim : Expr) → MetaM (Opt
 
 def confirm (denial proof : Expr) : MetaM Unit := withoutModifyingEnv do
   let name ← mkAuxDeclName `_counterexample
-  withOptions (fun options => debug.skipKernelTC.set (Elab.async.set options false) false) <|
-    addDecl (.thmDecl { name, levelParams := [], type := denial, value := proof })
+  withKernel <| addDecl (.thmDecl { name, levelParams := [], type := denial, value := proof })
 
 /-- It proves nothing, and leaves a remark if the goal is false. -/
 public def counterexample : Strategy := fun context goal => do

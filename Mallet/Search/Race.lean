@@ -46,9 +46,10 @@ def Race.try (race : Race) (attempt : Attempt) : MetaM (Option Proof) := do
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
   race.trials.modify (·.push { id := attempt.id, millis := (← now) - start, found? := found?.map (·.script), traces })
   let some found := found? | return none
-  -- A script of one step has just been run from its very text.
-  if found.script.steps.size == 1 && found.script.branches.isEmpty && found.script.parts.isEmpty then return found
-  check context goal (2 * found.millis + 500) found.script
+  -- A script of one step has just been run from its very text, but the kernel has not seen the lemmas that it made.
+  let isOneStep := found.script.steps.size == 1 && found.script.branches.isEmpty && found.script.parts.isEmpty
+  if isOneStep && found.used.all (← getEnv).contains then return found
+  check context goal (2 * found.millis + 1000) found.script
 
 partial def Race.work (race : Race) : MetaM Unit := do
   let searching : MetaM (Option Proof) := withTheReader Core.Context ({ · with cancelTk? := race.won }) do
