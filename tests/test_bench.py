@@ -16,6 +16,7 @@ from mallet.bench.cover import Pick, greedy_cover
 from mallet.bench.results import Trial
 from mallet.bench.summary import wilson
 from mallet.corpus.split import bucket_of
+from tests.lean import compile_module
 from tests.test_engine import eventually
 from tests.toy import mallet
 
@@ -62,6 +63,20 @@ def test_a_theorem_sees_only_what_precedes_it_and_the_kernel_decides(project, tm
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<script" not in page and "«&lt;script&gt;&amp;»" in page and "exact Big.succ h" in page
     assert truth in [label.text for label in ElementTree.parse(tmp_path / "progress.svg").findall("{*}text")]
+
+
+def test_the_naive_truth_has_no_blacklist(cache, tmp_path):
+    text = """opaque Big : Nat → Prop
+@[deprecated "Old." (since := "2020-01-01")] axiom seven : Big 7
+set_option linter.deprecated false
+theorem outdated : Big 7 := seven
+"""
+    compile_module(tmp_path, "Old", text)
+    chosen = ["-s", "truth", "-s", "naive-truth", "--set", "schedule=apply", "--bucket", "all"]
+    mallet("bench", "Old", "--source", tmp_path, "--out", tmp_path / "out", *chosen, library=tmp_path)
+    trials, label = trials_in(tmp_path / "out"), 'hammer (schedule := "apply") with'
+    assert trials[f"{label} truth", "outdated"]["outcome"] == "no proof"
+    assert trials[f"{label} naive-truth", "outdated"]["script"] == "exact seven"
 
 
 def test_a_state_comes_from_the_middle_of_a_proof(project, tmp_path):

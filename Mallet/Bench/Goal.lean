@@ -22,6 +22,8 @@ public structure Goal where
   line : Nat
   /-- The ground truth: the earlier theorems in the real proof, less basic logic and instances. -/
   premises : Array Name
+  /-- The same without the blacklist, as in the paper's table 4. -/
+  naivePremises : Array Name
   proofLines : Nat
 
 public def Goal.start (goal : Goal) : MetaM (Expr × MVarId) := do
@@ -39,12 +41,15 @@ def proofLinesOf (command : Syntax) : Nat :=
   let text := ((proof.getSubstring? false false).map (·.toString)).getD ""
   ((text.splitOn "\n").filter (![":=", ":= by", "where", ""].contains ·.trimAscii.toString)).length
 
-def truthOf (elaborated : Elaborated) (proof : Expr) : Array Name :=
+def naiveTruthOf (elaborated : Elaborated) (proof : Expr) : Array Name :=
   let env := elaborated.after.env.setExporting false
   (citedTheorems env proof).filter fun name =>
+    (elaborated.before.env.setExporting false).contains name && !(isPrivateName name && env.isImportedConst name)
+
+def withoutBlacklisted (env : Environment) (names : Array Name) : Array Name :=
+  names.filter fun name =>
     let module := (env.getModuleIdxFor? name).elim env.mainModule (env.header.modules[·.toNat]!.module)
-    (elaborated.before.env.setExporting false).contains name && !isBlacklisted env module name &&
-      !(isPrivateName name && env.isImportedConst name)
+    !isBlacklisted env module name
 
 /-- The tactic of `(h : p := by simp)` is a constant that comes with the theorem, so nothing before it can name that. -/
 def withoutDefaultTactics (statement : Expr) : Expr :=
@@ -60,12 +65,14 @@ partial def inlineAuxiliaries (elaborated : Elaborated) (statement : Expr) : Exp
     return inlineAuxiliaries elaborated (value.instantiateLevelParams info.levelParams levels)
 
 public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
-  let some info := (elaborated.after.env.setExporting false).find? name | throw <| .userError s!"{name} is missing"
+  let env := elaborated.after.env.setExporting false
+  let some info := env.find? name | throw <| .userError s!"{name} is missing"
+  let naivePremises := (info.value? (allowOpaque := true)).elim #[] (naiveTruthOf elaborated)
   return {
     statement := inlineAuxiliaries elaborated (withoutDefaultTactics info.type)
     levels := info.levelParams, binders := info.type.getNumHeadForalls
     line := (elaborated.context.fileMap.toPosition (elaborated.command.getPos?.getD 0)).line
-    premises := (info.value? (allowOpaque := true)).elim #[] (truthOf elaborated)
+    premises := withoutBlacklisted env naivePremises, naivePremises
     proofLines := proofLinesOf elaborated.command }
 
 /-- The state as a closed claim, if that makes sense in `before`. A recursive proof loses its own name. -/

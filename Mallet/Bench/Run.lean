@@ -42,7 +42,7 @@ def prepare (seconds : Nat) (contender : Contender) : MetaM Unit := withOptions 
   if contender.tactic.isSome then return
   discard <| Frontend.attemptsOf (← ofExcept (contender.config seconds))
   let probe := (← mkFreshExprMVar (mkConst ``True)).mvarId!
-  let warming := withOptions (·.set `mallet.model (if contender.usesTruth then "" else contender.selector))
+  let warming := withOptions (·.set `mallet.model (if contender.truth?.isSome then "" else contender.selector))
   if let some (_, notice) := (← warming (Select.select probe 1 Frontend.fullPatience)).notice? then throwError notice
 
 /-- A tactic that never looks for cancellation can only be stopped with the whole process. -/

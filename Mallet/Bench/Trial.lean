@@ -26,7 +26,9 @@ public structure Contender where
 public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config :=
   return { ← Config.ofSettings contender.settings with timeout := seconds }
 
-public def Contender.usesTruth (contender : Contender) : Bool := contender.selector == "truth"
+/-- Picks the premises from the goal, if the selector is a ground truth. -/
+public def Contender.truth? (contender : Contender) : Option (Goal → Array Name) :=
+  [("truth", Goal.premises), ("naive-truth", Goal.naivePremises)].lookup contender.selector
 
 public def Contender.options (contender : Contender) (options : Options) : Options :=
   let options := mallet.deterministic.set (Select.mallet.model.set options contender.selector) contender.seed.isSome
@@ -95,7 +97,7 @@ def causeOf (result : Result) (remarks : Array Remark) : String :=
 def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
     let start ← IO.monoMsNow
-    let given? := if contender.usesTruth then some goal.premises else none
+    let given? := contender.truth?.map (· goal)
     let (context, result) ← Frontend.search config {} (← goal.start).2 given?
     let millis := (← IO.monoMsNow) - start
     if let some script := result.script? then return { outcome := "proved", millis, script := script.render }

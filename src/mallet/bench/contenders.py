@@ -21,6 +21,10 @@ class Contender(BaseModel):
     settings: dict[str, JsonValue] = {}
     seed: int | None = None
 
+    @property
+    def knows_the_proof(self) -> bool:
+        return self.selector in ("truth", "naive-truth")
+
 
 def _read_value(text: str) -> JsonValue:
     with suppress(ValueError):

@@ -53,8 +53,8 @@ class Summary:
             lines = _median([(proof.script or "").count("\n") + 1 for proof in proofs])
             table.append([label, *self._rate(len(proofs)), times, replays, lines])
         pools = {
-            "Any hammer, pooled": [c.label for c in self._contenders if not c.tactic and c.selector != "truth"],
-            "Any hammer with truth, pooled": [c.label for c in self._contenders if c.selector == "truth"],
+            "Any hammer, pooled": [c.label for c in self._contenders if not c.tactic and not c.knows_the_proof],
+            "Any hammer with truth, pooled": [c.label for c in self._contenders if c.knows_the_proof],
             "Any plain tactic, pooled": [c.label for c in self._contenders if c.tactic],
         }
         for name, labels in pools.items():

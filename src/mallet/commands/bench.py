@@ -56,7 +56,8 @@ def bench(
     sample: Annotated[int | None, typer.Option(min=1, help="Try this many, drawn at random.")] = None,
     states: Annotated[bool, typer.Option("--states", help="Try a goal from the middle of each proof.")] = False,
     selector: Annotated[
-        Texts, typer.Option("--selector", "-s", help="A model, or `truth`. Repeatable.", show_default="shipped")
+        Texts,
+        typer.Option("--selector", "-s", help="A model, `truth` or `naive-truth`. Repeatable.", show_default="shipped"),
     ] = None,
     setting: Annotated[
         Texts, typer.Option("--set", help="An option of `hammer`, as NAME=VALUE or NAME=VALUE,VALUE. Repeatable.")
