@@ -3,14 +3,14 @@ import Lean.Compiler.InitAttr
 import Mallet.Bench.Run
 import Mallet.Dataset.Compiled
 import Mallet.Dataset.Source
-import Mallet.Extract.Indexer
+import Mallet.Premise.Indexer
 import Mallet.Search.Variants
 import Mallet.Worker.Serve
 
 /-! The program that Python runs to read a library, or to prove goals. It takes a job as JSON, and prints JSON lines. -/
 
 namespace Mallet.Reader
-open Lean Extract Dataset
+open Lean Premise Dataset
 
 /-- `src/mallet/corpus/toolchain.py` sends these. -/
 inductive Job where

@@ -4,7 +4,7 @@ import Lean.ReducibilityAttrs
 import Lean.Util.FindExpr
 import Lean.Util.FoldConsts
 import Lean.Util.ReplaceExpr
-import Mallet.Extract.Declared
+import Mallet.Premise.Declared
 
 /-! Using a theorem of the open file without waiting for its proof. -/
 
@@ -22,7 +22,7 @@ def freshConstant (name : Name) : MetaM Expr :=
 /-- `grind` asks each lemma's reducibility, which waits too. A local entry is read first, and a theorem is never
 anything but semireducible. -/
 def settleReducibility : CoreM Unit := do
-  for constant in Extract.declaredHere (← getEnv) do
+  for constant in Premise.declaredHere (← getEnv) do
     if ← isUnfinished constant then
       modifyEnv (reducibilityExtraExt.addLocalEntry · (constant.name, .semireducible))
 

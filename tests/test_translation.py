@@ -9,7 +9,7 @@ from tests.lean import complaints, run_lean
 PRELUDE = """import Mallet
 open Lean Meta Elab Tactic Mallet
 elab "verdict" names:ident* : tactic => withMainContext do
-  let problem ← Translate.problemOf (← getMainGoal) (← names.mapM (realizeGlobalConstNoOverload ·))
+  let problem ← Prover.problemOf (← getMainGoal) (← names.mapM (realizeGlobalConstNoOverload ·))
   let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: ["z3", "cvc5"], millis: 1500 })
   logInfo (answer.body.getObjValD "status").compress
   (← getMainGoal).admit

@@ -5,13 +5,13 @@ import Lean.Meta.Tactic.Util
 import Lean.Parser.Command
 import Lean.Util.CollectLevelParams
 import Mallet.Dataset.Compiled
-import Mallet.Extract.Fact
+import Mallet.Premise.Fact
 import Mallet.Limits
 
 /-! The goals that a library's theorem gives: its statement, or a state from the middle of its proof. -/
 
 namespace Mallet.Bench
-open Lean Elab Meta Dataset Extract
+open Lean Elab Meta Dataset Premise
 
 public structure Goal where
   /-- Closed, so that the kernel can check a proof of it as a theorem. -/

@@ -1,13 +1,13 @@
 module
 public import Mallet.Bench.Trial
-import Mallet.Extract.Indexer
+import Mallet.Premise.Indexer
 import Mallet.Frontend.Search
 import Mallet.Search.Provers
 
 /-! Walks through a file, and stops at each theorem that is asked for. Prints JSON lines. -/
 
 namespace Mallet.Bench
-open Lean Elab Meta Dataset Extract
+open Lean Elab Meta Dataset Premise
 
 public structure Place where
   module : String
@@ -43,7 +43,7 @@ def prepare (seconds : Nat) (contender : Contender) : MetaM Unit := withOptions 
   discard <| Frontend.attemptsOf (← ofExcept (contender.config seconds))
   let probe := (← mkFreshExprMVar (mkConst ``True)).mvarId!
   let warming := withOptions (·.set `mallet.model (if contender.truth?.isSome then "" else contender.selector))
-  if let some (_, notice) := (← warming (Select.select probe 1 Frontend.fullPatience)).notice? then throwError notice
+  if let some (_, notice) := (← warming (Premise.select probe 1 Frontend.fullPatience)).notice? then throwError notice
 
 /-- A tactic that never looks for cancellation can only be stopped with the whole process. -/
 def watched (millis : Nat) (report : Verdict → IO Unit) (action : IO Verdict) : IO Unit := do

@@ -6,7 +6,7 @@ import Lean.Util.ReplaceLevel
 import Mallet.Frontend.Report
 import Mallet.Frontend.Search
 import Mallet.Script.Minimise
-import Mallet.Select.Options
+import Mallet.Premise.Options
 
 /-! One contender on one goal, where the theorem stood. Mallet is not imported there, so a script replays as pasted. -/
 
@@ -31,7 +31,7 @@ public def Contender.truth? (contender : Contender) : Option (Goal → Array Nam
   [("truth", Goal.premises), ("naive-truth", Goal.naivePremises)].lookup contender.selector
 
 public def Contender.options (contender : Contender) (options : Options) : Options :=
-  let options := mallet.deterministic.set (Select.mallet.model.set options contender.selector) contender.seed.isSome
+  let options := mallet.deterministic.set (Premise.mallet.model.set options contender.selector) contender.seed.isSome
   mallet.seed.set options (contender.seed.getD 0)
 
 public structure Verdict where

@@ -1,14 +1,14 @@
 module
-public import Mallet.Extract.Text
+public import Mallet.Premise.Text
 import Lean.LibrarySuggestions.Basic
-import Mallet.Extract.Fact
+import Mallet.Premise.Fact
 import Mallet.Limits
 
 /-! What a dataset takes from finished declarations: signatures, opening states, and the premises of proof terms. -/
 
 public section
 namespace Mallet.Dataset
-open Lean Meta Extract
+open Lean Meta Premise
 
 structure Premise where
   name : String

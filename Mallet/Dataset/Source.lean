@@ -7,7 +7,7 @@ import Lean.Elab.Import
 /-! Elaborates a module's source once more, command by command. -/
 
 namespace Mallet.Dataset
-open Lean Elab Extract
+open Lean Elab Premise
 
 public structure Source where
   file : String

@@ -1,13 +1,13 @@
 module
 public import Lean.Elab.InfoTree.Main
-public import Mallet.Extract.Text
+public import Mallet.Premise.Text
 import Lean.Parser.Term
 import Mallet.Limits
 
 /-! The state before every tactic, and the constants that each tactic names. -/
 
 namespace Mallet.Dataset
-open Lean Elab Meta Extract
+open Lean Elab Meta Premise
 
 public structure Step where
   «theorem» : String

@@ -1,7 +1,7 @@
 module
 public import Mallet.Frontend.Config
 public import Mallet.Search.Basic
-import Mallet.Extract.Fact
+import Mallet.Premise.Fact
 import Mallet.Frontend.Report
 import Mallet.Frontend.Search
 
@@ -17,8 +17,8 @@ def closingMillis : Nat := 500
 /-- A store that is slow or broken must not cost the user a proof. -/
 def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
   let cited := script.parts.filterMap fun | .citation name => some name | _ => none
-  let used := (Extract.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
-  discard <| attempt? learningMillis (some <$> Select.learn goal used.toList.eraseDups.toArray)
+  let used := (Premise.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
+  discard <| attempt? learningMillis (some <$> Premise.learn goal used.toList.eraseDups.toArray)
 
 /-- Closes `goal`, or throws. Says too whether the engine answered. -/
 public def prove (config : Config) (hints : Hints) (goal : MVarId) : TermElabM (Script × Bool) := goal.withContext do

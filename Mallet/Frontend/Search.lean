@@ -31,15 +31,15 @@ public def attemptsOf (config : Config) : CoreM (Array Attempt) := do
 def isCertificateLemma (name : Name) : Bool :=
   [`Nat.ToInt, `Int.Nonneg, `Nat.Simproc].any (·.isPrefixOf name)
 
-def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) : MetaM (Task Select.Selection) := do
-  let select : MetaM Select.Selection := do
-    let selection ← Select.select goal count patience
+def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) : MetaM (Task Premise.Selection) := do
+  let select : MetaM Premise.Selection := do
+    let selection ← Premise.select goal count patience
     return { selection with suggestions := selection.suggestions.filter (!isCertificateLemma ·.name) }
   return (← spawn token select).map (sync := true) (·.toOption.getD {})
 
-def vocabularyFor (hints : Hints) (goal : MVarId) : MetaM Select.Vocabulary := do
+def vocabularyFor (hints : Hints) (goal : MVarId) : MetaM Premise.Vocabulary := do
   if hints.only then return {}
-  let found ← Select.vocabularyOf goal
+  let found ← Premise.vocabularyOf goal
   let keep (names : Array Name) := names.filter fun name =>
     !hints.excluded.contains name && !hints.definitions.contains name
   return { own := keep found.own, imported := keep found.imported, inductives := keep found.inductives,

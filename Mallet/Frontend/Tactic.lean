@@ -37,6 +37,6 @@ declare_config_elab elabConfig Config
 
 end
 
-set_library_suggestions Select.selector
+set_library_suggestions Premise.selector
 
 end Mallet.Frontend

@@ -1,7 +1,7 @@
 module
 public import Mallet.Script.Run
-public import Mallet.Select.Definitions
-public import Mallet.Select.Selector
+public import Mallet.Premise.Definitions
+public import Mallet.Premise.Selector
 import Mallet.Script.Print
 
 /-! What a strategy is, and the ways to combine strategies. -/
@@ -31,11 +31,11 @@ inductive Remark where
 structure Context where
   runner : Runner
   hints : Hints
-  vocabulary : Select.Vocabulary
+  vocabulary : Premise.Vocabulary
   /-- Runs beside the first strategies, which need no premise. -/
-  selection : Task Select.Selection
+  selection : Task Premise.Selection
   /-- Selects anew, for a subgoal. -/
-  select : MVarId → MetaM (Task Select.Selection)
+  select : MVarId → MetaM (Task Premise.Selection)
   /-- Multiplies every strategy's time, when there is more of it than the schedule was tuned for. -/
   stretch : Nat
   remarks : IO.Ref (Array Remark)

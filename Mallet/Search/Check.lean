@@ -2,7 +2,7 @@ module
 public import Mallet.Script.Minimise
 public import Mallet.Search.Basic
 import Lean.Util.FoldConsts
-import Mallet.Extract.Imports
+import Mallet.Premise.Imports
 
 /-! Whether a script is fit to be shown. -/
 
@@ -12,10 +12,10 @@ open Lean Meta
 /-- `import Mallet` brings lemmas and `simp` rules that the pasted script will be without. -/
 def needsMallet (goal : MVarId) (used : NameSet) : MetaM Bool := do
   let env ← getEnv
-  let imports ← Extract.ownImports env
+  let imports ← Premise.ownImports env
   if used.all (imports.sees env) then return false
   -- A goal that is itself about something which only Mallet imports cannot be helped.
-  return (← Select.goalExprs goal).all (·.getUsedConstants.all (imports.sees env))
+  return (← Premise.goalExprs goal).all (·.getUsedConstants.all (imports.sees env))
 
 /-- Runs `close`, judges the proof that it leaves in `goal`, and then undoes it all. -/
 public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) :

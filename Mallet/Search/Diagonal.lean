@@ -1,13 +1,13 @@
 module
 public import Mallet.Search.Basic
 import Lean.Meta.AppBuilder
-import Mallet.Replay.Rebuild
+import Mallet.Prover.Rebuild
 import Mallet.Search.Openings
 
 /-! Diagonal arguments. They need a lambda that is nowhere in the goal, and provers are slow to invent one. -/
 
 namespace Mallet.Search
-open Lean Meta Replay
+open Lean Meta Prover
 
 /-- A term that differs from `value`, whatever that is. -/
 def unlike (value : Expr) : MetaM Expr := do

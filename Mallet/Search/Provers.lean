@@ -1,22 +1,22 @@
 module
 public import Mallet.Search.Basic
-public import Mallet.Translate.Problem
+public import Mallet.Prover.Problem
 import Mallet.Engine.Client
-import Mallet.Replay.Rebuild
-import Mallet.Replay.Steps
+import Mallet.Prover.Rebuild
+import Mallet.Prover.Steps
 import Mallet.Search.Openings
 
 /-! Hands a goal to the engine's provers, and their proof to the replay. -/
 
 namespace Mallet.Search
-open Lean Meta Translate
+open Lean Meta Prover
 
 structure Outcome where
   status : String
   slice : String
   used : Array Nat
-  instances : Array Replay.Substitution
-  inferences : Array Replay.Inference
+  instances : Array Prover.Substitution
+  inferences : Array Prover.Inference
   detail : String
   deriving FromJson
 
@@ -73,8 +73,8 @@ public def prove (slices : List String) (count millis : Nat) (unfolding : Unfold
     -- Noted first, because the time may run out during the replay.
     let place ← context.remarks.modifyGet fun all => (all.size, all.push (.notReplayed outcome.slice shown))
     let script? ← firstOf [
-      Replay.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds),
-      Replay.stepwise problem outcome.inferences (prove bridgeSlices 0 bridgeMillis .nothing rounds)] context goal
+      Prover.rebuildFrom problem used outcome.instances (prove slices count millis unfolding rounds),
+      Prover.stepwise problem outcome.inferences (prove bridgeSlices 0 bridgeMillis .nothing rounds)] context goal
     if script?.isSome then context.remarks.modify (·.set! place .replayed)
     return script?
 
@@ -83,6 +83,6 @@ public def seeding (next : Strategy) : Strategy := naming fun context goal => do
   let some claim := (← hypotheses).back? | return none
   let .forallE _ domain _ _ ← whnfCore claim.type | return none
   let some element ← inhabitant? domain | return none
-  Replay.stating (claim.toExpr.app element) next context goal
+  Prover.stating (claim.toExpr.app element) next context goal
 
 end Mallet.Search

@@ -46,7 +46,7 @@ structure Tree where
   queue : List Job := []
   nodes : Nat := 0
   proved : Std.HashSet Nat := {}
-  selections : Std.HashMap Nat (Task Select.Selection) := {}
+  selections : Std.HashMap Nat (Task Premise.Selection) := {}
   script? : Option Script := none
 
 abbrev TreeM := ReaderT Context (StateRefT Tree MetaM)
@@ -80,11 +80,11 @@ def settle (node : Node) (script : Script) : TreeM Unit := do
   | fork :: above => advance { fork with done := fork.done.push script } above
 
 def fingerprint (goal : MVarId) : MetaM UInt64 := goal.withContext do
-  return hash (← Select.goalExprs goal, (← hypotheses).map (·.userName))
+  return hash (← Premise.goalExprs goal, (← hypotheses).map (·.userName))
 
 /-- Branches are proved apart, so they must share no metavariable. -/
 def standsAlone (goal : MVarId) : MetaM Bool := goal.withContext do
-  isProp (← goal.getType) <&&> return (← Select.goalExprs goal).all (!·.hasExprMVar)
+  isProp (← goal.getType) <&&> return (← Premise.goalExprs goal).all (!·.hasExprMVar)
 
 /-- Says whether the step applied, and led somewhere new. -/
 def branch (node : Node) (step : Step) (priority : Float) : TreeM Bool := do

@@ -1,7 +1,7 @@
 module
 public import Mallet.Dataset.Source
 import Lean.Meta.Closure
-import Mallet.Extract.Indexer
+import Mallet.Premise.Indexer
 import Mallet.Frontend.Run
 import Mallet.Frontend.Search
 import Mallet.Worker.Document
@@ -9,7 +9,7 @@ import Mallet.Worker.Document
 /-! Keeps one file elaborated, and answers questions about its goals: one JSON line in, JSON lines out. -/
 
 namespace Mallet.Worker
-open Lean Elab Meta Dataset Extract
+open Lean Elab Meta Dataset Premise
 
 /-- `src/mallet/api/project.py` sends these. -/
 inductive Request where
@@ -20,9 +20,9 @@ inductive Request where
   | cancel
   deriving FromJson
 
-def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Select.Selection := do
+def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.Selection := do
   let some first := site.goals[0]? | return {}
-  first.run token fun goal => Select.select goal count Frontend.fullPatience
+  first.run token fun goal => Premise.select goal count Frontend.fullPatience
 
 /-- The script's lines, once the kernel has accepted its proof; or else what `hammer` would say. -/
 def proveOne (config : Config) (goal : MVarId) : TermElabM (Except String (List String)) :=

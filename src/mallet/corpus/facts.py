@@ -1,4 +1,4 @@
-"""A table of declarations, as `Mallet/Extract/Fact.lean` describes them."""
+"""A table of declarations, as `Mallet/Premise/Fact.lean` describes them."""
 
 import io
 import json

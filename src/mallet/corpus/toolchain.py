@@ -20,7 +20,7 @@ from mallet.errors import MalletError
 
 PROGRAM = Path(__file__).with_name("Read.lean")
 
-#: As in `Mallet/Extract/Text.lean`.
+#: As in `Mallet/Premise/Text.lean`.
 Printing = Literal["plain", "naive"]
 T = TypeVar("T")
 

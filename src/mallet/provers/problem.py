@@ -1,4 +1,4 @@
-"""Simply typed higher-order problems, as `Mallet/Translate/Term.lean` writes them.
+"""Simply typed higher-order problems, as `Mallet/Prover/Term.lean` writes them.
 
 Symbols and variables are numbers, so no text of the user's ever reaches a prover.
 """

@@ -5,12 +5,12 @@ import Lean.Meta.Match.MatcherInfo
 import Lean.Meta.Tactic.Util
 import Lean.Structure
 import Lean.Util.FoldConsts
-import Mallet.Extract.Fact
+import Mallet.Premise.Fact
 
 /-! What no ranking of theorems returns: the definitions, inductive types and laws that a goal is about. -/
 
 public section
-namespace Mallet.Select
+namespace Mallet.Premise
 open Lean Meta
 
 /-- The target, and the types and values of the hypotheses. -/
@@ -26,7 +26,7 @@ private partial def shownConstants (env : Environment) (term : Expr) : StateM (S
   match term with
   | .const .. | .app .. =>
     if let .const name _ := term.getAppFn then
-      if isInstanceCore env name || (env.findConstVal? name).any (Extract.looksLikeProp env ·.type) then return
+      if isInstanceCore env name || (env.findConstVal? name).any (Premise.looksLikeProp env ·.type) then return
       modify fun (seen, names) => (seen, if names.contains name then names else names.push name)
     else shownConstants env term.getAppFn
     term.getAppArgs.forM (shownConstants env)
@@ -49,7 +49,7 @@ private def isBuiltIn (env : Environment) (name : Name) : Bool :=
 private def isUnfoldable (env : Environment) (name : Name) : Bool :=
   match env.findAsync? name with
   | some info => info.kind == .defn && !env.isProjectionFn name && !isMatcherCore env name &&
-      !Extract.isAuxiliary env name && !isBuiltIn env name &&
+      !Premise.isAuxiliary env name && !isBuiltIn env name &&
       (info.toConstantVal.type.getForallBody.isProp || !info.toConstantVal.type.getForallBody.isSort)
   | none => false
 
@@ -71,7 +71,7 @@ private partial def lawsOf (env : Environment) (name : Name) : Array Name :=
   | none => #[]
   | some info =>
     let own := info.fieldInfo.filter (·.subobject?.isNone) |>.map (·.projFn) |>.filter fun field =>
-      (env.findConstVal? field).any (Extract.looksLikeProp env ·.type)
+      (env.findConstVal? field).any (Premise.looksLikeProp env ·.type)
     -- Deep hierarchies have many paths to one ancestor.
     info.parentInfo.foldl (init := own) fun laws parent =>
       if laws.size > maxLaws then laws else laws ++ (lawsOf env parent.structName).filter (!laws.contains ·)
@@ -94,4 +94,4 @@ def vocabularyOf (goal : MVarId) : MetaM Vocabulary := do
     inductives := types.filter fun name => !isClass env name && (isPredicate name || isOwn name && isStructure env name)
     laws := (types.map (lawsOf env)).filter (·.size ≤ maxLaws) |>.flatten.take (2 * maxLaws) }
 
-end Mallet.Select
+end Mallet.Premise

@@ -9,7 +9,7 @@ import Lean.PrettyPrinter.Delaborator.Builtins
 /-! Premises and states as an encoder reads them. Datasets and the tactic both print with this. -/
 
 public section
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean Meta PrettyPrinter
 
 inductive Printing where
@@ -54,4 +54,4 @@ def printOpening (printing : Printing) (statement : Expr) : MetaM String :=
   forallBoundedTelescope statement (named statement) fun _ target => do
     printState printing (← mkFreshExprMVar target).mvarId!
 
-end Mallet.Extract
+end Mallet.Premise

@@ -5,7 +5,7 @@ import Mallet.Limits
 /-! Which selector the engine is asked for. -/
 
 public section
-namespace Mallet.Select
+namespace Mallet.Premise
 open Lean
 
 register_option mallet.model : String := {
@@ -22,4 +22,4 @@ def chosenModel : CoreM String := do
 
 def isLearning : CoreM Bool := return (← IO.getEnv "MALLET_LEARN") != some "0" && !(← isDeterministic)
 
-end Mallet.Select
+end Mallet.Premise

@@ -2,15 +2,15 @@ module
 public import Lean.Meta.Basic
 import Lean.LibrarySuggestions.Basic
 import Mallet.Engine.Client
-import Mallet.Extract.Imports
-import Mallet.Extract.Local
-import Mallet.Extract.Text
-import Mallet.Select.Options
+import Mallet.Premise.Imports
+import Mallet.Premise.Local
+import Mallet.Premise.Text
+import Mallet.Premise.Options
 
 /-! Asks the engine for premises, and tells it which ones a proof needed. -/
 
-namespace Mallet.Select
-open Lean Meta Extract
+namespace Mallet.Premise
+open Lean Meta
 
 /-- How much of the imported library the engine has read. -/
 public structure Progress where
@@ -119,4 +119,4 @@ public def learn (goal : MVarId) (premises : Array Name) : MetaM Unit := do
     place: $(← describePlace), imports: $(← importedModules) }
   discard <| (← Engine.call "learn" body).read Json
 
-end Mallet.Select
+end Mallet.Premise

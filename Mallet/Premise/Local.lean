@@ -1,13 +1,13 @@
 module
 public import Lean.Meta.Basic
-public import Mallet.Extract.Fact
+public import Mallet.Premise.Fact
 import Lean.Meta.Tactic.Simp.Attr
-import Mallet.Extract.Declared
+import Mallet.Premise.Declared
 
 /-! The open file's declarations, from the live environment. Nothing here waits for a proof. -/
 
 public section
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean Meta
 
 structure LocalFact where
@@ -39,4 +39,4 @@ def localFacts : MetaM (Array LocalFact) := do
     let digest := keyOf (hash (name, type, value?, isSimp))
     return some { name, isTheorem, isFinished := info?.isSome, digest, describe }
 
-end Mallet.Extract
+end Mallet.Premise

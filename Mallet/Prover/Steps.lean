@@ -1,18 +1,18 @@
 module
-public import Mallet.Replay.Instances
+public import Mallet.Prover.Instances
 public import Mallet.Search.Basic
 import Lean.Meta.Tactic.Clear
 import Mallet.Script.Print
 
 /-! Follows a long proof step by step: each lemma that the prover derived becomes a `have`. -/
 
-namespace Mallet.Replay
-open Lean Meta Search Translate
+namespace Mallet.Prover
+open Lean Meta Search
 
 /-- As in `src/mallet/provers/derivation.py`. -/
 public structure Inference where
   /-- The last inference has none: it gives the goal. -/
-  claim : Option Translate.Term
+  claim : Option Prover.Term
   /-- The problem's facts and the earlier inferences that it follows from. -/
   facts : Array Nat
   earlier : Array Nat
@@ -67,4 +67,4 @@ public def stepwise (problem : Problem) (inferences : Array Inference) (prove : 
     if let some (head, next) := added? then (steps, current) := (steps.push { head, isOptional := true }, next)
   return none
 
-end Mallet.Replay
+end Mallet.Prover

@@ -1,5 +1,5 @@
 module
-public import Mallet.Translate.Problem
+public import Mallet.Prover.Problem
 import Lean.Meta.AppBuilder
 import Lean.Meta.Check
 import Mallet.Limits
@@ -7,11 +7,11 @@ import Mallet.Script.Print
 
 /-! Turns a prover's terms back into Lean's: its instances into proofs, and its lemmas into claims. -/
 
-namespace Mallet.Replay
-open Lean Meta Translate
+namespace Mallet.Prover
+open Lean Meta
 
 /-- Terms for some of an axiom's variables. -/
-public abbrev Substitution := Array (Nat × Translate.Term)
+public abbrev Substitution := Array (Nat × Prover.Term)
 
 def operations : List (String × Name) :=
   [("add", ``HAdd.hAdd), ("sub", ``HSub.hSub), ("mul", ``HMul.hMul), ("div", ``HDiv.hDiv), ("mod", ``HMod.hMod),
@@ -29,7 +29,7 @@ def typeOf (signature : Signature) : Ty → MetaM Expr
 
 /-- `expected?` decides the type of numerals and of a lambda's variable. -/
 partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr)
-    (term : Translate.Term) : MetaM Expr := do
+    (term : Prover.Term) : MetaM Expr := do
   let claim := rebuild signature bound (some (.sort 0))
   let typeOr (sort : Ty) := expected?.getD (mkConst (if sort == .nat then ``Nat else ``Int))
   match term with
@@ -63,7 +63,7 @@ partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expect
     mkAppM relation #[left, ← rebuild signature bound (← inferType left) b]
   | .bind .. => throwError "a quantifier"
 where
-  applied (head : Translate.Term) (args : List Translate.Term) : MetaM Expr := do
+  applied (head : Prover.Term) (args : List Prover.Term) : MetaM Expr := do
     let mut (result, slots) ← match head with
       | .sym number =>
         signature.symbols[number]?.elim (throwError "unknown symbol") fun s => pure (s.function, s.slots.toList)
@@ -80,16 +80,16 @@ where
       | _, [] => break
     return result
 
-public def claimOf (signature : Signature) (formula : Translate.Term) : MetaM Expr := do
+public def claimOf (signature : Signature) (formula : Prover.Term) : MetaM Expr := do
   let claim ← instantiateMVars (← rebuild signature [] (some (.sort 0)) formula)
   check claim
   return claim
 
 /-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
-partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Translate.Term) :
+partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Prover.Term) :
     MetaM Expr := do
   let (.forallE name domain _ _) ← whnfR (← inferType proof) | return proof
-  let abstract (rest : Translate.Term) := withLocalDeclD name domain fun x => do
+  let abstract (rest : Prover.Term) := withLocalDeclD name domain fun x => do
     mkLambdaFVars #[x] (← specialise signature substitution (proof.beta #[x]) rest)
   match formula with
   | .op "imp" #[_, rest] => abstract rest
@@ -103,12 +103,12 @@ partial def specialise (signature : Signature) (substitution : Substitution) (pr
   | _ => return proof
 
 /-- How many hypotheses stand before the outer quantifier of this variable. -/
-def depthOf? (number : Nat) : Translate.Term → Option Nat
+def depthOf? (number : Nat) : Prover.Term → Option Nat
   | .bind "forall" own _ rest => if own == number then some 0 else depthOf? number rest
   | .op "imp" #[_, rest] => (depthOf? number rest).map (· + 1)
   | _ => none
 
-public def binds (number : Nat) (formula : Translate.Term) : Bool := (depthOf? number formula).isSome
+public def binds (number : Nat) (formula : Prover.Term) : Bool := (depthOf? number formula).isSome
 
 def maxJoined : Nat := 12
 
@@ -128,4 +128,4 @@ public def instanceProof? (problem : Problem) (substitution : Substitution) : Me
   let some { proof? := some proof, formula, .. } := problem.axioms.find? (binds number ·.formula) | return none
   quietly? do return (← instantiateMVars (← specialise problem.signature substitution proof formula)).eta
 
-end Mallet.Replay
+end Mallet.Prover

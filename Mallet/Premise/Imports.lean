@@ -4,7 +4,7 @@ public import Lean.Environment
 /-! What the user's file would still import once `import Mallet` is gone. -/
 
 public section
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean
 
 /-- For each module of an environment, whether the file sees it without Mallet's help. -/
@@ -41,4 +41,4 @@ def Imports.sees (imports : Imports) (env : Environment) (name : Name) : Bool :=
 def Imports.modules (imports : Imports) (env : Environment) : Array Name :=
   (env.header.modules.zip imports.visible).filterMap fun (i, visible) => if visible then some i.module else none
 
-end Mallet.Extract
+end Mallet.Premise

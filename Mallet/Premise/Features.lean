@@ -6,7 +6,7 @@ The features of a statement, as the selector sees it. They are read off the synt
 type inference, so that a whole library takes seconds. `src/mallet/corpus/facts.py` decodes them.
 -/
 
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean
 
 inductive Kind where
@@ -204,4 +204,4 @@ public def describeMeaning (env : Environment) (bodies : Array Expr) (parents : 
     for body in bodies do visitAnew .conclusion body
     return (0, 0)
 
-end Mallet.Extract
+end Mallet.Premise

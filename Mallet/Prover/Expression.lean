@@ -1,5 +1,5 @@
 module
-public import Mallet.Translate.Signature
+public import Mallet.Prover.Signature
 import Lean.Meta.AppBuilder
 import Lean.Meta.SynthInstance
 import Lean.Meta.Transform
@@ -7,11 +7,11 @@ import Lean.Meta.WHNF
 import Lean.ProjFns
 import Lean.Structure
 import Lean.Util.CollectFVars
-import Mallet.Extract.Features
+import Mallet.Premise.Features
 
 /-! From Lean terms to simply typed ones. Whatever does not fit becomes an atom. -/
 
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean Meta
 
 public abbrev Typed := Term × Ty
@@ -27,7 +27,7 @@ public def isKind (type : Expr) : Bool :=
 /-- Whether the bound variable `index` matters to `type`, other than through proofs. -/
 def shapes (env : Environment) (index : Nat) : Expr → Bool
   | .forallE _ domain body _ =>
-    (domain.hasLooseBVar index && !isDecidability domain && !Extract.looksLikeProp env domain) ||
+    (domain.hasLooseBVar index && !isDecidability domain && !Premise.looksLikeProp env domain) ||
       shapes env (index + 1) body
   | type => type.hasLooseBVar index
 
@@ -211,4 +211,4 @@ partial def applyTo (function : Expr) (args : Array Expr) : TranslateM Typed := 
 
 end
 
-end Mallet.Translate
+end Mallet.Prover

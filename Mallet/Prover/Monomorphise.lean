@@ -7,11 +7,11 @@ import Lean.ProjFns
 import Lean.Util.ForEachExpr
 import Lean.Util.ReplaceLevel
 import Mallet.Limits
-import Mallet.Translate.Expression
+import Mallet.Prover.Expression
 
 /-! Specialises a polymorphic lemma to the types and instances of a goal. -/
 
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean Meta
 
 /-- The applications of each constant in the goal, which a lemma's own are matched against. -/
@@ -138,4 +138,4 @@ where
     notM (isProp candidate) <&&> notM (Option.isSome <$> isClass? candidate) <&&>
       isDefEqGuarded (← inferType undecided) (← inferType candidate)
 
-end Mallet.Translate
+end Mallet.Prover

@@ -1,5 +1,5 @@
 module
-public import Mallet.Replay.Instances
+public import Mallet.Prover.Instances
 public import Mallet.Search.Basic
 import Mallet.Script.Print
 import Mallet.Search.Backward
@@ -8,8 +8,8 @@ import Mallet.Search.Openings
 
 /-! Rebuilds a prover's proof with core tactics: first from the facts that it used, then from their instances. -/
 
-namespace Mallet.Replay
-open Lean Meta Search Translate
+namespace Mallet.Prover
+open Lean Meta Search
 
 /-- States `proof` as a hypothesis, in the plainest way that gives it the same type. -/
 def state? (runner : Runner) (goal : MVarId) (proof : Expr) : MetaM (Option (String × MVarId)) := goal.withContext do
@@ -66,4 +66,4 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
       if steps.any (·.head.startsWith "obtain") then [again] else []
   return (← finish context current).map (·.after steps)
 
-end Mallet.Replay
+end Mallet.Prover

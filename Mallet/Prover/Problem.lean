@@ -1,19 +1,19 @@
 module
-public import Mallet.Translate.Signature
+public import Mallet.Prover.Signature
 import Lean.Meta.AppBuilder
 import Lean.Meta.Eqns
 import Lean.Meta.Tactic.Util
 import Lean.Meta.Transform
 import Mallet.Limits
-import Mallet.Select.Definitions
-import Mallet.Translate.Expression
-import Mallet.Translate.Inductives
-import Mallet.Translate.Monomorphise
+import Mallet.Premise.Definitions
+import Mallet.Prover.Expression
+import Mallet.Prover.Inductives
+import Mallet.Prover.Monomorphise
 import Mallet.Unfinished
 
 /-! A goal and its premises as one problem. A fact that cannot be translated is left out. -/
 
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean Meta
 
 public inductive Origin where
@@ -122,7 +122,7 @@ def Problem.addInhabitants (problem : Problem) : MetaM Problem :=
     problem.add { origin := .context, statement := ← mkEq element element }
 
 public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := goal.withContext <| withNewMCtxDepth do
-  let occurrences : Occurrences := (← Select.goalExprs goal).foldl (·.add (← getEnv)) {}
+  let occurrences : Occurrences := (← Premise.goalExprs goal).foldl (·.add (← getEnv)) {}
   let claims := (← contextClaims goal occurrences) ++ (← premiseClaims premises occurrences)
   let mut problem ← claims.foldlM Problem.add { axioms := #[], signature := {} }
   let env ← getEnv
@@ -135,4 +135,4 @@ public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := 
         problem ← problem.add { origin := .context, statement }
   problem.addInhabitants
 
-end Mallet.Translate
+end Mallet.Prover

@@ -1,16 +1,16 @@
 module
 public import Lean.LibrarySuggestions.Basic
 import Lean.LibrarySuggestions.SineQuaNon
-import Mallet.Extract.Imports
-import Mallet.Extract.Local
+import Mallet.Premise.Imports
+import Mallet.Premise.Local
 import Mallet.Limits
-public import Mallet.Select.Ranked
+public import Mallet.Premise.Ranked
 
 /-! Premise selection: the engine's ranker, with Lean's own selector to fill in for it. -/
 
 public section
-namespace Mallet.Select
-open Lean Meta LibrarySuggestions Extract
+namespace Mallet.Premise
+open Lean Meta LibrarySuggestions
 
 structure Selection where
   suggestions : Array Suggestion := #[]
@@ -76,4 +76,4 @@ def selector : Selector := fun goal config => do
   selection.report
   return kept.take config.maxSuggestions
 
-end Mallet.Select
+end Mallet.Premise

@@ -1,12 +1,12 @@
 module
-public import Mallet.Extract.Fact
+public import Mallet.Premise.Fact
 import Lean.LibrarySuggestions.Basic
 import Lean.Meta.Instances
 import Lean.Meta.Tactic.Simp.Attr
 
 /-! Reads compiled modules for the index. Prints one JSON line a module. -/
 
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean Meta LibrarySuggestions
 
 def globalEntries {α : Type} (entries : Array (ScopedEnvExtension.Entry α)) : Array α :=
@@ -57,4 +57,4 @@ public partial def printImports (roots : Array Name) : IO Unit := do
     printLine <| json% { module: $module, imports: $imports, denied: $(isDeniedModule env module) }
   (roots.forM visit).run' {}
 
-end Mallet.Extract
+end Mallet.Premise

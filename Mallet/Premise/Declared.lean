@@ -4,7 +4,7 @@ import all Lean.Environment
 
 /-! The open file's constants. Lean's `getLocalConstantInfos` is quadratic in those that are not theorems. -/
 
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean
 
 /-- A constant's list has what is nested under it, and then all that came before it. -/
@@ -21,4 +21,4 @@ partial def gather (constants : AsyncConsts) (found : Array AsyncConstantInfo ×
 /-- In order. -/
 public def declaredHere (env : Environment) : Array AsyncConstantInfo := (gather env.asyncConsts (#[], {})).1
 
-end Mallet.Extract
+end Mallet.Premise

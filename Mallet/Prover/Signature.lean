@@ -1,13 +1,13 @@
 module
 public import Lean.Meta.Basic
-public import Mallet.Translate.Term
+public import Mallet.Prover.Term
 import Lean.HeadIndex
 import Lean.Meta.WHNF
 
 /-! The sorts and symbols of a problem. Whatever is definitionally equal gets one number. -/
 
 public section
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean Meta
 
 /-- What becomes of one argument of a Lean function. -/
@@ -82,4 +82,4 @@ def symbolFor (symbol : Symbol) : TranslateM Term := do
   modify ({ · with symbols := symbols.push symbol, symbolsByHead := symbolsByHead.insert key (rivals.push symbols.size) })
   return .sym symbols.size
 
-end Mallet.Translate
+end Mallet.Prover

@@ -6,7 +6,7 @@ import Lean.Structure
 /-! What an inductive type's constructors and projections satisfy. `grind` knows all this, so none of it
 needs a proof. -/
 
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean Meta
 
 def maxConstructors : Nat := 8
@@ -45,4 +45,4 @@ public def exhaustion? (value : Expr) : MetaM (Option Expr) := do
     fields.foldrM (init := ← mkEq value built) fun field body => do mkAppM ``Exists #[← mkLambdaFVars #[field] body])
   return some (cases.foldr mkOr (mkConst ``False))
 
-end Mallet.Translate
+end Mallet.Prover

@@ -4,7 +4,7 @@ public import Lean.Data.Json
 /-! Simply typed higher-order logic, as `src/mallet/provers/problem.py` reads it. -/
 
 public section
-namespace Mallet.Translate
+namespace Mallet.Prover
 open Lean
 
 inductive Ty where
@@ -69,4 +69,4 @@ partial def Term.parse (json : Json) : Except String Term := do
 
 instance : FromJson Term := ⟨Term.parse⟩
 
-end Mallet.Translate
+end Mallet.Prover

@@ -1,6 +1,6 @@
 module
 public import Lean.Data.Json
-public import Mallet.Extract.Features
+public import Mallet.Premise.Features
 import Lean.AuxRecursor
 import Lean.DeclarationRange
 import Lean.Linter.Deprecated
@@ -14,7 +14,7 @@ import Lean.Util.FoldConsts
 /-! What the engine is told about one declaration. -/
 
 public section
-namespace Mallet.Extract
+namespace Mallet.Premise
 open Lean
 
 structure Fact where
@@ -151,4 +151,4 @@ def describeInstance (env : Environment) (info : ConstantInfo) : StateM Signatur
     |>.mapM fun (field, body) => meaning (mixHash field.hash subject.hash) #[body] #[]
   return defined.push (← meaning subject.hash #[] (ancestors env brought #[brought]))
 
-end Mallet.Extract
+end Mallet.Premise
