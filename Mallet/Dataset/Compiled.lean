@@ -2,6 +2,7 @@ module
 public import Mallet.Premise.Text
 import Lean.LibrarySuggestions.Basic
 import Mallet.Premise.Fact
+import Mallet.Premise.Logic
 import Mallet.Limits
 
 /-! What a dataset takes from finished declarations: signatures, opening states, and the premises of proof terms. -/
@@ -21,7 +22,8 @@ structure Premise where
 
 /-- Basic logic, metaprogramming, instances and what is deprecated. -/
 def isBlacklisted (env : Environment) (module name : Name) : Bool :=
-  isBasicLogic module || LibrarySuggestions.isDeniedPremise env name (allowPrivate := true) || isInstanceCore env name
+  LibrarySuggestions.isDeniedPremise env name (allowPrivate := true) || isInstanceCore env name ||
+    (env.findConstVal? name).any (isBasicLogic env module ·.type)
 
 /-- The naive variant has no blacklist. -/
 def premisesOf (printing : Printing) (module : Name) (names : Array Name) : MetaM (Array Premise) := do

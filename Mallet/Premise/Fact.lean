@@ -75,11 +75,6 @@ def isWritten (env : Environment) (name : Name) : Bool :=
     range.pos != shown.pos && range.endPos != shown.endPos && (List.range components.length).any fun dropped =>
       (".".intercalate (components.drop dropped)).length + shown.pos.column == shown.endPos.column
 
-/-- Modules of basic logic, which every prover and tactic knows without being told. -/
-def isBasicLogic (module : Name) : Bool :=
-  [`Init.Prelude, `Init.Core, `Init.PropLemmas, `Init.SimpLemmas, `Init.Classical, `Init.ByCases,
-    `Init.Omega, `Init.Grind].any (·.isPrefixOf module)
-
 /-- The theorems in a proof, looking through auxiliary and private lemmas. -/
 partial def citedTheorems (env : Environment) (proof : Expr) : Array Name :=
   (visit proof ({}, #[])).2

@@ -3,6 +3,7 @@ public import Mallet.Premise.Fact
 import Lean.LibrarySuggestions.Basic
 import Lean.Meta.Instances
 import Lean.Meta.Tactic.Simp.Attr
+import Mallet.Premise.Logic
 
 /-! Reads compiled modules for the index. Prints one JSON line a module. -/
 
@@ -13,7 +14,7 @@ def globalEntries {α : Type} (entries : Array (ScopedEnvExtension.Entry α)) : 
   entries.filterMap fun | .global entry => some entry | .scoped .. => none
 
 def describeModule (env : Environment) (index : ModuleIdx) : StateM Signatures (Array Fact) := do
-  let isBasic := isBasicLogic env.header.modules[index.toNat]!.module
+  let module := env.header.modules[index.toNat]!.module
   let simpLemmas := NameSet.ofArray <| globalEntries (simpExtension.ext.getModuleEntries env index)
     |>.filterMap fun | .thm lemma => some lemma.origin.key | _ => none
   let instances := NameSet.ofArray <| globalEntries (instanceExtension.ext.getModuleEntries env index)
@@ -24,7 +25,7 @@ def describeModule (env : Environment) (index : ModuleIdx) : StateM Signatures (
     let described ← if instances.contains name then describeInstance env info
       else if !isWorthKnowing env name || isDeniedPremise env name (allowPrivate := true) then pure #[]
       else if info matches .thmInfo _ || (info matches .axiomInfo _ && looksLikeProp env info.type) then
-        if isBasic then continue
+        if isBasicLogic env module info.type then continue
         pure #[← describeTheorem env name info.type (info.value? (allowOpaque := true)) (simpLemmas.contains name)]
       else Option.toArray <$> describeDefinition? env info
     for fact in described do
