@@ -96,7 +96,7 @@ def test_a_full_cache_costs_only_time(cache):
     # No file that the engine writes may pass a few kilobytes.
     subprocess.run(["sh", "-c", "ulimit -f 8 && mallet engine start"], check=True)
     assert proves_cleanly(MALLET_LEARN="1")
-    assert not list(cache.glob("index-1/.*"))
+    assert not list(cache.glob("index-*/.*"))
 
 
 def test_a_cache_that_cannot_be_written_names_the_cure(tmp_path):

@@ -1,9 +1,13 @@
-"""The cache folder, and safe writing."""
+"""The cache folder, safe writing, and the checksums that tell what must be made again."""
 
 import os
 import secrets
 import shutil
+import zlib
+from collections.abc import Iterable
 from pathlib import Path
+
+CHECKSUM_BYTES = 4
 
 
 def cache_folder() -> Path:
@@ -24,3 +28,22 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(CHECKSUM_BYTES)
+
+
+def seal(content: bytes) -> bytes:
+    return _checksum(content) + content
+
+
+def unseal(sealed: bytes) -> bytes | None:
+    """What was sealed, unless it has been damaged since."""
+    content = sealed[CHECKSUM_BYTES:]
+    return content if content and sealed[:CHECKSUM_BYTES] == _checksum(content) else None
+
+
+def checksums_of(files: Iterable[Path]) -> bytes:
+    """For files that others read, and that therefore cannot be sealed."""
+    return b"".join(_checksum(file.read_bytes()) for file in sorted(files) if file.is_file())

@@ -15,8 +15,10 @@ app = typer.Typer(help="Show or prune the cache folder.", invoke_without_command
 
 #: What is made again when it is missing. By exact name, as the folder may hold a user's own files too.
 REMADE = {
-    "index-1": "The facts and signatures of modules",
-    "embeddings-1": "The embeddings of signatures",
+    "index-1": "The index of an older Mallet",
+    "index-2": "The facts and signatures of modules",
+    "embeddings-1": "The embeddings of an older Mallet",
+    "embeddings-2": "The embeddings of signatures",
     "encoders-1": "Encoders that were exported",
     "packages-1": "Mallet's Lean package, for a wheel",
 }

@@ -47,6 +47,15 @@ def check_cache() -> str:
     return f"{cache}, with {free >> 30} GiB free"
 
 
+def check_index() -> str:
+    from mallet.corpus.store import Store
+
+    store = Store(cache_folder())
+    damaged = store.discard_damaged()
+    whole = f"{len(store.entries())} whole entries"
+    return f"{whole}, and {len(damaged)} damaged, now deleted, to be made again when needed" if damaged else whole
+
+
 def check_engine() -> str:
     address = launch.start(cache_folder())
     if (version := (address.call("ping") or {}).get("version", "older")) != __version__:
@@ -95,11 +104,12 @@ def passes(name: str, check: Callable[[], str]) -> bool:
 
 
 def doctor() -> None:
-    """Check Lean, the cache, the selector, the engine and the provers. Exits with 1 if one needs a cure."""
+    """Check Lean, the cache, the index, the selector, the engine and the provers. Exits with 1 if one needs a cure."""
     model = os.environ.get("MALLET_MODEL") or "shipped"
     verdicts = [
         passes("Lean", check_lean),
         passes("cache", check_cache),
+        passes("index", check_index),
         passes("selector", partial(check_model, model)),
     ]
     if url := os.environ.get("MALLET_SERVER"):

@@ -12,13 +12,13 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from mallet.cache import write_atomically
+from mallet.cache import seal, unseal, write_atomically
 from mallet.corpus.facts import Facts
 from mallet.corpus.toolchain import Printing, Toolchain, read_each
 from mallet.errors import MalletError
 
 # Raise it whenever the facts or their features change. Each version has a folder of its own.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 # A `module` keeps its positions in the second part, and its proofs in the third.
 PARTS = (".olean", ".olean.server", ".olean.private")
 NAME_COMPONENT = re.compile(r"«([^»]*)»|([^.]+)")
@@ -47,9 +47,7 @@ class Store:
         self.cache, self._folder = cache, cache / f"index-{INDEX_VERSION}"
         self._lock = threading.Lock()
         # Hashing a big library takes seconds, so a hash is kept for as long as its files are untouched.
-        self._stamps: dict[str, tuple[list[int], str]] = {}
-        with suppress(OSError, ValueError):
-            self._stamps = json.loads((self._folder / "stamps.json").read_bytes())
+        self._stamps: dict[str, tuple[list[int], str]] = json.loads(self._read("stamps") or "{}")
 
     def digests(self, toolchain: Toolchain, modules: Sequence[str]) -> dict[str, str]:
         """The content hash of each module that is built."""
@@ -69,15 +67,23 @@ class Store:
                     self._stamps[stem], changed = (stamp, _hash(stem)), True
                 found[module] = self._stamps[stem][1]
             if changed:
-                self._write("stamps.json", json.dumps(self._stamps).encode())
+                self._write("stamps", json.dumps(self._stamps).encode())
         return found
 
     def load(self, digest: str) -> Facts | None:
         """A missing or damaged entry gives `None`, and is then simply made again."""
-        try:
-            return Facts.from_bytes((self._folder / f"{digest}.facts").read_bytes())
-        except (OSError, ValueError, EOFError):
-            return None
+        content = self._read(f"{digest}.facts")
+        return Facts.from_bytes(content) if content else None
+
+    def entries(self) -> list[Path]:
+        """Without the drafts of those that are being written."""
+        return sorted(self._folder.glob("[!.]*"))
+
+    def discard_damaged(self) -> list[Path]:
+        damaged = [entry for entry in self.entries() if self._read(entry.name) is None]
+        for entry in damaged:
+            entry.unlink(missing_ok=True)
+        return damaged
 
     def index(self, toolchain: Toolchain, digests: dict[str, str]) -> Iterator[tuple[str, Facts | MalletError]]:
         """Reads and caches modules."""
@@ -100,15 +106,14 @@ class Store:
         def read(modules: Sequence[str]) -> Iterator[tuple[str, list[Premise]]]:
             for line in toolchain.run("signatures", modules=modules, printing=printing):
                 printed = _Printed.model_validate_json(line)
-                self._write(f"{digests[printed.module]}.{printing}.json", line)
+                self._write(f"{digests[printed.module]}.{printing}", line)
                 yield printed.module, printed.premises
 
         missing = []
         for module, digest in digests.items():
-            try:
-                line = (self._folder / f"{digest}.{printing}.json").read_bytes()
+            if line := self._read(f"{digest}.{printing}"):
                 yield module, _Printed.model_validate_json(line).premises
-            except (OSError, ValueError):
+            else:
                 missing.append(module)
         yield from read_each(read, missing)
 
@@ -121,10 +126,16 @@ class Store:
                 raise premises
             yield module, {premise.name: premise.signature for premise in premises}
 
+    def _read(self, name: str) -> bytes | None:
+        try:
+            return unseal((self._folder / name).read_bytes())
+        except OSError:
+            return None
+
     def _write(self, name: str, content: bytes) -> None:
         # A full or read-only cache costs time at the next start, and nothing else.
         with suppress(OSError):
-            write_atomically(self._folder / name, content)
+            write_atomically(self._folder / name, seal(content))
 
 
 def _home(toolchain: Toolchain, root: str) -> str | None:
