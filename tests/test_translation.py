@@ -10,7 +10,8 @@ PRELUDE = """import Mallet
 open Lean Meta Elab Tactic Mallet
 elab "verdict" names:ident* : tactic => withMainContext do
   let problem ← Prover.problemOf (← getMainGoal) (← names.mapM (realizeGlobalConstNoOverload ·))
-  let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: ["z3", "cvc5"], millis: 1500 })
+  let slices := ["z3", "cvc5", "cvc5-higher-order"]
+  let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: 1500 })
   logInfo (answer.body.getObjValD "status").compress
   (← getMainGoal).admit
 set_option warn.sorry false
@@ -19,6 +20,8 @@ class Magma (M : Type) where op : M → M → M
 class Commutative (M : Type) extends Magma M where comm : ∀ a b, op a b = op b a
 inductive Colour | red | green
 def half : Nat → Nat | n + 2 => half n + 1 | _ => 0
+structure Real where value : Nat
+instance : Add Real := ⟨fun a _ => a⟩
 def Dual := Nat
 instance : LE Dual := ⟨fun a b : Nat => b ≤ a⟩
 instance : OfNat Dual 0 := ⟨(0 : Nat)⟩
@@ -29,6 +32,13 @@ TRUE = {
     "division by zero": "(a : Int) : a / 0 = 0 ∧ a % 0 = a := by verdict",
     "negative division": ": (-7 : Int) / 2 = -4 ∧ (7 : Int) % -2 = 1 := by verdict",
     "rationals": "(x : Rat) (h : 0 < x) : x / 2 < x := by verdict",
+    "between rationals": "(x y : Rat) (h : x < y) : ∃ z, x < z ∧ z < y := by verdict",
+    "a monotone function": "(f : Rat → Rat) (h : ∀ a b, a ≤ b → f a ≤ f b) (x) : f x ≤ f (x + 1 / 2) := by verdict",
+    "a rational square": "(x : Rat) : 0 ≤ x * x := by verdict",
+    "a law of products": "(p : Rat → Prop) (h : ∀ a b, p (a * b)) (x y : Rat) : p (x * y) := by verdict",
+    "an element with a proof": "(n) (g : 0 < n) (p : Fin n → Prop) (h : ∀ i, p i) : p ⟨0, g⟩ := by verdict",
+    "an element under a condition": "{α} (l : List α) (p : α → Prop) (h : ∀ a, p a) : ∀ i (g : i < l.length), p l[i]"
+    " := by verdict",
     "casts": "(f : Nat → Nat) (n : Nat) : (0 : Int) ≤ f n := by verdict",
     "polymorphism": "(xs : List Nat) (ys : List Bool) : xs.reverse.length + ys.length = xs.length + ys.reverse.length"
     " := by verdict List.length_reverse",
@@ -48,6 +58,12 @@ FALSE = {
     "an empty type": "{α} (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := by verdict",
     "a type synonym": "(a : Dual) : 0 ≤ a := by verdict",
     "another instance": "{M} (i j : Magma M) (a : M) : i.op a a = j.op a a := by verdict",
+    "a rational root": ": ∃ x : Rat, x * x = 2 := by verdict",
+    "no rational root": "(h : ∀ x : Rat, x ^ 2 ≠ 2) : False := by verdict",
+    "a root by division": "(h : ∀ x : Rat, 0 < x → 2 / x ≠ x) : False := by verdict",
+    "reals of one's own": "(x y : Real) : x + y = y + x := by verdict",
+    "an assumed order": "[LE Nat] (n : Nat) : n ≤ n := by verdict",
+    "a partial function": "(n) (h : ∀ k (g : k < n), (Fin.mk k g).val = k) : ∃ i : Fin n, True := by verdict",
     "functions on naturals": "(h : ∀ f : Nat → Nat, 0 ≤ f 0) : False := by verdict",
 }
 

@@ -1,6 +1,7 @@
 module
 public import Mallet.Prover.Signature
 import Lean.Meta.AppBuilder
+import Lean.Meta.CollectFVars
 import Lean.Meta.SynthInstance
 import Lean.Meta.Transform
 import Lean.Meta.WHNF
@@ -43,6 +44,20 @@ def slotsOf (function : Expr) (args : Array Expr) : MetaM (Array Slot) := do
     if arg.isLambda then type ← Core.betaReduce type
   return slots
 
+def markPartial (head : Term) : TranslateM Unit := do
+  if let .sym number := head then modify fun s => { s with partialSymbols := s.partialSymbols.insert number }
+
+def maxConditionalWitnesses : Nat := 4
+
+def noteWitness (sort : Ty) (term : Expr) : TranslateM Unit := do
+  unless ← mentionsBound term do return ← modify fun s => { s with witnesses := s.witnesses.push (sort, term) }
+  if (← get).conditionalWitnesses.countP (·.1 == sort) ≥ maxConditionalWitnesses then return
+  let needed ← sortFVarIds <| (← (collectFVars {} term).addDependencies).fvarIds.filter (← read).contains
+  let isInhabited ← mkAppM ``Exists #[.lam `x (← inferType term) (mkConst ``True) .default]
+  let claim := (sort, ← mkForallFVars (needed.map .fvar) isInhabited)
+  unless (← get).conditionalWitnesses.contains claim do
+    modify fun s => { s with conditionalWitnesses := s.conditionalWitnesses.push claim }
+
 /-- An opaque symbol, applied to the bound variables in `term`. -/
 def atom (term : Expr) : TranslateM Typed := do
   let bound ← read
@@ -50,11 +65,16 @@ def atom (term : Expr) : TranslateM Typed := do
   let sort ← sortOf (← inferType term)
   let function := free.foldr (init := term) fun (x, _) body => .lam `x (.sort 0) (body.abstract #[x]) .default
   let head ← symbolFor { function, slots := #[], type := free.foldr (.arrow ·.2.2 ·) sort }
+  if term.hasAnyFVar (bound[·]? == some none) then markPartial head
   return (head.app (free.map (.var ·.2.1)), sort)
 
 def isStandard (inst : Expr) : TranslateM Bool := do
   if let some known := (← get).standardInstances[inst]? then return known
-  let standard ← (← synthInstance? (← inferType inst)).elim (pure false) (withDefault <| isDefEq inst ·)
+  let env ← getEnv
+  -- A hypothesis or the open file may put an operation of its own in the usual one's place.
+  let usual? := (← synthInstance? (← inferType inst)).filter fun usual =>
+    !usual.hasFVar && usual.getUsedConstants.all env.isImportedConst
+  let standard ← usual?.elim (pure false) (withDefault <| isDefEq inst ·)
   modify fun s => { s with standardInstances := s.standardInstances.insert inst standard }
   return standard
 
@@ -67,6 +87,10 @@ def holds (value : Expr) : Expr := mkApp3 (mkConst ``Eq [1]) (mkConst ``Bool) va
 
 /-- Literal powers up to this are multiplied out. -/
 def maxExponent : Nat := 4
+
+/-- The operands of a product, or the divisor of a quotient, that make it nonlinear if they are all unknown. -/
+def nonlinearOperands (operation : String) (args : Array Expr) : Array Expr :=
+  if operation == "mul" then args else if operation == "div" then args.drop 1 else #[]
 
 mutual
 
@@ -151,9 +175,15 @@ partial def arithmetic? (term : Expr) : TranslateM (Option Typed) := do
     build (← sortOf type)
   let operation (name : String) (type inst : Expr) (args : Array Expr) (result? : Option Ty := none) :=
     onNumbers type inst fun sort => do
+      let operands := if (← whnfR type).isConstOf `Rat then nonlinearOperands name args else #[]
+      -- `∀ x, x * x ≠ 2` is false of the reals, so such a product stays an opaque symbol.
+      if !operands.isEmpty && (← operands.allM mentionsBound) then return none
       let typed ← args.mapM translate
       if typed.any (·.2 != sort) || (name == "mod" && sort == .real) then return none
-      return some (.op name (typed.map (·.1)), result?.getD sort)
+      let result := Term.op name (typed.map (·.1))
+      unless operands.isEmpty || (← mentionsBound term) || (← get).rationalProducts.any (·.1 == term) do
+        modify fun s => { s with rationalProducts := s.rationalProducts.push (term, result) }
+      return some (result, result?.getD sort)
   let cast (type inst arg : Expr) := onNumbers type inst fun sort => return some (.cast (← translate arg).1 sort, sort)
   match_expr term with
   | OfNat.ofNat type value inst => onNumbers type inst fun sort => return value.rawNatLit?.map (.num · sort, sort)
@@ -200,6 +230,9 @@ partial def application (term : Expr) : TranslateM Typed := term.withApp fun fun
     | .erased _ => pure ()
   let sort ← sortOf (← inferType term)
   let head ← symbolFor { function, slots := fixed, type := typed.foldr (.arrow ·.2 ·) sort }
+  if ← slots.anyM (fun | .erased value => isProof value | _ => pure false) then
+    markPartial head
+    if sort matches .atom _ then noteWitness sort term
   return (head.app (typed.map (·.1)), sort)
 
 partial def applyTo (function : Expr) (args : Array Expr) : TranslateM Typed := do
@@ -210,5 +243,26 @@ partial def applyTo (function : Expr) (args : Array Expr) : TranslateM Typed := 
   return (result, sort)
 
 end
+
+/-- Ties the opaque products of rationals, where a fact has any, to arithmetic at the closed terms that occur. -/
+public def productEquations : TranslateM (Array Term) := do
+  (← get).rationalProducts.filterMapM fun (product, arithmetic) => do
+    let before ← get
+    let (symbolic, _) ← application product
+    if (← get).symbols.size == before.symbols.size then return some (.op "eq" #[symbolic, arithmetic])
+    set before
+    return none
+
+def hasConstant (signature : Signature) (sort : Ty) : Bool :=
+  signature.symbols.zipIdx.any fun (symbol, number) => symbol.type == sort && !signature.partialSymbols.contains number
+
+/-- What the witnesses say of sorts that have no constant, by which the engine would know that they are inhabited. -/
+public def witnessClaims : TranslateM (Array Term) := do
+  let named ← (← get).witnesses.filterMapM fun (sort, witness) => do
+    if hasConstant (← get) sort then return none
+    let (element, _) ← atom witness
+    return some (.op "eq" #[element, element])
+  let signature ← get
+  return named ++ (← (signature.conditionalWitnesses.filter (!hasConstant signature ·.1)).mapM (translateAs .prop ·.2))
 
 end Mallet.Prover

@@ -36,7 +36,9 @@ public structure Problem where
   signature : Signature
 
 public def Problem.toJson (problem : Problem) : Json :=
-  json% { symbols: $(problem.signature.symbols.map (·.type.toJson)), facts: $(problem.axioms.map (·.formula.toJson)) }
+  json% {
+    symbols: $(problem.signature.symbols.map (·.type.toJson)), facts: $(problem.axioms.map (·.formula.toJson)),
+    «partial»: $(problem.signature.partialSymbols.toArray.qsort) }
 
 /-- Tuned: the special cases that one premise may contribute. -/
 def instanceBudget : Nat := 3
@@ -107,6 +109,10 @@ def Problem.add (problem : Problem) (claim : Claim) : MetaM Problem := do
     | return problem
   return { axioms := problem.axioms.push { claim with formula }, signature }
 
+def Problem.addFormulas (problem : Problem) (formulas : TranslateM (Array Term)) : MetaM Problem := do
+  let some (formulas, signature) ← bounded? (formulas.run {} |>.run problem.signature) | return problem
+  return { axioms := problem.axioms ++ formulas.map ({ origin := .context, proof? := none, formula := · }), signature }
+
 /-- An element of `type` that the context has, or that an instance gives. -/
 public def inhabitant? (type : Expr) : MetaM (Option Expr) := do
   let own? ← (← getLCtx).findDeclM? fun decl => do
@@ -133,6 +139,6 @@ public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := 
     if constructed.any type.isAppOf then
       for statement in (← bounded? (constructorLaws type)).getD #[] do
         problem ← problem.add { origin := .context, statement }
-  problem.addInhabitants
+  (← (← problem.addFormulas productEquations).addInhabitants).addFormulas witnessClaims
 
 end Mallet.Prover

@@ -33,6 +33,14 @@ structure Signature where
   symbolsByHead : Std.HashMap (Expr × Ty) (Array Nat) := {}
   variableCount : Nat := 0
   standardInstances : Std.HashMap Expr Bool := {}
+  /-- The symbols that may have no value, as `Fin.mk` has none in `Fin 0`. -/
+  partialSymbols : Std.HashSet Nat := {}
+  /-- Terms that partial symbols head. A closed one does show that its sort has an element. -/
+  witnesses : Array (Ty × Expr) := #[]
+  /-- For the others, the claim that the sort has one whenever the term has a value. -/
+  conditionalWitnesses : Array (Ty × Expr) := #[]
+  /-- The closed products and quotients of rationals, each with its translation as arithmetic. -/
+  rationalProducts : Array (Expr × Term) := #[]
 
 /-- The variables bound on the way to the current subterm. Proofs have no number. -/
 abbrev Bound := Std.HashMap FVarId (Option (Nat × Ty))
@@ -42,6 +50,10 @@ abbrev TranslateM := ReaderT Bound (StateRefT Signature MetaM)
 def mentionsBound (term : Expr) : TranslateM Bool := do
   let bound ← read
   return !bound.isEmpty && term.hasAnyFVar bound.contains
+
+/-- Anyone may give that name to a type of their own. -/
+def hasMathlibsReal (env : Environment) : Bool :=
+  (`Mathlib).isPrefixOf <| (env.getModuleIdxFor? `Real).elim env.mainModule (env.header.modules[·.toNat]!.module)
 
 /-- Fails on a type that depends on a bound variable. -/
 partial def sortOf (type : Expr) : TranslateM Ty := do
@@ -56,7 +68,9 @@ where
     | .sort level => if level.isAlwaysZero then return .prop
     | .const ``Nat _ => return .nat
     | .const ``Int _ => return .int
-    | .const `Rat _ | .const `Real _ => return .real
+    -- Sound only because `Expression.lean` keeps what is said of all rationals linear.
+    | .const `Rat _ => return .real
+    | .const `Real _ => if hasMathlibsReal (← getEnv) then return .real
     | .forallE _ domain range _ =>
       unless range.hasLooseBVars do return .arrow (← sortOf domain) (← sortOf range)
     | _ => pure ()

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_sort
+from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_binders, split_sort
 from mallet.provers.smtlib import Encoding, call
 
 
 class FirstOrderEncoding(Encoding):
     logic = "ALL"
+    has_functions = False
 
     def __init__(self, facts: Sequence[Term]) -> None:
         super().__init__(facts)
@@ -47,14 +48,15 @@ class FirstOrderEncoding(Encoding):
             self._define(call(name, [self.name(variable) for variable in free]), term, free)
         return call(self._lambdas[shape], [self.name(variable) for variable in free])
 
-    def _define(self, text: str, term: Term, variables: list[Term]) -> None:
-        while term.op == "lambda":
-            assert isinstance(term.sort, tuple)
-            name = f"apply_{self.sort(term.sort)}"
-            self.declare(name, [term.sort, term.sort[0]], term.sort[1])
-            variables = [*variables, term.args[0]]
-            text, term = call(name, [text, self.name(term.args[0])]), term.args[1]
-        guards = [f"(>= {self.name(variable)} 0)" for variable in variables if variable.sort == "Nat"]
-        equation = f"(= {text} {self.term(term)})"
-        guarded = call("=>", [*guards, equation]) if guards else equation
-        self._axioms.append(f"(forall ({self.binders(variables)}) (! {guarded} :pattern ({text})))")
+    def _define(self, text: str, term: Term, free: list[Term]) -> None:
+        own, body = split_binders(term)
+        sort = term.sort
+        for variable in own:
+            assert isinstance(sort, tuple)
+            name = f"apply_{self.sort(sort)}"
+            self.declare(name, [sort, sort[0]], sort[1])
+            text, sort = call(name, [text, self.name(variable)]), sort[1]
+        guards = map(self.term, self.ranges.guards([variable for variable in free if variable.sort == "Nat"] + own))
+        parts = [*guards, f"(= {text} {self.term(body)})"]
+        guarded = call("=>", parts) if len(parts) > 1 else parts[0]
+        self._axioms.append(f"(forall ({self.binders(free + own)}) (! {guarded} :pattern ({text})))")

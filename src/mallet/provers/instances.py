@@ -54,7 +54,7 @@ def _read(written: SExpr, sort: Sort | None, encoding: Encoding, bound: dict[str
         case str() if written.replace(".", "", 1).isdecimal() and Fraction(written).denominator == 1:
             return Term("num", sort if sort in NUMBERS and sort else "Int", value=int(Fraction(written)))
         case ["lambda", [[str(name), _], *more], body] if isinstance(sort, tuple):
-            variable = encoding.fresh(sort[0])
+            variable = encoding.ranges.fresh(sort[0])
             rest = ["lambda", more, body] if more else body
             return Term("lambda", sort, (variable, read_term(rest, sort[1], encoding, bound | {name: variable})))
         case [str(op), first, *rest] if op in LOGIC:

@@ -4,7 +4,7 @@ Symbols and variables are numbers, so no text of the user's ever reaches a prove
 """
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeAlias
@@ -29,6 +29,8 @@ class Problem(BaseModel):
 
     symbols: list[Json]
     facts: list[Json]
+    #: The symbols that also take a proof in Lean. They do not show that their result's sort has an element.
+    partial: list[int] = []
 
 
 def check_depth(problem: Problem) -> Problem:
@@ -48,6 +50,7 @@ class Term:
     sort: Sort
     args: tuple["Term", ...] = ()
     value: int = 0
+    is_total: bool = True
 
     def subterms(self) -> Iterator["Term"]:
         pending = [self]
@@ -127,22 +130,22 @@ def apply(function: Term, *args: Term) -> Term:
     return Term("app", result, (*(function.args if function.op == "app" else [function]), *args))
 
 
-def read_term(written: Json, symbols: list[Sort], variables: dict[int, Term]) -> Term:
+def read_term(written: Json, symbols: list[Sort], variables: dict[int, Term], partial: Container[int] = ()) -> Term:
     match written:
         case ["sym", int(number)] if 0 <= number < len(symbols):
-            return Term("sym", symbols[number], value=number)
+            return Term("sym", symbols[number], value=number, is_total=number not in partial)
         case ["var", int(number)] if number in variables:
             return variables[number]
         case ["num", str(digits), sort] if sort in NUMBERS and digits.isdecimal():
             return Term("num", sort, value=int(digits))
         case [str(op), int(number), sort, body] if op in BINDERS and number >= 0:
             variable = Term("var", read_sort(sort), value=number)
-            inner = read_term(body, symbols, variables | {number: variable})
+            inner = read_term(body, symbols, variables | {number: variable}, partial)
             return Term(op, (variable.sort, inner.sort) if op == "lambda" else "Bool", (variable, inner))
         case ["cast", arg, sort] if sort in NUMBERS:
-            return Term("cast", sort, (read_term(arg, symbols, variables),))
+            return Term("cast", sort, (read_term(arg, symbols, variables, partial),))
         case [str(op), *rest] if op in CONNECTIVES or (rest and op in (*OPERATIONS, "app", "ite")):
-            args = tuple(read_term(arg, symbols, variables) for arg in rest)
+            args = tuple(read_term(arg, symbols, variables, partial) for arg in rest)
             if op == "app":
                 return apply(*args)
             return Term(op, "Bool" if op in CONNECTIVES else args[-1].sort, args)
@@ -164,4 +167,4 @@ def write_term(term: Term) -> Json:
 
 def read_facts(problem: Problem) -> list[Term]:
     symbols = [read_sort(sort) for sort in problem.symbols]
-    return [read_term(fact, symbols, {}) for fact in problem.facts]
+    return [read_term(fact, symbols, {}, problem.partial) for fact in problem.facts]

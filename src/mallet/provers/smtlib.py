@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from mallet.provers.inhabitants import Inhabitants
 from mallet.provers.problem import Sort, Term, apply, split_binders, split_sort, symbols_of
+from mallet.provers.ranges import Ranges
 
-SMT_NAMES = {"imp": "=>", "eq": "=", "le": "<=", "lt": "<", "add": "+", "sub": "-", "neg": "-", "mul": "*"}
+SMT_NAMES = {"imp": "=>", "identical": "=", "le": "<=", "lt": "<", "add": "+", "sub": "-", "neg": "-", "mul": "*"}
 
 
 def call(head: str, args: Sequence[str]) -> str:
@@ -14,15 +14,15 @@ def call(head: str, args: Sequence[str]) -> str:
 
 class Encoding:
     logic = "HO_ALL"
+    has_functions = True
 
     def __init__(self, facts: Sequence[Term]) -> None:
         self.facts = facts
         everything = [term for fact in facts for term in fact.subterms()]
         #: What each name in the script stands for, to read the prover's terms back.
         self.meanings = {self.name(term): term for term in everything if term.op in ("sym", "var")}
-        self.next_variable = 1 + max((term.value for term in everything if term.op == "var"), default=0)
+        self.ranges = Ranges(facts, has_integers=True, has_functions=self.has_functions)
         self._symbols = symbols_of(facts)
-        self._inhabitants = Inhabitants(self._symbols)
         self._sorts: dict[str, None] = {}
         self._declarations: dict[str, str] = {}
         self._axioms: list[str] = []
@@ -42,10 +42,6 @@ class Encoding:
 
     def arity(self, symbol: Term) -> int:
         return len(split_sort(symbol.sort)[0])
-
-    def fresh(self, sort: Sort) -> Term:
-        self.next_variable += 1
-        return Term("var", sort, value=self.next_variable - 1)
 
     def declare(self, name: str, domains: Sequence[Sort], result: Sort) -> None:
         if name in self._declarations:
@@ -80,6 +76,11 @@ class Encoding:
                 return self.abstraction(term)
             case "forall" | "exists":
                 return self._quantifier(term)
+            case "eq":
+                return self.term(self.ranges.equality(*term.args))
+            case "inhabited":
+                self.declare(name := f"inhabited_S{term.value}", [], "Bool")
+                return name
         args = [self.term(arg) for arg in term.args]
         match term.op, term.sort:
             case "cast", _:
@@ -102,7 +103,7 @@ class Encoding:
     def abstraction(self, term: Term) -> str:
         variables, body = [], term
         while isinstance(body.sort, tuple):
-            variables.append(body.args[0] if body.op == "lambda" else self.fresh(body.sort[0]))
+            variables.append(body.args[0] if body.op == "lambda" else self.ranges.fresh(body.sort[0]))
             body = body.args[1] if body.op == "lambda" else apply(body, variables[-1])
         return f"(lambda ({self.binders(variables)}) {self.term(body)})"
 
@@ -111,10 +112,7 @@ class Encoding:
 
     def _quantifier(self, term: Term) -> str:
         variables, body = split_binders(term)
-        guards = [f"(>= {self.name(variable)} 0)" for variable in variables if variable.sort == "Nat"]
-        for guard in self._inhabitants.guards(variables):
-            guards.append(guard)
-            self.declare(guard, [], "Bool")
+        guards = list(map(self.term, self.ranges.guards(variables)))
         text = self.term(body)
         guarded = call("=>" if term.op == "forall" else "and", [*guards, text]) if guards else text
         return f"({term.op} ({self.binders(variables)}) {guarded})"

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from mallet.provers.inhabitants import Inhabitants
-from mallet.provers.problem import Sort, Term, split_binders, symbols_of
+from mallet.provers.problem import Sort, Term, split_binders
+from mallet.provers.ranges import Ranges
 
 CONNECTIVES = {"and": "&", "or": "|", "imp": "=>"}
 
@@ -26,10 +26,11 @@ class Tptp(ABC):
     """What the two dialects share: the logic, and the layout of a file."""
 
     language: str
+    has_functions: bool
 
     def __init__(self, facts: Sequence[Term]) -> None:
         self.facts = facts
-        self._inhabitants = Inhabitants(symbols_of(facts))
+        self._ranges = Ranges(facts, has_integers=False, has_functions=self.has_functions)
         self._sorts: dict[str, Sort] = {}
         self._declarations: dict[str, str] = {}
         self._axioms: list[str] = []
@@ -51,6 +52,11 @@ class Tptp(ABC):
         typed = ", ".join(f"X{variable.value}: {self.sort(variable.sort)}" for variable in variables)
         return f"({symbol} [{typed}] : {body})" if variables else body
 
+    def guarded(self, variables: Sequence[Term], connective: str, claim: str) -> str:
+        for guard in self._ranges.guards(variables):
+            claim = f"({self.formula(guard)} {connective} {claim})"
+        return claim
+
     def formula(self, term: Term) -> str:
         match term.op, term.args:
             case "true" | "false", _:
@@ -62,16 +68,18 @@ class Tptp(ABC):
             case "eq", (left, right) if left.sort == "Bool":
                 return f"({self.formula(left)} <=> {self.formula(right)})"
             case "eq", (left, right):
+                return self.formula(self._ranges.equality(left, right))
+            case "inhabited", _:
+                self._declarations[name := f"inhabited_S{term.value}"] = "$o"
+                return name
+            case "identical", (left, right):
                 return f"({self.term(left)} = {self.term(right)})"
             case "ite", claims if term.sort == "Bool":
                 condition, yes, no = map(self.formula, claims)
                 return f"(({condition} => {yes}) & ({condition} | {no}))"
             case "forall" | "exists", _:
                 variables, body = split_binders(term)
-                text = self.formula(body)
-                for guard in self._inhabitants.guards(variables):
-                    self._declarations[guard] = "$o"
-                    text = f"({guard} {'=>' if term.op == 'forall' else '&'} {text})"
+                text = self.guarded(variables, "=>" if term.op == "forall" else "&", self.formula(body))
                 return self.binders("!" if term.op == "forall" else "?", variables, text)
         return self.atom(term)
 
@@ -88,6 +96,7 @@ class Tptp(ABC):
 
 class Th0(Tptp):
     language = "thf"
+    has_functions = True
 
     def sort(self, sort: Sort) -> str:
         if isinstance(sort, tuple):

@@ -9,6 +9,7 @@ from mallet.provers.tptp import Tptp, operator
 
 class Tff0(Tptp):
     language = "tff"
+    has_functions = False
 
     def __init__(self, facts: Sequence[Term]) -> None:
         super().__init__(facts)
@@ -89,4 +90,4 @@ class Tff0(Tptp):
         equation = (
             f"({applied} <=> {self.formula(body)})" if body.sort == "Bool" else f"({applied} = {self.term(body)})"
         )
-        return self.binders("!", variables, equation)
+        return self.binders("!", variables, self.guarded(variables, "=>", equation))
