@@ -1,11 +1,8 @@
 import Lake
 open Lake DSL
 
--- Said here, because another Lean would otherwise fail somewhere inside the build.
-#eval show IO Unit from do
-  let supported := ["4.33.0"]
-  unless supported.contains Lean.versionString do
-    throw <| .userError s!"Mallet supports Lean {", ".intercalate supported}, and this is Lean {Lean.versionString}."
+-- Every `lake` command in a user's project loads this file, whatever their Lean. So it must never throw, and it
+-- keeps to calls that Lake has long had.
 
 package mallet where
   leanOptions := #[⟨`autoImplicit, false⟩]
@@ -20,8 +17,8 @@ lean_lib Mallet where
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do
-  let some mallet ← findPackageByName? `mallet | throw <| .userError "Mallet is not required here."
+  let some mallet := (← getWorkspace).findLeanLib? `Mallet | throw <| IO.userError "Mallet is not required here."
   let installer ← IO.Process.spawn {
-    cmd := "python3", args := #[(mallet.dir / "scripts" / "install.py").toString, "engine"]
+    cmd := "python3", args := #[(mallet.pkg.dir / "scripts" / "install.py").toString, "engine"]
     env := ← getAugmentedEnv }
   installer.wait

@@ -19,9 +19,9 @@ LEAN_VERSION = (ROOT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
 OLDEST_PYTHON = (3, 11)
 
 
-def run(*command: object) -> None:
+def run(*command: object, cure: str = "Put that right and run it again.") -> None:
     if subprocess.run([str(part) for part in command], check=False).returncode:
-        sys.exit(f"Set-up stopped: `{' '.join(map(str, command))}` failed. Put that right and run it again.")
+        sys.exit(f"Set-up stopped: `{' '.join(map(str, command))}` failed. {cure}")
 
 
 def pip_install(*requirements: str) -> None:
@@ -48,17 +48,17 @@ def install_engine(extra: str) -> None:
     stamp.write_text(wanted)
 
 
-def has_pinned_lean() -> bool:
+def has_pinned_lean(folder: Path) -> bool:
     if not (shutil.which("lean") and shutil.which("lake")):
         return False
-    answer = subprocess.run(["lean", "--version"], cwd=ROOT, capture_output=True, text=True, check=False)
+    answer = subprocess.run(["lean", "--version"], cwd=folder, capture_output=True, text=True, check=False)
     return f"version {LEAN_VERSION}," in answer.stdout
 
 
 def install_lean() -> None:
     if (TOOLCHAIN / "bin").exists():
         os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    if has_pinned_lean():
+    if has_pinned_lean(ROOT):
         return
     # conda-forge's Lean splits its own path at spaces when it links.
     folder = Path.home() / ".cache" / "mallet" / f"lean-{LEAN_VERSION}" if " " in str(ROOT) else TOOLCHAIN
@@ -71,6 +71,12 @@ def install_lean() -> None:
         TOOLCHAIN.unlink(missing_ok=True)
         TOOLCHAIN.symlink_to(folder)
     os.environ["PATH"] = f"{TOOLCHAIN / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+def build_in_project() -> None:
+    is_other = not has_pinned_lean(Path.cwd())
+    cure = f"Mallet is made for Lean {LEAN_VERSION}, and this project has another." if is_other else "Put that right."
+    run("lake", "build", "mallet/Mallet", cure=f"{cure} Files that do not import Mallet build as before.")
 
 
 def install_provers() -> None:
@@ -96,8 +102,8 @@ def main(arguments: list[str]) -> None:
     elif arguments == ["provers"]:
         install_provers()
     elif arguments == ["engine"]:
+        build_in_project()
         install_engine("")
-        run("lake", "build", "mallet/Mallet")
         mallet = VENV / "bin" / "mallet"
         # One that is running may be of an older version.
         subprocess.run([mallet, "engine", "stop"], stdout=subprocess.DEVNULL, check=False)
