@@ -1,14 +1,20 @@
 """The `mallet` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from mallet import __version__
 from mallet.commands import bench, cache, doctor, engine, export, extract, fill, recall, serve, train
 from mallet.errors import MalletError
 
 app = typer.Typer(
-    help="A hammer for Lean 4.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    help="A hammer for Lean 4.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
     fill.fill,
@@ -24,6 +30,19 @@ for command in (
 app.add_typer(cache.app, name="cache")
 app.add_typer(engine.app, name="engine")
 app.add_typer(train.app, name="train")
+
+
+def show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mallet {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=show_version)] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
