@@ -58,7 +58,10 @@ def test_it_changes_the_sorries_and_nothing_else(project):
     assert [hole["status"] for hole in report["holes"]] == ["proved"] * 5 + ["skipped", "failed"]
     assert "false for n := 2" in report["holes"][-1]["message"]
     after = file.read_bytes().decode()
-    assert after.startswith(HOLES[: HOLES.index("  sorry")]) and after.endswith(HOLES[HOLES.index("\r\ndef number") :])
+    # Lean refuses a byte order mark.
+    assert after.startswith(HOLES[1 : HOLES.index("  sorry")]) and after.endswith(
+        HOLES[HOLES.index("\r\ndef number") :]
+    )
     assert after.count("sorry") == HOLES.count("sorry") - 5 and "\n" not in after.replace("\r\n", "")
     assert " -- 𝔸\r\n" in after and "⟨(by " in after and stat.S_IMODE(file.stat().st_mode) == 0o640
 
@@ -73,7 +76,7 @@ def test_without_write_it_prints_a_patch_in_any_locale(tmp_path, monkeypatch):
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=tmp_path, check=True)
     # Attempts race, so any of the quick ones may win.
     assert file.read_bytes() in [text.replace(b"sorry", script) for script in (b"rfl", b"simp", b"grind")]
-    assert b"Other" not in done.stdout
+    assert b"Other" not in done.stdout and b"a file.lean: tried 1 of 1" in done.stderr
 
 
 def test_a_file_that_does_not_compile_with_the_projects_options_is_left(project):
@@ -96,12 +99,16 @@ def test_a_file_that_is_edited_meanwhile_is_left(tmp_path):
     assert "changed meanwhile" in report.error and file.read_text() == "-- mine"
 
 
-def test_another_lean_is_refused_by_name(tmp_path):
+def test_another_lean_is_refused_by_name_and_costs_no_other_project(tmp_path):
     (tmp_path / "lakefile.toml").write_text('name = "old"')
     (tmp_path / "lean-toolchain").write_text("leanprover/lean4:v4.9.0\r\n")
     (tmp_path / "Old.lean").write_text("example : True := sorry")
+    (other := tmp_path / "other").mkdir()
+    (other / "lakefile.toml").write_text('name = "new"')
+    (other / "New.lean").write_text("example : True := sorry")
     done = fill(".", cwd=tmp_path)
     assert done.returncode == 2 and b"supports Lean 4.33.0" in done.stderr and b"4.9.0" in done.stderr
+    assert b"New.lean" in done.stdout
 
 
 @settings(derandomize=True, max_examples=200)

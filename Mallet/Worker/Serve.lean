@@ -4,7 +4,7 @@ import Lean.Meta.Closure
 import Mallet.Premise.Indexer
 import Mallet.Frontend.Run
 import Mallet.Frontend.Search
-import Mallet.Worker.Document
+import Mallet.Worker.Layout
 
 /-! Keeps one file elaborated, and answers questions about its goals: one JSON line in, JSON lines out. -/
 
@@ -13,7 +13,7 @@ open Lean Elab Meta Dataset Premise
 
 /-- `src/mallet/api/project.py` sends these. -/
 inductive Request where
-  | sorries
+  | outline
   | select (target : Target) (count : Nat)
   | prove (target : Target) (settings : Json)
   /-- Ends the request before it, and has no answer of its own. -/
@@ -21,7 +21,7 @@ inductive Request where
   deriving FromJson
 
 def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.Selection := do
-  let some first := site.goals[0]? | return {}
+  let some first := site.goals[0]? | throw <| .userError "There is no goal here."
   first.run token fun goal => Premise.select goal count Frontend.fullPatience
 
 /-- The script's lines, once the kernel has accepted its proof; or else what `hammer` would say. -/
@@ -32,7 +32,8 @@ def proveOne (config : Config) (goal : MVarId) : TermElabM (Except String (List 
     return .ok script.lines
 
 def proveAt (token : IO.CancelToken) (site : Site) (config : Config) : IO Json := do
-  let some first := site.goals[0]? | return .null
+  let some first := site.goals[0]? | return json% {
+    status: "skipped", goal: "", message: "It has no goal here: it is a default for later uses, or is never reached." }
   let shown ← first.run token fun goal => do
     discard <| Frontend.attemptsOf config
     return toString (← ppGoal goal)
@@ -48,10 +49,12 @@ def proveAt (token : IO.CancelToken) (site : Site) (config : Config) : IO Json :
     | .ok lines => scripts := scripts ++ [lines]
     | .error message => return answer "failed" (json% { message: $message, warning: $warning? })
   let lines ← first.run token fun _ => site.fit scripts
-  return answer "proved" (json% { script: $("\n".intercalate lines), warning: $warning? })
+  let indent? ← first.run token fun _ => site.indent? lines
+  return answer "proved" (json% { script: $("\n".intercalate lines), indent: $indent?, warning: $warning? })
 
 def respond (document : Document) (token : IO.CancelToken) : Request → IO Json
-  | .sorries => return json% { sorries: $(document.sorries) }
+  | .outline => return json% {
+    module: $(document.module), sorries: $(document.sorries), holes: $(document.holes), unfinished: $(document.unfinished) }
   | .select target count => do
     let { suggestions, notice?, .. } ← selectAt token (← document.site target) count
     let premises := suggestions.map fun { name, score, .. } => json% { name: $name, score: $score }

@@ -1,6 +1,6 @@
 """How a goal is named, and what is found for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -30,6 +30,24 @@ Goal: TypeAlias = Position | Statement
 
 
 @dataclass(frozen=True)
+class Declaration:
+    module: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The holes of a file."""
+
+    #: Each `sorry` or `admit` that a script can replace, in order.
+    sorries: Sequence[Position]
+    #: Those left in another way, as by a macro, `stop` or `apply?`.
+    other_holes: Sequence[Position]
+    #: The holes of each declaration that has any.
+    unfinished: Mapping[Declaration, frozenset[Position]]
+
+
+@dataclass(frozen=True)
 class Premise:
     name: str
     #: Between 0 and 1.
@@ -39,7 +57,7 @@ class Premise:
 @dataclass(frozen=True)
 class Result:
     goal: Goal
-    #: `skipped` is for a goal that is data, not a proposition.
+    #: `skipped` is for a goal that is data, and for a `sorry` that has no goal where it stands.
     status: Literal["proved", "failed", "skipped", "cancelled", "error"]
     #: What to write at the goal. The kernel has accepted its proof.
     script: str | None = None
@@ -47,3 +65,5 @@ class Result:
     state: str = ""
     #: Why there is no script.
     message: str = ""
+    #: The column at which the script may instead begin on a new line, after its `by` if it has one.
+    indent: int | None = None

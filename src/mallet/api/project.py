@@ -9,10 +9,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
-from mallet.api.goals import Goal, Position, Premise, Result
+from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result
+from mallet.api.source import read_source
 from mallet.api.worker import POLL_SECONDS, CancelledError, Worker
 from mallet.api.workspace import Workspace
-from mallet.errors import MalletError, reading
+from mallet.errors import MalletError
 
 MODULE_NAME = re.compile(r"([\w'!?]+|«[^»\n]+»)(\.([\w'!?]+|«[^»\n]+»))*")
 log = logging.getLogger("mallet")
@@ -20,11 +21,6 @@ log = logging.getLogger("mallet")
 #: A file and its text; or no file, and a text of imports.
 Document = tuple[Path | None, str]
 Options = Mapping[str, int | bool | str]
-
-
-def read_source(file: Path) -> str:
-    with reading(file, "a Lean file", "Check its path, and save it as UTF-8."):
-        return file.read_bytes().decode()
 
 
 class Project:
@@ -107,9 +103,23 @@ class Project:
             raise MalletError(f'Give the imports as a list of names, such as ["Mathlib"], not as {goal.imports!r}.')
         return (None, "".join(f"import {module}\n" for module in goal.imports)), {"statement": {"text": goal.text}}
 
+    def outline(self, file: Path | str) -> Outline:
+        answer = self._ask(self._file(file), "outline")
+
+        def places(found: list[dict[str, int]]) -> list[Position]:
+            return [Position(file, **place) for place in found]
+
+        sorries = places(answer["sorries"])
+        others = sorted(set(places(answer["holes"])).difference(sorries), key=lambda hole: (hole.line, hole.column))
+        unfinished = {
+            Declaration(answer["module"], each["name"]): frozenset(places(each["holes"]))
+            for each in answer["unfinished"]
+        }
+        return Outline(sorries, others, unfinished)
+
     def sorries(self, file: Path | str) -> list[Position]:
-        """Each `sorry` that is a tactic or a term of the file, in order."""
-        return [Position(file, **place) for place in self._ask(self._file(file), "sorries")["sorries"]]
+        """Each `sorry` or `admit` that is a tactic or a term of the file, in order."""
+        return list(self.outline(file).sorries)
 
     def select(self, goal: Goal, count: int = 32, *, cancel: threading.Event | None = None) -> list[Premise]:
         """The best premises among those that precede the goal. Raises `CancelledError` once `cancel` is set."""
@@ -124,7 +134,8 @@ class Project:
             answer = self._ask(document, request, *cancels)
         except CancelledError:
             return Result(goal, "cancelled")
-        return Result(goal, answer["status"], answer.get("script"), answer["goal"], answer.get("message", ""))
+        script, message = answer.get("script"), answer.get("message", "")
+        return Result(goal, answer["status"], script, answer["goal"], message, answer.get("indent"))
 
     def prove(
         self, goal: Goal, timeout: int = 10, options: Options | None = None, *, cancel: threading.Event | None = None

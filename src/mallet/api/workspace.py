@@ -5,17 +5,27 @@ import os
 import subprocess
 import tempfile
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from mallet.api.source import BOM
 from mallet.corpus.package import check_version, version_in
 from mallet.corpus.toolchain import Toolchain, find_program
 from mallet.errors import MalletError
 
 LAKEFILES = ("lakefile.toml", "lakefile.lean")
-PLAIN_SETUP = {"name": "_stdin", "isModule": False, "importArts": {}, "dynlibs": [], "plugins": [], "options": {}}
-BOM = "\ufeff"
+NO_MODULE = "_stdin"
+PLAIN_SETUP = {"name": NO_MODULE, "isModule": False, "importArts": {}, "dynlibs": [], "plugins": [], "options": {}}
 OWN_LIBRARY = "mallet_Mallet"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    #: Apart from the holes, which are errors too under `warningAsError`.
+    errors: list[str]
+    #: The line and column of each declaration that Lean says uses `sorry`.
+    unfinished: list[tuple[int, int]]
 
 
 def root_of(path: Path) -> Path | None:
@@ -59,23 +69,28 @@ class Workspace:
             # The reader is Mallet's native code already, and a second copy would register every option again.
             for kind in ("dynlibs", "plugins"):
                 setup[kind] = [library for library in setup[kind] if OWN_LIBRARY not in str(library)]
+        elif "#guard_msgs" not in text:
+            # A lakefile must not hide the holes from `check`, unless the file counts on that.
+            setup["options"] = {name: value for name, value in setup["options"].items() if "warn.sorry" not in name}
         (path := folder / "setup.json").write_text(json.dumps(setup, ensure_ascii=False), encoding="utf-8")
         return setup["name"], path
 
-    def errors(self, file: Path, text: str) -> list[str]:
+    def check(self, file: Path, text: str) -> Verdict:
         """What Lean itself finds wrong, if `text` were the content of `file`."""
         with tempfile.TemporaryDirectory() as folder:
             _, setup = self.write_setup(file, text, Path(folder), in_reader=False)
             done = subprocess.run(
                 [self.toolchain.lean, "--json", "--stdin", f"--setup={setup}"],
-                input=text.removeprefix(BOM).encode(),
+                input=text.encode(),
                 cwd=self.folder,
                 env=os.environ | {"LEAN_PATH": os.pathsep.join(self.toolchain.search_path)},
                 capture_output=True,
                 check=False,
             )
-        if not done.returncode:
-            return []
-        messages = [json.loads(line) for line in done.stdout.splitlines() if line.startswith(b"{")]
-        errors = [f"line {each['pos']['line']}: {each['data']}" for each in messages if each["severity"] == "error"]
-        return errors or [f"Lean failed: {done.stderr.decode(errors='replace').strip()}"]
+        messages = [json.loads(line) for line in done.stdout.splitlines() if line.startswith(b'{"caption"')]
+        holes = [each for each in messages if each["kind"] == "hasSorry"]
+        failures = [each for each in messages if each["severity"] == "error"]
+        errors = [f"line {each['pos']['line']}: {each['data']}" for each in failures if each["kind"] != "hasSorry"]
+        if done.returncode not in (0, 1) or (done.returncode and not failures):
+            errors.append(f"Lean failed, with status {done.returncode}: {done.stderr.decode(errors='replace').strip()}")
+        return Verdict(errors, [(each["pos"]["line"], each["pos"]["column"]) for each in holes])

@@ -1,6 +1,7 @@
 """`mallet fill`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,36 +12,40 @@ from mallet.commands.common import progress_bar, warn
 from mallet.errors import MalletError
 
 if TYPE_CHECKING:
-    from mallet.fill.file import FileReport
+    from mallet.fill.report import FileReport
 
 SOME_LEFT, TROUBLE = 1, 2
 
 
-def lean_files(paths: list[Path]) -> list[Path]:
-    """Hidden folders are passed over, and with them a project's dependencies."""
-    files = {}
-    for path in paths:
-        inside = (file for file in sorted(path.rglob("*.lean")) if file.is_file())
-        shown = [file for file in inside if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-        for file in shown if path.is_dir() else [path]:
-            files[file.resolve()] = file
-    return [file for file in files.values() if b"sorry" in file.read_bytes()]
+@contextmanager
+def showing_progress(file: Path) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and lines in a log."""
+    with progress_bar() as bar:
+        task = bar.add_task(file.name.replace("[", r"\["), total=None)
+
+        def on_progress(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+            if bar.disable and total:
+                typer.echo(f"{file}: tried {done} of {total}", err=True)
+
+        yield on_progress
 
 
 def fill_all(files: list[Path], timeout: int, write: bool) -> "Iterator[FileReport]":
     from mallet.api import Project
     from mallet.api.workspace import root_of
     from mallet.fill.file import fill_file
+    from mallet.fill.report import FileReport
 
     for folder, own in groupby(files, lambda file: root_of(file.resolve().parent) or file.resolve().parent):
-        with Project(folder) as project:
+        try:
+            project = Project(folder)
+        except (MalletError, OSError) as error:
+            yield from (FileReport(file=str(file), error=str(error)) for file in own)
+            continue
+        with project:
             for file in own:
-                with progress_bar() as bar:
-                    task = bar.add_task(file.name.replace("[", r"\["), total=None)
-
-                    def on_progress(done: int, total: int) -> None:
-                        bar.update(task, completed=done, total=total)  # noqa: B023
-
+                with showing_progress(file) as on_progress:
                     report = fill_file(project, file, timeout, write, on_progress)
                 yield report
 
@@ -49,7 +54,7 @@ def tell(report: "FileReport") -> None:
     # A patch must have the bytes of the file, whatever the locale.
     typer.echo(report.diff.encode(), nl=False)
     for hole in report.holes:
-        if hole.script is None:
+        if not hole.is_proved:
             warn(f"{report.file}:{hole.line}:{hole.column}: {hole.message}")
     if report.error:
         warn(f"{report.file}: {report.error}")
@@ -61,8 +66,9 @@ def fill(
     json: Annotated[bool, typer.Option("--json", help="Print a report as JSON, instead of a diff.")] = False,
     timeout: Annotated[int, typer.Option(min=1, max=3600, help="Seconds for each goal.")] = 10,
 ) -> None:
-    """Hammer every `sorry`, and print a diff. Exits with 1 if some have no proof, and with 2 on an error."""
-    from mallet.fill.file import Report
+    """Hammer every `sorry`, and print a diff. Exits with 1 if a hole is left, and with 2 on an error."""
+    from mallet.fill.files import lean_files
+    from mallet.fill.report import Report
 
     reports = []
     try:
@@ -76,8 +82,9 @@ def fill(
     if json:
         typer.echo(Report(files=reports).model_dump_json(indent=1).encode())
     holes = [hole for report in reports for hole in report.holes]
-    proved, written = sum(hole.script is not None for hole in holes), sum(report.written for report in reports)
-    ending = f" Files written: {written}." if write else " Give --write to apply the diff." * bool(proved and not json)
+    proved, written = sum(hole.is_proved for hole in holes), sum(report.written for report in reports)
+    has_diff = any(report.diff for report in reports) and not json
+    ending = f" Files written: {written}." if write else " Give --write to apply the diff." * has_diff
     typer.echo(f"Proved {proved} of {len(holes)} sorries.{ending}", err=True)
     if any(report.error for report in reports) or any(hole.status == "error" for hole in holes):
         raise typer.Exit(TROUBLE)

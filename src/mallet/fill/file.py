@@ -1,62 +1,59 @@
 """Fills one file, and has Lean check the whole of it before it is written."""
 
-from collections.abc import Callable, Iterable
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel
-
-from mallet.api import Position, Project, Result
-from mallet.api.project import read_source
-from mallet.cache import write_atomically
+from mallet.api import Outline, Position, Project, Result
+from mallet.api.source import BOM, read_source
+from mallet.api.workspace import Verdict
 from mallet.errors import MalletError
 from mallet.fill.edits import diff, splice
+from mallet.fill.report import FileReport, Hole
+from mallet.fill.writing import rewrite
+
+# Without these there is nothing to replace, and nothing that would keep Lean from warning of a hole.
+TELLTALES = re.compile("sorry|admit|#guard_msgs")
+OTHER_HOLE = "There is a hole here that is neither `sorry` nor `admit`. Write `sorry` in its place."
 
 
-class Hole(BaseModel):
-    line: int
-    column: int
-    status: str
-    goal: str
-    script: str | None
-    message: str
+def _filled(text: str, holes: Sequence[Hole]) -> str:
+    scripts = {hole.place: hole.script for hole in holes if hole.is_proved and hole.script}
+    # Lean refuses a byte order mark.
+    return splice(text.removeprefix(BOM), scripts, {hole.place: hole.indent for hole in holes})
 
 
-class FileReport(BaseModel):
-    file: str
-    holes: list[Hole] = []
-    diff: str = ""
-    written: bool = False
-    error: str | None = None
+def _keep_what_compiles(check: Callable[[str], Verdict], text: str, holes: list[Hole]) -> Verdict:
+    """Takes away the scripts that break the file. Any errors in the verdict are the file's own."""
+
+    def errors_with(count: int) -> list[str]:
+        return check(_filled(text, holes[:count])).errors
+
+    while errors_with(len(holes)):
+        if errors_with(0):
+            return check(_filled(text, []))
+        count = bisect_left(range(len(holes)), True, key=lambda count: bool(errors_with(count)))
+        hole, error = holes[count - 1], errors_with(count)[0]
+        hole.message = f"The file does not compile with the script that was found ({error}):\n{hole.script}"
+        hole.status, hole.script = "failed", None
+    return check(_filled(text, holes))
 
 
-class Report(BaseModel):
-    format: Literal["mallet-fill"] = "mallet-fill"
-    version: Literal[1] = 1
-    files: list[FileReport]
+def _prove(project: Project, place: Position, timeout: int) -> Hole:
+    try:
+        result = project.prove(place, timeout)
+    except MalletError as error:
+        result = Result(place, "error", message=str(error))
+    return Hole.model_validate(vars(result) | {"goal": result.state, "line": place.line, "column": place.column})
 
 
-def _filled(text: str, holes: Iterable[Hole]) -> str:
-    return splice(text, {(hole.line, hole.column): hole.script for hole in holes if hole.script})
-
-
-def _keep_what_compiles(errors_of: Callable[[str], list[str]], text: str, holes: list[Hole]) -> list[str]:
-    """Takes away the scripts that break the file. Gives the errors that it has without any."""
-    proved = [hole for hole in holes if hole.script]
-    if not proved or not errors_of(_filled(text, proved)):
-        return []
-    if errors := errors_of(text):
-        return errors
-    for count, hole in enumerate(proved, 1):
-        if errors := errors_of(_filled(text, proved[:count])):
-            hole.message = f"The file does not compile with the script that was found ({errors[0]}):\n{hole.script}"
-            hole.status, hole.script = "failed", None
-    return []
-
-
-def _hole_of(place: Position, result: Result) -> Hole:
-    found = {"status": result.status, "goal": result.state, "script": result.script, "message": result.message}
-    return Hole.model_validate(found | {"line": place.line, "column": place.column})
+def _other_holes(outline: Outline, verdict: Verdict, holes: Sequence[Hole]) -> list[Hole]:
+    places = [(hole.line, hole.column) for hole in outline.other_holes]
+    if not places and all(hole.is_proved for hole in holes):
+        places = verdict.unfinished
+    return [Hole(line=line, column=column, status="skipped", message=OTHER_HOLE) for line, column in places]
 
 
 def fill_file(
@@ -70,20 +67,21 @@ def fill_file(
 
     try:
         text = read_source(path)
-        places = project.sorries(path)
-        on_progress(0, len(places))
-        for place, result in zip(places, project.prove_all(places, timeout), strict=True):
-            report.holes.append(_hole_of(place, result))
-            on_progress(len(report.holes), len(places))
+        outline = project.outline(path) if TELLTALES.search(text) else Outline([], [], {})
+        on_progress(0, len(outline.sorries))
+        for place in outline.sorries:
+            report.holes.append(_prove(project, place, timeout))
+            on_progress(len(report.holes), len(outline.sorries))
         check_unchanged()
-        errors = _keep_what_compiles(lambda draft: project.workspace.errors(path, draft), text, report.holes)
+        verdict = _keep_what_compiles(cache(partial(project.workspace.check, path)), text, report.holes)
         filled = _filled(text, report.holes)
         report.diff = diff(str(file), text, filled)
-        if errors:
-            raise MalletError(f"It does not compile, and is left as it is. Put this right: {errors[0]}")
+        if verdict.errors:
+            raise MalletError(f"It does not compile, and is left as it is. Put this right: {verdict.errors[0]}")
+        report.holes = sorted(report.holes + _other_holes(outline, verdict, report.holes), key=lambda hole: hole.place)
         if write and filled != text:
             check_unchanged()
-            write_atomically(path, filled.encode())
+            rewrite(path, filled.encode())
             report.written = True
     except (MalletError, OSError) as error:
         report.error = str(error)
