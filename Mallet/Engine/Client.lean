@@ -1,6 +1,8 @@
 module
 public import Mallet.Engine.Http
+public import Mallet.Engine.Server
 import Lean.Util.Path
+import Std.Sync.Mutex
 
 /-! Finds the user's engine, starts it if there is none, and calls it. -/
 
@@ -12,18 +14,6 @@ def protocol : Nat := 1
 
 /-- Must equal `__version__` in `src/mallet/__init__.py`. -/
 public def version : String := "0.1.0"
-
-public register_option mallet.server : String := {
-  defValue := ""
-  descr := "The address of a `mallet serve` that selects premises and runs provers. If empty, MALLET_SERVER." }
-
-def setting? (name : String) : BaseIO (Option String) := return (← IO.getEnv name).filter (!·.isEmpty)
-
-/-- The team's server that the engine should ask, or null. -/
-public def chosenServer : CoreM Json := do
-  let option := mallet.server.get (← getOptions)
-  let some url := (guard (!option.isEmpty) *> some option) <|> (← setting? "MALLET_SERVER") | return .null
-  return json% { url: $url, token: $((← setting? "MALLET_TOKEN").getD "") }
 
 def cacheFolder : IO FilePath := do
   if let some folder ← setting? "MALLET_CACHE" then return folder
@@ -49,19 +39,51 @@ def command : IO String := do
 
 def addressFile (cache : FilePath) : FilePath := cache / "run" / s!"engine-{protocol}.json"
 
-/-- Returns once an engine is listening. -/
+def startMillis : Nat := 120_000
+/-- An engine that is silent for this long is asked whether it is alive, and has as long to say so. -/
+def silenceMillis : Nat := 2000
+/-- What a request may take beyond the time that it asks for. A server's first answer may take two minutes. -/
+def spareMillis : Nat := 180_000
+/-- Must be at least `DETERMINISTIC_SLACK` in `src/mallet/provers/outcome.py`. -/
+def deterministicSlack : Nat := 20
+
+/-- Calls side by side share one launcher, and it finishes its work even if they are cancelled. -/
+initialize launcher : Std.Mutex (Option (Task (Except IO.Error IO.Process.Output))) ← Std.Mutex.new none
+
+/-- Returns once an engine is listening. A frozen one is replaced. -/
 def start (cache : FilePath) : CoreM Unit := do
   let cmd ← command
   let launch := IO.Process.output { cmd, args := #["engine", "start"], env := #[("MALLET_CACHE", cache.toString)] }
-  let output ← IO.ofExcept (← await (← IO.asTask launch .dedicated))
+  let launching ← (launcher.atomically do
+    if let some running ← (← get).filterM (not <$> IO.hasFinished ·) then return running
+    let task ← IO.asTask launch .dedicated
+    set (some task)
+    return task : BaseIO _)
+  let some result ← awaitFor? startMillis launching
+    | throwError "`{cmd} engine start` did not end within {startMillis / 1000} s."
+  let output ← IO.ofExcept result
   if output.exitCode != 0 then throwError "`{cmd} engine start` failed: {output.stderr.trimAscii}"
   unless ← (addressFile cache).pathExists do
     throwError "`{cmd}` is of another version than this package, which is Mallet {version}."
 
+def allowedMillis (body : Json) : Nat :=
+  let asked (field : String) := (body.getObjValAs? Nat field).toOption
+  (asked "patience").getD 0 + (asked "millis").getD 0 * (if (asked "seed").isSome then deterministicSlack else 1) +
+    spareMillis
+
+def Address.post (address : Address) (route : String) (body : Json) (onSilence : CoreM Unit) : CoreM Response :=
+  Engine.post address.port address.token s!"/v{protocol}/{route}" body { millis := silenceMillis, onSilence }
+
 def send (cache : FilePath) (route : String) (body : Json) : CoreM Response := do
   let text ← IO.FS.readFile (addressFile cache)
   let address : Address ← ofExcept (Json.parse text >>= fromJson?)
-  let response ← post address.port address.token s!"/v{protocol}/{route}" body
+  let deadline := (← IO.monoMsNow) + allowedMillis body
+  let response ← address.post route body do
+    if (← IO.monoMsNow) > deadline then throwError "the engine did not answer in time. Run `mallet engine stop`."
+    try discard <| address.post "ping" .null (throwError "no answer") catch _ =>
+      -- The launcher is more patient than this, and leaves an engine that is only busy.
+      start cache
+      if (← IO.FS.readFile (addressFile cache)) != text then throwError "the engine has been replaced"
   if response.status == 401 then throwError "the engine's address is out of date"
   return response
 

@@ -86,7 +86,7 @@ def signatureOf (printing : Printing) (fact : LocalFact) : MetaM (Nat × String)
 /-- The `count` best premises for `goal`. An unfinished index is given `patience` milliseconds. -/
 public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Ranking := do
   let library := keyOf (mixHash processNonce (← ownImports (← getEnv)).digest)
-  let (model, locals, features) := (← chosenModel, ← localFacts, ← goalFeatures goal)
+  let ({ name := model, mayDownload, refusal? }, locals, features) := (← chosenModel, ← localFacts, ← goalFeatures goal)
   let server ← Engine.chosenServer
   let place ← if ← isLearning then describePlace else pure .null
   let ask (known : Uploaded) : MetaM Engine.Response := do
@@ -97,7 +97,8 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
     let description ← if known.digests.contains library then pure .null else describeLibrary
     Engine.call "select" <| json% {
       goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place, server: $server,
-      model: $model, count: $count, patience: $patience, library: $library, description: $description,
+      model: $model, mayDownload: $mayDownload, count: $count, patience: $patience,
+      library: $library, description: $description,
       locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
   let mut known := (← uploaded.get).getD model {}
   let mut response ← ask known
@@ -109,7 +110,9 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
   let reply ← response.read Reply
   let digests := locals.foldl (·.insert ·.digest) (known.digests.insert library)
   uploaded.modify (·.insert model { known with digests })
-  return { reply with names := reply.names.map (·.toName), warning? := reply.warning? }
+  let warnings := [← Engine.serverRefusal?, refusal?, reply.warning?].reduceOption
+  let warning? := if warnings.isEmpty then none else some ("\n".intercalate warnings)
+  return { reply with names := reply.names.map (·.toName), warning? }
 
 /-- Stores that `premises` proved `goal`, so that they count for the goals that are like it. -/
 public def learn (goal : MVarId) (premises : Array Name) : MetaM Unit := do

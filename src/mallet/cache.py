@@ -44,6 +44,18 @@ def unseal(sealed: bytes) -> bytes | None:
     return content if content and sealed[:CHECKSUM_BYTES] == _checksum(content) else None
 
 
-def checksums_of(files: Iterable[Path]) -> bytes:
-    """For files that others read, and that therefore cannot be sealed."""
-    return b"".join(_checksum(file.read_bytes()) for file in sorted(files) if file.is_file())
+def _checksums(folder: Path, patterns: Iterable[str]) -> bytes:
+    files = sorted(file for pattern in patterns for file in folder.glob(pattern))
+    return b"".join(_checksum(file.read_bytes()) for file in files)
+
+
+def record_checksums(folder: Path, patterns: Iterable[str]) -> None:
+    """For files that other programs read, and that therefore cannot be sealed."""
+    write_atomically(folder / "checksums", _checksums(folder, patterns))
+
+
+def is_intact(folder: Path, patterns: Iterable[str]) -> bool:
+    try:
+        return (folder / "checksums").read_bytes() == _checksums(folder, patterns)
+    except OSError:
+        return False

@@ -11,13 +11,15 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from mallet.cache import cache_folder
+from mallet.cache import cache_folder, is_intact, record_checksums
 from mallet.errors import MalletError
 
 CHECKOUT = Path(__file__).parents[3]
 WHEEL_SOURCES = Path(__file__).parents[2] / "mallet_lean"
 SOURCES = WHEEL_SOURCES if WHEEL_SOURCES.exists() else CHECKOUT
 MODULES = Path(".lake", "build", "lib", "lean")
+#: What Lean loads of a built package.
+LOADED = (".lake/build/lib/*mallet_Mallet.*", ".lake/build/lib/lean/**/*.olean*", ".lake/build/lib/lean/**/*.ir")
 
 
 def version_in(toolchain_file: Path) -> str:
@@ -55,13 +57,15 @@ def _build(lake: Path) -> Package | None:
     folder = cache_folder() / "packages-1" / _digest(lake)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
-        if not (folder / "built").exists():
+        if not is_intact(folder, LOADED):
+            # Lake would trust what it has built.
+            shutil.rmtree(folder / ".lake", ignore_errors=True)
             print(f"Building Mallet's Lean package in {folder}. That takes a few minutes, once.", file=sys.stderr)
             shutil.copytree(SOURCES, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
             built = subprocess.run([lake, "build"], cwd=folder, capture_output=True, text=True, check=False)
             if built.returncode:
                 raise MalletError(f"`lake build` failed in {folder}:\n{(built.stdout + built.stderr)[-2000:]}")
-            (folder / "built").touch()
+            record_checksums(folder, LOADED)
     return _package_in(folder / MODULES)
 
 

@@ -7,33 +7,55 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from mallet.engine.address import Address, prepare_run_folder, run_file
 from mallet.errors import MalletError
 
 START_SECONDS = 60
+# An engine answers a ping even while it works, so one that is silent for this long is frozen.
+PING_SECONDS = 10
 
 
-def find(cache: Path) -> Address | None:
+def _running(cache: Path) -> Address | None:
     # The lock is the proof of life: a dead engine's port may by now belong to another program.
     if not run_file(cache, "lock").exists() or (address := Address.published(cache)) is None:
         return None
     with suppress(TimeoutError), FileLock(run_file(cache, "lock"), timeout=0):
         return None
-    try:
-        address.call("ping", timeout=START_SECONDS)
-    except MalletError:
-        return None
     return address
 
 
+def _answers(address: Address, route: str) -> bool:
+    try:
+        address.call(route, timeout=PING_SECONDS)
+    except MalletError:
+        return False
+    return True
+
+
+def _kill(address: Address, cache: Path) -> None:
+    with suppress(psutil.Error):
+        engine = psutil.Process(address.pid)
+        if engine.cmdline()[-2:-1] == ["mallet.engine"] and cache.samefile(engine.cmdline()[-1]):
+            for process in [engine, *engine.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    process.kill()
+
+
+def find(cache: Path) -> Address | None:
+    return address if (address := _running(cache)) and _answers(address, "ping") else None
+
+
 def start(cache: Path) -> Address:
-    """Returns the running engine, or a new one. Of many callers at once, one alone starts it."""
+    """Returns the running engine, unless it is frozen, or a new one. Of many callers at once, one alone starts it."""
     prepare_run_folder(cache)
     with FileLock(run_file(cache, "start")):
-        if address := find(cache):
-            return address
+        if address := _running(cache):
+            if _answers(address, "ping"):
+                return address
+            _kill(address, cache)
         log = run_file(cache, "log")
         with log.open("wb") as output:
             engine = subprocess.Popen(
@@ -59,8 +81,9 @@ def start(cache: Path) -> Address:
 
 def stop(cache: Path) -> bool:
     """Returns once the engine has left, and says whether there was one."""
-    if (address := find(cache)) is None:
+    if (address := _running(cache)) is None:
         return False
-    address.call("stop")
+    if not _answers(address, "stop"):
+        _kill(address, cache)
     with FileLock(run_file(cache, "lock"), timeout=START_SECONDS):
         return True

@@ -49,7 +49,7 @@ class Models:
     def is_busy(self) -> bool:
         return any(model.working.locked() for model in list(self._models.values()))
 
-    def prepare(self, name: str, library: OpenLibrary) -> Preparation:
+    def prepare(self, name: str, library: OpenLibrary, may_download: bool) -> Preparation:
         key = (name, _stamp(name))
         with self._librarian.lock:
             for outdated in [other for other in self._models if other[0] == name and other != key]:
@@ -60,14 +60,14 @@ class Models:
                 self._models.popitem(last=False)
             if library.name not in model.preparations:
                 model.preparations[library.name] = Preparation()
-                threading.Thread(target=self._work, args=[name, model, library], daemon=True).start()
+                threading.Thread(target=self._work, args=[name, model, library, may_download], daemon=True).start()
             return model.preparations[library.name]
 
-    def _work(self, name: str, model: _Model, library: OpenLibrary) -> None:
+    def _work(self, name: str, model: _Model, library: OpenLibrary, may_download: bool) -> None:
         preparation, librarian = model.preparations[library.name], self._librarian
         try:
             with model.working:
-                model.selector = model.selector or load_selector(name, self._cache)
+                model.selector = model.selector or load_selector(name, self._cache, may_download)
                 if embeddings := model.selector.embeddings:
                     library.finished.wait()
                     spans = librarian.spans(library).items()

@@ -29,6 +29,8 @@ class IndexRequest(BaseModel):
     description: Description | None = None
     #: Empty for the shipped ranker.
     model: str = ""
+    #: False if a file chose the model, and the user did not.
+    may_download: Annotated[bool, Field(alias="mayDownload")] = True
     #: How long to wait for an unfinished index or model.
     patience: Millis = 0
 

@@ -50,7 +50,8 @@ class Engine:
             toolchain = Toolchain(described.lean, tuple(described.search_path))
             librarian.open(request.library, toolchain, described.modules)
         library = librarian.library(request.library)
-        preparation = models.prepare(request.model, library) if request.model and not is_remote else self._shipped
+        is_chosen = request.model and not is_remote
+        preparation = models.prepare(request.model, library, request.may_download) if is_chosen else self._shipped
         deadline = time.monotonic() + request.patience / 1000
         for finished in (library.finished, preparation.finished):
             finished.wait(deadline - time.monotonic())

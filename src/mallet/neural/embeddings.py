@@ -3,14 +3,15 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import faiss
 import numpy as np
 
 from mallet.arrays import Array, Growing
+from mallet.cache import seal, unseal
 from mallet.neural.encoder import Encoder
 from mallet.select.scope import NO_ROWS, View
 from mallet.select.selector import Question, Ranking, Selector
@@ -23,33 +24,42 @@ class Embeddings:
 
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self.encoder, self.printing = encoder, encoder.card.printing
-        self._path = cache / "embeddings-1" / f"{encoder.digest}.sqlite"
+        self._path = cache / "embeddings-2" / f"{encoder.digest}.sqlite"
         self._index = faiss.IndexFlatIP(encoder.width)
         self._slots = Growing(np.empty(0, np.int32))
         self._lock = threading.Lock()
 
-    def _database(self) -> sqlite3.Connection:
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self._path)
-        database.executescript(
-            "pragma synchronous = off; create table if not exists vectors (hash blob primary key, vector blob)"
-        )
-        return database
+        try:
+            with closing(sqlite3.connect(self._path)) as database, database:
+                database.executescript(
+                    "pragma synchronous = off; create table if not exists vectors (hash blob primary key, vector blob)"
+                )
+                yield database
+        except (sqlite3.Error, UnicodeError) as error:
+            # A damaged file would stay useless for good.
+            if getattr(error, "sqlite_errorcode", None) not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
+                self._path.unlink(missing_ok=True)
+            raise OSError(error) from error
 
     def _vectors(self, signatures: Sequence[str], keep: bool) -> Array:
         texts = {hashlib.sha256(text.encode()).digest()[:16]: text for text in signatures}
         stored: dict[str, bytes] = {}
         # A cache that cannot be used costs time, and nothing else.
-        with suppress(OSError, sqlite3.Error), closing(self._database()) as database:
+        with suppress(OSError), self._database() as database:
             for key, text in texts.items():
-                for (vector,) in database.execute("select vector from vectors where hash = ?", [key]):
-                    stored[text] = vector
+                for (sealed,) in database.execute("select cast(vector as blob) from vectors where hash = ?", [key]):
+                    if (row := unseal(sealed or b"")) and row.startswith(key):
+                        stored[text] = row.removeprefix(key)
         new = {key: text for key, text in texts.items() if text not in stored}
         encoded = self.encoder.encode(list(new.values())).astype("<f2")
         stored |= {text: vector.tobytes() for text, vector in zip(new.values(), encoded, strict=True)}
         if keep:
-            with suppress(OSError, sqlite3.Error), closing(self._database()) as database, database:
-                database.executemany("replace into vectors values (?, ?)", [(k, stored[t]) for k, t in new.items()])
+            rows = [(key, seal(key + stored[text])) for key, text in new.items()]
+            with suppress(OSError), self._database() as database:
+                database.executemany("replace into vectors values (?, ?)", rows)
         whole = np.frombuffer(b"".join(stored[text] for text in signatures), "<f2")
         return whole.reshape(len(signatures), -1).astype(np.float32)
 

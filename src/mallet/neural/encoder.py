@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,13 +13,16 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from mallet.arrays import Array
+from mallet.cache import is_intact, record_checksums
 from mallet.errors import needing_extra, reading
 from mallet.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
+
+PARTS = (CARD, GRAPH, TOKENIZER)
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        cure = "Make it anew with `mallet train encoder`, or delete it if it is in Mallet's cache."
+        cure = "Make it anew with `mallet train encoder`."
         with reading(folder / CARD, "a Mallet encoder of version 1", cure):
             self.card = Card.model_validate_json((folder / CARD).read_bytes())
         with reading(folder / TOKENIZER, "a tokenizer", cure):
@@ -38,7 +42,7 @@ class Encoder:
         self.digest = hashlib.sha256(graph + vocabulary + self.card.model_dump_json().encode()).hexdigest()[:32]
 
     @classmethod
-    def named(cls, model: str, cache: Path) -> "Encoder":
+    def named(cls, model: str, cache: Path, may_download: bool = True) -> "Encoder":
         """A sentence-transformers model that is not Mallet's own is exported into the cache, once."""
         if (Path(model) / CARD).exists():
             return cls(Path(model))
@@ -46,11 +50,13 @@ class Encoder:
         folder = cache / "encoders-1" / hashlib.sha256(repr((model, stamps)).encode()).hexdigest()[:32]
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
+            if not is_intact(folder, PARTS):
                 with needing_extra("train"):
                     from mallet.neural.export import export_foreign
                 with tempfile.TemporaryDirectory(dir=folder.parent) as drafts:
-                    export_foreign(model, Path(drafts, "model"))
+                    export_foreign(model, Path(drafts, "model"), may_download)
+                    record_checksums(Path(drafts, "model"), PARTS)
+                    shutil.rmtree(folder, ignore_errors=True)
                     Path(drafts, "model").rename(folder)
         return cls(folder)
 

@@ -37,10 +37,10 @@ class Network(torch.nn.Module):
         return torch.nn.functional.normalize(vectors.float())
 
 
-def load_pretrained(model: str) -> SentenceTransformer:
+def load_pretrained(model: str, may_download: bool = True) -> SentenceTransformer:
     disable_progress_bar()
     with reading(model, "a sentence-transformers model", "Check its name or path, and the network."):
-        loaded: SentenceTransformer = SentenceTransformer(model, device="cpu")
+        loaded: SentenceTransformer = SentenceTransformer(model, device="cpu", local_files_only=not may_download)
         return loaded
 
 
@@ -80,6 +80,6 @@ def export(model: SentenceTransformer, card: Card, folder: Path, samples: Sequen
     return agreement
 
 
-def export_foreign(name: str, folder: Path) -> None:
-    model = load_pretrained(name)
+def export_foreign(name: str, folder: Path, may_download: bool) -> None:
+    model = load_pretrained(name, may_download)
     export(model, Card(base=name, max_tokens=model.max_seq_length, padding_id=model.tokenizer.pad_token_id), folder)

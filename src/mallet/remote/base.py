@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from ipaddress import ip_address
 from ssl import SSLContext
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
@@ -15,9 +17,12 @@ from mallet.engine.requests import SelectRequest, Server
 from mallet.engine.shelves import Ranked, Shelves
 from mallet.errors import MalletError
 
-CONNECT_SECONDS = 1
+CONNECT_SECONDS = 3
 SELECT_SECONDS = 5
+# A server may first have to embed thousands of new premises.
+SLOW_SELECT_SECONDS = 120
 PREPARE_SECONDS = 600
+CALL_ERRORS = (httpx.HTTPError, httpx.InvalidURL, SOCKSError, ValueError)
 
 
 class ForgottenError(Exception):
@@ -30,10 +35,19 @@ def _certificates() -> SSLContext:
     return httpx.create_ssl_context()
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
 def client_options(server: Server, seconds: float) -> dict[str, Any]:
     headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
     timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
-    return {"base_url": server.url, "headers": headers, "timeout": timeout, "verify": _certificates()}
+    # What is meant for this machine must not go to a proxy.
+    proxies = {"trust_env": not _is_loopback(httpx.URL(server.url).host)}
+    return {"base_url": server.url, "headers": headers, "timeout": timeout, "verify": _certificates(), **proxies}
 
 
 @contextmanager
@@ -45,7 +59,7 @@ def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
             yield client
     except httpx.HTTPStatusError as error:
         raise MalletError(f"{shown} answered {error.response.status_code}: {error.response.text[:200]}") from error
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+    except CALL_ERRORS as error:
         reason = str(error).partition("\n")[0]
         raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
 

@@ -6,7 +6,7 @@ from mallet.corpus.store import Store
 from mallet.corpus.toolchain import Toolchain
 from mallet.engine.requests import SelectRequest, Server
 from mallet.engine.shelves import NO_FACT, Ranked, Shelves, UnknownError
-from mallet.remote.base import PREPARE_SECONDS, SELECT_SECONDS, Remote, calling
+from mallet.remote.base import PREPARE_SECONDS, SLOW_SELECT_SECONDS, Remote, calling
 from mallet.server.requests import NewPremise, Retrieval, Retrieved
 
 NAMES, NUMBER, ANSWER = TypeAdapter(list[str]), TypeAdapter(int), TypeAdapter(list[Retrieved])
@@ -43,6 +43,6 @@ class PaperServer(Remote):
         # The server would keep the first, but the latest are the likeliest.
         latest = new[max(0, len(new) - self._limit) :]
         query = Retrieval(state=request.state, k=request.count, imported_modules=self._modules, new_premises=latest)
-        with calling(self.server, SELECT_SECONDS) as client:
+        with calling(self.server, SLOW_SELECT_SECONDS) as client:
             found = ANSWER.validate_json(client.post("/retrieve", json=query.model_dump()).raise_for_status().content)
         return Ranked(names=[each.name for each in found], scores=[min(1, max(0, each.score)) for each in found])

@@ -12,7 +12,16 @@ from mallet.engine.address import PROTOCOL
 from mallet.engine.requests import ProverCall, SelectRequest, Server
 from mallet.engine.shelves import Ranked, Shelves, UnknownError
 from mallet.provers.outcome import Budget, Outcome
-from mallet.remote.base import PREPARE_SECONDS, SELECT_SECONDS, ForgottenError, Remote, calling, client_options
+from mallet.remote.base import (
+    CALL_ERRORS,
+    PREPARE_SECONDS,
+    SELECT_SECONDS,
+    SLOW_SELECT_SECONDS,
+    ForgottenError,
+    Remote,
+    calling,
+    client_options,
+)
 from mallet.server.requests import MAX_COUNT, Digests, Lacking, TeamQuery, Upload, Wanted
 
 OUTCOME = TypeAdapter(Outcome)
@@ -40,7 +49,7 @@ class TeamServer(Remote):
     def select(self, request: SelectRequest, shelves: Shelves) -> Ranked:
         own = {"count": min(request.count, MAX_COUNT), "modules": self._digests if request.description else None}
         query = TeamQuery.model_validate(dict(request) | own)
-        with calling(self.server, SELECT_SECONDS) as client:
+        with calling(self.server, SLOW_SELECT_SECONDS if request.description else SELECT_SECONDS) as client:
             answer = _post(client, "select", query)
             if answer.status_code == httpx.codes.CONFLICT:
                 raise UnknownError(Wanted.model_validate_json(answer.content).printing or "")
@@ -54,7 +63,7 @@ async def prove_on(server: Server, request: ProverCall) -> Outcome | None:
     seconds = Budget(request.millis, request.seed).wall_millis / 1000 + SELECT_SECONDS
     # Not `model_dump`, which refuses deep terms.
     call = {name: getattr(request, name) for name in ProverCall.model_fields} | {"problem": dict(request.problem)}
-    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError):
+    with suppress(*CALL_ERRORS):
         async with httpx.AsyncClient(**client_options(server, seconds)) as client:
             answer = await client.post(f"/v{PROTOCOL}/prove", json=call)
             outcome = OUTCOME.validate_json(answer.raise_for_status().content)

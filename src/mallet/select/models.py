@@ -23,15 +23,20 @@ BASELINES: dict[str, Callable[[], Selector]] = {
 }
 
 
-def load_embeddings(encoder: str, cache: Path) -> "Embeddings":
+def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> "Embeddings":
+    if not (may_download or Path(encoder).is_dir()):
+        raise MalletError(
+            f"{encoder} is no folder here, and a file alone may not have Mallet download a model. To allow it, set "
+            "MALLET_MODEL in your environment to what `mallet.model` names."
+        )
     with needing_extra("neural"):
         from mallet.neural.embeddings import Embeddings
         from mallet.neural.encoder import Encoder
 
-        return Embeddings(Encoder.named(encoder, cache), cache)
+        return Embeddings(Encoder.named(encoder, cache, may_download), cache)
 
 
-def _load_file(path: Path, cache: Path) -> Selector:
+def _load_file(path: Path, cache: Path, may_download: bool) -> Selector:
     with reading(path, "a Mallet model of version 1", "Make one with `mallet train`."):
         content = json.loads(path.read_bytes())
         if content["format"] == "mallet-forest":
@@ -40,22 +45,22 @@ def _load_file(path: Path, cache: Path) -> Selector:
         if file.encoder is None:
             return Ranker(file)
         beside = path.parent / file.encoder
-        return Ranker(file, load_embeddings(str(beside) if beside.exists() else file.encoder, cache))
+        return Ranker(file, load_embeddings(str(beside) if beside.exists() else file.encoder, cache, may_download))
 
 
-def load_selector(model: str, cache: Path) -> Selector:
+def load_selector(model: str, cache: Path, may_download: bool = True) -> Selector:
     if model in BASELINES:
         return BASELINES[model]()
     path = SHIPPED if model in ("", "shipped") else Path(model)
     if path.is_file():
-        return _load_file(path, cache)
+        return _load_file(path, cache, may_download)
     # Only `owner/name` can be a model on the hub.
     if not path.is_dir() and (len(path.parts) != 2 or path.is_absolute() or path.suffix == ".json"):
         raise MalletError(
             f"There is no model {model}. Give a model's path, the `owner/name` of a sentence-transformers "
             f"model, or one of: shipped, {', '.join(BASELINES)}."
         )
-    embeddings = load_embeddings(model, cache)
+    embeddings = load_embeddings(model, cache, may_download)
     from mallet.neural.embeddings import NeuralSelector
 
     return NeuralSelector(embeddings)
