@@ -1,5 +1,6 @@
 """`mallet serve`, with Mallet and with LeanHammer's protocol as its clients."""
 
+import asyncio
 import http.client
 import json
 import os
@@ -9,16 +10,19 @@ from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
+from fastapi import Response
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from prometheus_client import CollectorRegistry
 
 from mallet.corpus.facts import Fact
-from mallet.server.gate import MAX_BODY_BYTES, MAX_OPEN_REQUESTS
+from mallet.server.gate import MAX_BODY_BYTES, MAX_OPEN_REQUESTS, Access, Gate
 from tests import toy
 from tests.lean import complaints, run_lean, scripts, search_path, suggested
-from tests.test_engine import INSTANCE, eventually
+from tests.test_engine import INSTANCE
 
 ALICE, BOB = "a" * 16, "b" * 16
+LABEL, COMMENT = "alice@example.invalid", "a-token-that-was-withdrawn"
 DIGEST = "0" * 32
 ROUTES = ["/v1/select", "/v1/upload", "/v1/lacking", "/v1/prove", "/retrieve"]
 LOCAL = """prelude
@@ -43,7 +47,7 @@ def serving(*arguments, **environment):
 def server(tmp_path_factory, library):
     """It has `Definitions`, and lacks `Toy`."""
     tokens = tmp_path_factory.mktemp("server") / "the tokens"
-    tokens.write_bytes(f"\ufeff{ALICE}\r\n\r\n{BOB}\r\n".encode())
+    tokens.write_bytes(f"\ufeff{ALICE} {LABEL}\r\n\r\n# {COMMENT}\r\n  {BOB}\t# Bob Müller\r\n".encode())
     with serving("Definitions", "--tokens", tokens, LEAN_PATH=search_path(library)) as url:
         yield url
 
@@ -60,7 +64,7 @@ def answered(client, route):
 
 
 def test_lean_gets_premises_and_proofs_from_the_server(server, alice, library):
-    chosen = {"LEAN_PATH": search_path(library), "MALLET_TOKEN": ALICE}
+    chosen = {"LEAN_PATH": search_path(library), "MALLET_SERVER": f"{server}/", "MALLET_TOKEN": ALICE}
     text = f'{LOCAL}set_option mallet.server "{server}"\nexample (h : Red 1) : Pink (1 + 1) := by\n'
     names = suggested(text + "  suggestions", **chosen)
     assert {"Pink.of_red", "Red.succ"} <= set(names) and answered(alice, "/v1/upload") == 1
@@ -133,20 +137,44 @@ def test_each_limit_has_its_refusal(alice):
     assert [refusal(f"/v1/{route}", json={})[0] for route in ("index", "learn", "stop")] == [404] * 3
 
 
-def test_a_large_body_and_a_long_queue_are_refused_at_once(alice):
+def test_a_label_or_a_comment_is_no_token(alice):
+    def status(token):
+        return alice.get("/max-new-premises", headers={"Authorization": f"Bearer {token}"}).status_code
+
+    assert [status(token) for token in (ALICE, BOB, LABEL, COMMENT)] == [200, 200, 401, 401]
+
+
+def test_a_large_body_is_refused_and_stalled_ones_block_nobody(alice):
     def begin(length):
         connection = http.client.HTTPConnection(alice.base_url.host, alice.base_url.port, timeout=60)
         connections.callback(connection.close)
-        connection.request("POST", "/retrieve", headers={"Authorization": f"Bearer {BOB}", "Content-Length": length})
+        headers = {"Authorization": f"Bearer {BOB}", "Content-Length": length}
+        connection.request("POST", "/retrieve", b"{", headers)
         return connection
 
     with ExitStack() as connections:
         assert begin(MAX_BODY_BYTES + 1).getresponse().status == 413
-        waiting = [begin(10) for _ in range(MAX_OPEN_REQUESTS + 1)]
-        (refused,), _, _ = select.select([connection.sock for connection in waiting], [], [], 60)
-        assert b" 503 " in refused.recv(100)
-        assert httpx.get(f"{alice.base_url}/health").json()["protocol"] == 1
-    assert eventually(lambda: alice.get("/max-new-premises").status_code == 200)
+        stalled = [begin(10) for _ in range(2 * MAX_OPEN_REQUESTS)]
+        dropped, _, _ = select.select([connection.sock for connection in stalled], [], [], 60)
+        assert alice.post("/retrieve", json={"state": "⊢ True", "k": 1}).status_code == 200
+        assert b" 408 " in dropped[0].recv(100)
+
+
+def test_a_long_queue_is_refused_at_once():
+    async def statuses():
+        async def slow(scope, receive, send):
+            await released.wait()
+            await Response()(scope, receive, send)
+
+        released = asyncio.Event()
+        gate = Gate(slow, Access([], is_loopback=True), CollectorRegistry(), [])
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(gate), base_url="http://localhost") as client:
+            calls = [asyncio.create_task(client.post("/")) for _ in range(MAX_OPEN_REQUESTS + 1)]
+            await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
+            released.set()
+            return sorted(answer.status_code for answer in await asyncio.gather(*calls))
+
+    assert asyncio.run(statuses()) == [200] * MAX_OPEN_REQUESTS + [503]
 
 
 def test_without_tokens_it_serves_loopback_alone(library):

@@ -15,10 +15,12 @@ MIN_TOKEN_LENGTH = 16
 
 
 def read_tokens(file: Path) -> list[bytes]:
-    with reading(file, "a list of tokens", "Write one on each line, in ASCII."):
-        tokens = [token.encode("ascii") for token in file.read_text(encoding="utf-8-sig").split()]
+    """A line's first word is its token. The rest is a label, and a line that begins with `#` is a comment."""
+    with reading(file, "a list of tokens", "Begin each line with one, in ASCII."):
+        lines = map(str.split, file.read_text(encoding="utf-8-sig").split("\n"))
+        tokens = [words[0].encode("ascii") for words in lines if words and not words[0].startswith("#")]
     if min(map(len, tokens), default=0) < MIN_TOKEN_LENGTH:
-        raise MalletError(f"{file} must have a token on each line, of at least {MIN_TOKEN_LENGTH} characters.")
+        raise MalletError(f"Each line of {file} must begin with a token, of at least {MIN_TOKEN_LENGTH} characters.")
     return tokens
 
 
@@ -29,7 +31,8 @@ def serve(
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Zero picks a free one.")] = 8417,
     tokens: Annotated[
-        Path | None, typer.Option(help="A file with each user's token on a line.", exists=True, dir_okay=False)
+        Path | None,
+        typer.Option(help="A file whose lines each begin with a user's token.", exists=True, dir_okay=False),
     ] = None,
     allow_anyone: Annotated[bool, typer.Option("--allow-anyone", help="Serve beyond loopback with no token.")] = False,
     model: Annotated[str, typer.Option(help="The selector.", envvar="MALLET_MODEL")] = "shipped",

@@ -12,6 +12,8 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mallet.server.uploads import Uploads
+
 MAX_BODY_BYTES = 16 << 20
 MAX_OPEN_REQUESTS = 64
 LOOPBACK_HOST = re.compile(rb"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
@@ -37,6 +39,7 @@ def _token_in(authorization: bytes) -> bytes:
 class Gate:
     def __init__(self, app: ASGIApp, access: Access, registry: CollectorRegistry, routes: Collection[str]) -> None:
         self._app, self._access, self._routes, self._open = app, access, routes, 0
+        self._uploads = Uploads()
         self._answers = Counter("mallet_requests", "Requests answered.", ["route", "status"], registry=registry)
         self._seconds = Histogram("mallet_request_seconds", "Time to answer.", ["route"], registry=registry)
         Gauge("mallet_open_requests", "Requests waiting or running.", registry=registry).set_function(
@@ -53,12 +56,8 @@ class Gate:
             return 411, "send the body whole, with a Content-Length"
         if int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
             return 413, f"a body may have at most {MAX_BODY_BYTES} bytes"
-        if path == OPEN_TO_ALL:
-            return None
-        if tokens and not any(secrets.compare_digest(token, known) for known in tokens):
-            return 401, "wrong or missing token; set MALLET_TOKEN"
-        if self._open >= MAX_OPEN_REQUESTS:
-            return 503, f"{MAX_OPEN_REQUESTS} requests are waiting; try again"
+        if path != OPEN_TO_ALL and tokens and not any(secrets.compare_digest(token, known) for known in tokens):
+            return 401, "wrong or missing token; set MALLET_TOKEN, and MALLET_SERVER to this server"
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,8 +73,19 @@ class Gate:
                 self._seconds.labels(route).observe(time.monotonic() - start)
             await send(message)
 
+        async def refuse(status: int, detail: str, headers: dict[str, str] | None = None) -> None:
+            await JSONResponse({"detail": detail}, status, headers)(scope, receive, counting)
+
         if refusal := self._refusal(scope["path"], headers, token):
-            return await JSONResponse({"detail": refusal[1]}, refusal[0])(scope, receive, counting)
+            return await refuse(*refusal)
+        if scope["path"] == OPEN_TO_ALL:
+            return await self._app(scope, receive, counting)
+        try:
+            receive = await self._uploads.finish(receive)
+        except TimeoutError:
+            return await refuse(408, "the body stopped coming; send it again", {"Connection": "close"})
+        if self._open >= MAX_OPEN_REQUESTS:
+            return await refuse(503, f"{MAX_OPEN_REQUESTS} requests are waiting; try again")
         self._open += 1
         try:
             await self._app(scope, receive, counting)
