@@ -3,6 +3,7 @@ public import Mallet.Dataset.Source
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
 import Lean.Parser.Command
+import Lean.Server.InfoUtils
 import Lean.Util.CollectLevelParams
 import Mallet.Dataset.Compiled
 import Mallet.Premise.Fact
@@ -20,7 +21,7 @@ public structure Goal where
   /-- How many of the statement's binders are hypotheses. -/
   binders : Nat
   line : Nat
-  /-- The ground truth: the earlier theorems in the real proof, less basic logic and instances. -/
+  /-- The ground truth: the earlier theorems in the real proof of this goal, less basic logic and instances. -/
   premises : Array Name
   /-- The same without the blacklist, as in the paper's table 4. -/
   naivePremises : Array Name
@@ -85,6 +86,15 @@ def closed? (before : Environment) (goal : MVarId) : MetaM (Option (Expr × Nat)
   if statement.hasMVar || statement.hasFVar || !statement.getUsedConstants.all before.contains then return none
   return (statement, locals.size)
 
+/-- How the real proof closes `goal`. A state that it tried and gave up has no such term. -/
+def proofOf? (elaborated : Elaborated) (goal : MVarId) : Option Expr :=
+  -- The outermost tactics come first, and they end last.
+  let endings := elaborated.trees.foldl (init := #[]) fun all tree => tree.foldInfo (init := all) fun _ info all =>
+    if let .ofTacticInfo info := info then all.push info.mctxAfter else all
+  endings.findSome? fun ending =>
+    let proof := (instantiateMVarsCore ending (.mvar goal)).1
+    if proof.hasExprMVar then none else some proof
+
 /-- One of the states after the first tactic, picked by the theorem's name. -/
 public def middle? (elaborated : Elaborated) (name : Name) : IO (Option Goal) := do
   let whole ← opening elaborated name
@@ -95,7 +105,10 @@ public def middle? (elaborated : Elaborated) (name : Name) : IO (Option Goal) :=
     let some (some (statement, binders)) ← context.runMetaM {} closing | return none
     let levels := (collectLevelParams {} statement).params.toList
     let { line, .. } := context.fileMap.toPosition (info.stx.getPos?.getD 0)
-    return some { whole with statement, binders, levels, line }
-  return states[name.hash.toNat % states.size]?
+    return some (info.goalsBefore.head!, { whole with statement, binders, levels, line })
+  return (states.toList.rotateLeft (name.hash.toNat % states.size)).findSome? fun (state, goal) => do
+    let naivePremises := naiveTruthOf elaborated (← proofOf? elaborated state)
+    return { goal with
+      naivePremises, premises := withoutBlacklisted (elaborated.after.env.setExporting false) naivePremises }
 
 end Mallet.Bench

@@ -60,11 +60,17 @@ def watched (millis : Nat) (report : Verdict → IO Unit) (action : IO Verdict) 
   finished.resolve ()
   report verdict
 
+/-- A server that the file names would select in the contender's place. -/
+def withoutServer (elaborated : Elaborated) : Elaborated :=
+  let scopes := elaborated.before.scopes.map fun scope => { scope with opts := scope.opts.erase `mallet.server }
+  { elaborated with before.scopes := scopes }
+
 def graceMillis : Nat := 3000
 
 public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (states : Bool) : IO Unit := do
   let prepared ← IO.mkRef (#[] : Array String)
   forTheorems place (targets.map (·.name)) fun elaborated asked name => do
+    let elaborated := withoutServer elaborated
     let isAxiom := ((elaborated.after.env.setExporting false).find? name).any (·.isAxiom)
     let goal? ← if isAxiom then pure none
       else if states then middle? elaborated name else some <$> opening elaborated name

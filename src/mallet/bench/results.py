@@ -36,6 +36,8 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
     script: str | None = None
     replay_millis: int | None = None
     detail: str = ""
+    #: What made it, as `builds.py` names that. Empty for Mallet 0.1.0.
+    build: str = ""
     goal: str = ""
     line: int = 0
     #: Of the theorem's real proof.

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -19,6 +20,10 @@ from mallet.select.library import Library
 Row = TypeVar("Row", bound=BaseModel)
 # A tactic block of two steps or more. Lean has the last word on whether there is a state between them.
 SEVERAL_TACTICS = re.compile(r"\bby\s+\S.*[;\n]\s*\S")
+# From the modifiers to the name. Without one, the namespace that it stands in is not known.
+HEADING = re.compile(
+    r"^(\s*@\[.*\])?\s*((private|protected|nonrec)\s+)*(example\b|(theorem|lemma)\s+[^\s:({\[⦃]+)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,9 @@ class _Proof(BaseModel):
 class _Problem(BaseModel, alias_generator=to_camel):
     src_context: str
     theorem_statement: str
-    theorem_name: str
-    module: str = "Problem"
-    proof_metadata: _Proof = _Proof()
+    theorem_name: str | None
+    module: str | None = None
+    proof_metadata: _Proof | None = None
 
 
 def _read_rows(path: Path, kind: type[Row], cure: str) -> Iterator[Row]:
@@ -58,16 +63,29 @@ def read_names(path: Path) -> list[str]:
     return [row.name for row in _read_rows(path, _Named, 'Write each line as {"name": "Nat.add_comm"}.')]
 
 
-def of_problems(path: Path, sources: Sources, folder: Path) -> list[Theorem]:
+def _named(row: _Problem) -> tuple[str, str] | None:
+    """Its name and its statement. An `example`, or a theorem whose name is not given, gets a name here."""
+    if row.theorem_name:
+        return row.theorem_name, row.theorem_statement
+    name = f"unnamed_{hashlib.sha256((row.src_context + row.theorem_statement).encode()).hexdigest()[:8]}"
+    statement, found = HEADING.subn(f"\ntheorem _root_.{name} ", row.theorem_statement, count=1)
+    return (name, statement) if found else None
+
+
+def of_problems(path: Path, sources: Sources, folder: Path, warn: Callable[[str], None]) -> list[Theorem]:
     """Each problem becomes a Lean file in `folder`."""
     theorems: dict[tuple[str, str], Theorem] = {}
     for row in _read_rows(path, _Problem, "Each line needs srcContext, theoremStatement and theoremName."):
-        statement = row.theorem_statement.rstrip().removesuffix(":=")
-        text = f"{row.src_context}{statement}\n  {row.proof_metadata.proof or ':= sorry'}\n".encode()
+        if (named := _named(row)) is None:
+            warn(f"Left out, as it has no name and is no theorem: {shorten(row.theorem_statement, 80)}")
+            continue
+        (name, statement), module = named, row.module or "Problem"
+        proof = (row.proof_metadata and row.proof_metadata.proof) or ":= sorry"
+        text = f"{row.src_context}{statement.rstrip().removesuffix(':=')}\n  {proof}\n".encode()
         write_atomically(file := folder.absolute() / f"{hashlib.sha256(text).hexdigest()[:32]}.lean", text)
-        theorem = Theorem(row.theorem_name, row.module, sources.describe(row.module, file))
-        if theorems.setdefault((row.module, row.theorem_name), theorem) != theorem:
-            raise MalletError(f"{path} has two problems named {row.theorem_name}. Give each its own name or module.")
+        theorem = Theorem(name, module, sources.describe(module, file))
+        if theorems.setdefault((module, name), theorem) != theorem:
+            raise MalletError(f"{path} has two problems named {name}. Give each its own name or module.")
     return list(theorems.values())
 
 

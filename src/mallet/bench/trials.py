@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from mallet.bench.contenders import Contender
 from mallet.bench.results import Results, Trial
@@ -18,13 +18,16 @@ def place_of(theorem: Theorem, imports: Sequence[str] = ()) -> dict[str, object]
     return {"module": theorem.module, "source": asdict(theorem.source), "imports": imports}
 
 
-def _run_lean(toolchain: Toolchain, results: Results, theorem: Theorem, targets: Sequence[object]) -> None:
+def _run_lean(
+    toolchain: Toolchain, results: Results, theorem: Theorem, targets: Sequence[object], builds: dict[str, str]
+) -> None:
     """Stores at least one trial, or raises."""
     rules, begun, stored = results.rules, None, False
     place = place_of(theorem, rules.imports)
     try:
         for line in toolchain.run("trials", place=place, targets=targets, seconds=rules.seconds, states=rules.states):
             row = json.loads(line) | {"module": theorem.module}
+            row["build"] = builds[row["contender"]]
             if row["outcome"] == "begun":
                 begun = row
             else:
@@ -42,9 +45,16 @@ def _run_lean(toolchain: Toolchain, results: Results, theorem: Theorem, targets:
 
 
 def try_file(
-    toolchain: Toolchain, results: Results, theorems: Sequence[Theorem], contenders: Sequence[Contender]
+    toolchain: Toolchain,
+    results: Results,
+    theorems: Sequence[Theorem],
+    contenders: Sequence[Contender],
+    builds: dict[str, str],
 ) -> str | None:
     """Does the trials that are missing. Gives what kept it from that, if anything."""
+    # A trial's selector is the one on the command line, whatever the user has set for their own files.
+    allowed = " ".join(contender.selector for contender in contenders)
+    toolchain = replace(toolchain, settings=(("MALLET_MODEL", ""), ("MALLET_SERVER", ""), ("MALLET_ALLOW", allowed)))
     while True:
         missing = {t.name: [c for c in contenders if results.find(t, c.label) is None] for t in theorems}
         targets = [{"name": name, "contenders": list(map(dict, own))} for name, own in missing.items() if own]
@@ -53,6 +63,6 @@ def try_file(
         try:
             if any(contender.tactic is None for contender in contenders):
                 launch.start(cache_folder())
-            _run_lean(toolchain, results, theorems[0], targets)
+            _run_lean(toolchain, results, theorems[0], targets, builds)
         except MalletError as error:
             return f"Cannot try the theorems of {theorems[0].module}. {error}"

@@ -93,7 +93,7 @@ def bench(
     sources = Sources(toolchain, source or [], parse_options(option or []))
     results = Results(out, Rules(seconds=seconds, states=states, imports=more_imports or []))
     if problems:
-        theorems = of_problems(problems, sources, out / "problems")
+        theorems = of_problems(problems, sources, out / "problems", warn)
     else:
         bucket = bucket or ("all" if names else "valid")
         theorems = library_theorems(modules or [], within, sources, None if bucket == "all" else bucket, states)

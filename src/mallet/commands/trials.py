@@ -43,13 +43,17 @@ def try_all(
     contenders: "list[Contender]",
 ) -> MalletError | None:
     """Gives an error if some files were not finished. The trials of the others stand."""
+    from mallet.bench.builds import builds_of, check_builds
     from mallet.bench.trials import try_file
     from mallet.pool import run_all
 
+    builds = builds_of(toolchain, contenders)
+    if warning := check_builds(results, theorems, builds):
+        warn(warning)
     files: dict[str, list[Theorem]] = {}
     for theorem in theorems:
         files.setdefault(theorem.source.file, []).append(theorem)
-    work, failures = [partial(try_file, toolchain, results, own, contenders) for own in files.values()], 0
+    work, failures = [partial(try_file, toolchain, results, own, contenders, builds) for own in files.values()], 0
     with progress_bar() as bar:
         for _, failure in bar.track(run_all(pool, work), len(work), description="Files"):
             if failure:

@@ -54,6 +54,8 @@ def _ask(lean: str, flag: str, folder: Path | None) -> str:
 class Toolchain:
     lean: str
     search_path: tuple[str, ...]
+    #: Environment variables that the reader gets in place of the user's.
+    settings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def from_environment(cls, lean_path: str | None = None, project: Path | None = None) -> "Toolchain":
@@ -92,6 +94,7 @@ class Toolchain:
         engine = {"MALLET_ENGINE": own} if (own := shutil.which("mallet", path=sysconfig.get_path("scripts"))) else {}
         # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
         environment = engine | dict(os.environ) | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
+        environment |= dict(self.settings)
         return [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)], environment
 
     def run(self, job: str, **fields: object) -> Iterator[bytes]:

@@ -1,0 +1,44 @@
+"""Tells one build of Mallet, and one state of a model, from another, so that a run never mixes them."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import mallet
+from mallet.bench.contenders import Contender
+from mallet.bench.results import Results
+from mallet.bench.theorems import Theorem
+from mallet.corpus.toolchain import Toolchain
+from mallet.errors import MalletError
+
+
+def _digest(files: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in filter(Path.is_file, files):
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:12]
+
+
+def builds_of(toolchain: Toolchain, contenders: Sequence[Contender]) -> dict[str, str]:
+    """By label. A contender whose model is on disk has that model's digest too."""
+    sources = sorted(file for file in Path(mallet.__file__).parent.rglob("*") if file.suffix in (".py", ".json"))
+    build = f"{mallet.__version__}-{_digest([toolchain.package().plugin, *sources])}"
+    models = {contender.label: Path(contender.selector) for contender in contenders}
+    return {
+        label: f"{build}+{_digest([model, *sorted(model.glob('*'))])}" if model.is_absolute() else build
+        for label, model in models.items()
+    }
+
+
+def check_builds(results: Results, theorems: Sequence[Theorem], builds: dict[str, str]) -> str | None:
+    """Raises if the run would mix builds. Gives a warning if it is finished, but by another one."""
+    trials = [results.find(theorem, label) for label in builds for theorem in theorems]
+    stored = {(trial.contender, trial.build) for trial in trials if trial}
+    if stored <= builds.items():
+        return None
+    is_uniform = len(stored) == len(builds) and len({build.partition("+")[0] for _, build in stored}) == 1
+    other = f"{results.folder} was run with another build of Mallet, or of a model"
+    if None in trials or not is_uniform:
+        raise MalletError(f"{other}, so it cannot be resumed. Give another --out.")
+    return f"{other}, and these are its results. To measure this one, give another --out."
