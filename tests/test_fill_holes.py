@@ -97,13 +97,12 @@ def test_a_theorem_is_elaborated_no_more_often_for_having_more_sorries(tmp_path)
     assert (status, holes) == (1, [(1, "proved"), (3, "failed"), (4, "proved")])
 
 
-def test_a_frozen_engine_is_replaced(tmp_path, empty_cache, monkeypatch, caplog):
-    monkeypatch.setattr("mallet.api.watchdog.FROZEN_SECONDS", 5)
+def test_a_frozen_engine_is_replaced(tmp_path, empty_cache):
     frozen = psutil.Process(launch.start(empty_cache).pid)
     frozen.suspend()
     # Little to index.
     (file := tmp_path / "Cold.lean").write_text("prelude\nimport Init.Tactics\nexample : True := sorry")
     with Project(tmp_path) as project:
         report = fill_file(project, file, 10, False, lambda *_: None)
-    assert [hole.status for hole in report.holes] == ["proved"] and "started anew" in caplog.text
+    assert [hole.status for hole in report.holes] == ["proved"]
     assert launch.find(empty_cache).pid != frozen.pid

@@ -14,7 +14,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mallet.api.watchdog import watching_engine
 from mallet.api.workspace import Workspace
 from mallet.dataset.sources import Source
 from mallet.errors import MalletError
@@ -88,8 +87,7 @@ class Worker:
     def ask(self, request: object, is_cancelled: Callable[[], bool]) -> dict[str, Any]:
         try:
             self._send(request)
-            with watching_engine():
-                answer, cancelled = self._await_answer(is_cancelled)
+            answer, cancelled = self._await_answer(is_cancelled)
         except BaseException:
             # Its next line would answer the wrong request.
             self.close()
