@@ -9,11 +9,19 @@ package mallet where
   -- A user's first build compiles this package, and -O3 is much slower to compile.
   moreLeancArgs := #["-O1"]
 
+input_file priorities where
+  path := "Mallet/Search/priorities.json"
+  text := true
+
 @[default_target]
 lean_lib Mallet where
+  needs := #[priorities]
   precompileModules := true
   -- The engine loads the shared library to index modules.
   defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
+
+lean_lib MalletTest where
+  globs := #[.submodules `MalletTest]
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do

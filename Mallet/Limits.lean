@@ -35,11 +35,6 @@ def await {α : Type} (task : Task α) : CoreM α := do
     unless ← IO.hasFinished task do throwInterruptException
   IO.wait task
 
-/-- Sleeps, but wakes on cancellation. -/
-def pause (millis : Nat) : CoreM Unit := do
-  let timer ← UV.Timer.mk millis.toUInt64 false
-  discard <| await (← timer.next).result?
-
 /-- A token that is set whenever the current one is. -/
 def childToken : CoreM IO.CancelToken := do
   let token ← IO.CancelToken.new
@@ -55,28 +50,33 @@ private def withinHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α)
   let limited := withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := allowed }) action
   tryCatchRuntimeEx (some <$> limited) fun error => if error.isMaxHeartbeat then pure none else throw error
 
-/-- Runs `action` with fresh heartbeats, and gives `none` if it is still running after `millis`. -/
-def within? {α : Type} (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
-  if millis == 0 then return none
-  if ← isDeterministic then return ← withinHeartbeats? (millis * heartbeatsPerMilli) action
-  let token ← childToken
-  let timer ← UV.Timer.mk millis.toUInt64 false
-  let running ← IO.mkRef true
-  BaseIO.chainTask (← timer.next).result? (sync := true) fun _ => do
-    if ← running.get then token.set
+/-- Runs `action` with fresh heartbeats, and gives `none` if `token` stops it. -/
+def untilSet? {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Option α) := do
   let limited := withTheReader Core.Context ({ · with cancelTk? := token }) (withCurrHeartbeats action)
   -- No `catch` of `CoreM` sees an interrupt, so the result is taken from underneath it.
   let outcome : MetaM (Except Exception α) := fun metaContext metaState context state =>
     (limited metaContext metaState context state).toBaseIO
-  let result ← outcome
-  running.set false
-  timer.stop
-  match result with
+  match ← outcome with
   | .ok value => return value
-  | .error exception =>
-    unless exception.isInterrupt do throw exception
-    Core.checkInterrupted
-    return none
+  | .error exception => if exception.isInterrupt then return none else throw exception
+
+/-- Like `untilSet?`, and sets `token` after `millis` by the clock. -/
+def untilTimer? {α : Type} (token : IO.CancelToken) (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
+  let timer ← UV.Timer.mk millis.toUInt64 false
+  let running ← IO.mkRef true
+  BaseIO.chainTask (← timer.next).result? (sync := true) fun _ => do
+    if ← running.get then token.set
+  try untilSet? token action finally
+    running.set false
+    timer.stop
+
+/-- Runs `action` with fresh heartbeats, and gives `none` if it is still running after `millis`. -/
+def within? {α : Type} (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
+  if millis == 0 then return none
+  if ← isDeterministic then return ← withinHeartbeats? (millis * heartbeatsPerMilli) action
+  let result? ← untilTimer? (← childToken) millis action
+  if result?.isNone then Core.checkInterrupted
+  return result?
 
 /-- Gives `none` on any error, running out of heartbeats or recursion depth included. -/
 def quietly? {α : Type} (action : MetaM α) : MetaM (Option α) :=

@@ -4,7 +4,6 @@ import Mallet.Bench.Run
 import Mallet.Dataset.Compiled
 import Mallet.Dataset.Source
 import Mallet.Premise.Indexer
-import Mallet.Search.Variants
 import Mallet.Worker.Serve
 
 /-! The program that Python runs to read a library, or to prove goals. It takes a job as JSON, and prints JSON lines. -/
@@ -21,7 +20,6 @@ inductive Job where
   | proofs (module : String) (source : Source) (printings : Array Printing) (theorems : Array String)
   | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states : Bool)
   | problem (place : Bench.Place) (name : String) (premises : Nat)
-  | attempts (schedule : String)
   | worker (module : String) (source : Source)
   deriving FromJson
 
@@ -46,8 +44,6 @@ def Job.run : Job → IO Unit
     printLine <| json% { openings: $(← runIn env (openingsOf printings (resolve theorems))), steps: $steps }
   | .trials place targets seconds states => Bench.runTrials place targets seconds states
   | .problem place name premises => Bench.printProblem place name premises
-  | .attempts schedule => do
-    printLine <| json% { ids: $((← IO.ofExcept (Search.schedule schedule {} true true)).map (·.id)) }
   | .worker module source => Worker.serve module.toName source
 
 public unsafe def main : IO Unit := do

@@ -2,7 +2,7 @@ module
 public import Mallet.Bench.Trial
 import Mallet.Premise.Indexer
 import Mallet.Frontend.Search
-import Mallet.Search.Provers
+import Mallet.Rules.Provers
 
 /-! Walks through a file, and stops at each theorem that is asked for. Prints JSON lines. -/
 
@@ -40,7 +40,7 @@ def forTheorems (place : Place) (names : Array String) (visit : Elaborated → S
 /-- Throws if the contender cannot run as it is described. A user's engine is warm, so this one is made so too. -/
 def prepare (seconds : Nat) (contender : Contender) : MetaM Unit := withOptions contender.options do
   if contender.tactic.isSome then return
-  discard <| Frontend.attemptsOf (← ofExcept (contender.config seconds))
+  discard <| Frontend.planOf (← ofExcept (contender.config seconds))
   let probe := (← mkFreshExprMVar (mkConst ``True)).mvarId!
   let warming := withOptions (·.set `mallet.model (if contender.truth?.isSome then "" else contender.selector))
   if let some (_, notice) := (← warming (Premise.select probe 1 Frontend.fullPatience)).notice? then throwError notice
@@ -97,9 +97,9 @@ public def printProblem (place : Place) (asked : String) (count : Nat) : IO Unit
     let goal ← opening elaborated name
     printLine <| ← before elaborated do
       let (_, main) ← goal.start
-      let context ← Frontend.contextFor { timeout := 3600, premises := count } {} none (← childToken) main
-      if let some (_, notice) := (← await context.selection).notice? then throwError notice
-      let problem ← Search.problemFor context main count .own
+      let call ← Frontend.Call.start { timeout := 3600, premises := count } {} none (← childToken) main
+      if let some (_, notice) := (← await call.selection).notice? then throwError notice
+      let problem ← Rules.problemFor (← call.context {} main) main count .own
       let origins := problem.axioms.map fun fact => match fact.origin with
         | .negatedTarget => "the negated goal"
         | .context => "the context"

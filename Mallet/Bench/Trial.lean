@@ -4,7 +4,7 @@ public import Mallet.Frontend.Config
 import Lean.AddDecl
 import Lean.Util.ReplaceLevel
 import Mallet.Frontend.Report
-import Mallet.Frontend.Search
+import Mallet.Frontend.Run
 import Mallet.Script.Minimise
 import Mallet.Premise.Options
 
@@ -85,25 +85,26 @@ def certify (elaborated : Elaborated) (goal : Goal) (millis : Nat) (tactic : Str
     return { (verdict?.filter fun _ => spent ≤ millis).getD { outcome := "time" } with millis := spent }
 
 /-- After appendix D.5 of the paper: the furthest that any attempt got. -/
-def causeOf (result : Result) (remarks : Array Remark) : String :=
-  match Frontend.chiefRemark? remarks with
+def causeOf (result : Result) : String :=
+  match Frontend.chiefFinding? result.findings with
   | some (.notReplayed ..) => "replay"
   | some (.refuted _) => "no proof"
   | some _ => "crash"
   | none =>
-    if !remarks.isEmpty && remarks.all (· matches .untranslated) then "translation"
+    if !result.findings.isEmpty && result.findings.all (· matches .untranslated) then "translation"
     else if result.ranOutOfTime then "time" else "no proof"
 
 def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
     let start ← IO.monoMsNow
     let given? := contender.truth?.map (· goal)
-    let (context, result) ← Frontend.search config {} (← goal.start).2 given?
+    let (answer, result, _) ← Frontend.investigate config {} (← goal.start).2 given?
     let millis := (← IO.monoMsNow) - start
-    if let some script := result.script? then return { outcome := "proved", millis, script := script.render }
-    let remarks ← context.remarks.get
-    let detail ← (Frontend.chiefRemark? remarks >>= Frontend.describeRemark).elim (pure "") (·.toString)
-    return { outcome := causeOf result remarks, millis, detail }
+    if let .proved script := answer then return { outcome := "proved", millis, script := script.render }
+    if let .conditional _ _ message := answer then
+      return { outcome := "no proof", millis, detail := ← message.toString }
+    let detail ← (Frontend.chiefFinding? result.findings >>= Frontend.describeFinding).elim (pure "") (·.toString)
+    return { outcome := causeOf result, millis, detail }
 
 public def trial (elaborated : Elaborated) (goal : Goal) (seconds : Nat) (contender : Contender) : IO Verdict := do
   let limit := 1000 * seconds
@@ -114,9 +115,7 @@ public def trial (elaborated : Elaborated) (goal : Goal) (seconds : Nat) (conten
   let some script := found.script | return { found with script := contender.tactic, replayMillis := found.millis }
   let replay ← certify elaborated goal limit script
   unless replay.outcome == "proved" do return { found with outcome := "replay", detail := replay.detail }
-  -- `hammer` ends by running its script, which a tactic has done already.
-  let millis := if contender.tactic.isSome then found.millis else found.millis + replay.millis
-  let isLate := millis > limit && contender.seed.isNone
-  return { found with outcome := if isLate then "time" else "proved", millis, replayMillis := replay.millis }
+  let isLate := found.millis > limit && contender.seed.isNone
+  return { found with outcome := if isLate then "time" else "proved", replayMillis := replay.millis }
 
 end Mallet.Bench

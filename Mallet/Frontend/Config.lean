@@ -1,23 +1,25 @@
 module
 public import Lean.Data.Json
-public import Mallet.Search.Breadth
+public import Mallet.Rules.Breadth
 
 /-! The options of one call. -/
 
 /-- Written as in `hammer (timeout := 30) -provers`. -/
-public structure Mallet.Config extends Mallet.Search.Breadth where
-  /-- The wall-clock limit, in seconds. -/
+public structure Mallet.Config extends Mallet.Rules.Breadth where
+  /-- The limit, in seconds. It counts the time for which the call has its turn on the cores. -/
   timeout : Nat := 10
-  /-- The most premises that are selected. Each strategy takes the best few of them. -/
+  /-- The most premises that are selected. Each rule takes the best few of them. -/
   premises : Nat := 96
   /-- Whether provers are called. -/
   provers : Bool := true
   /-- Whether induction is tried. -/
   induction : Bool := true
-  /-- How many attempts run at once. Zero means one for each core, up to eight. -/
+  /-- How many work items run at once, and at most one for each core. Zero means up to eight. -/
   threads : Nat := 0
-  /-- `default`; one of the paper's: `aesop`, `auto`, `aesop+auto`, `full`, `cumul`; or attempts, as in `z3 ext`. -/
+  /-- `default`; one of the paper's: `aesop`, `auto`, `aesop+auto`, `full`, `cumul`; or rules, as in `z3 ext`. -/
   schedule : String := "default"
+  /-- Whether a proof may use lemmas that rest on `sorry`, on added axioms or on native code. -/
+  conditional : Bool := false
   deriving Lean.FromJson, Lean.ToJson
 
 /-- From the fields that differ from their defaults. -/

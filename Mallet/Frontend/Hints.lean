@@ -1,6 +1,7 @@
 module
-public import Mallet.Search.Basic
+public import Mallet.Search.Context
 import Lean.Elab.SyntheticMVars
+import Lean.Util.FoldConsts
 import Mallet.Script.Print
 
 /-! Reads the list in `hammer [foo, h x, -bar]`. -/
@@ -27,13 +28,15 @@ public def «include» (hints : Hints) (entry : Syntax) : TermElabM Hints := wit
     let info ← getAsyncConstInfo name
     if ← isProp info.toConstantVal.type then return { hints with lemmas := hints.lemmas.push name }
     if info.kind == .defn then return { hints with definitions := hints.definitions.push name }
-    throwError "`{.ofConstName name}` is neither a theorem nor a definition. Remove it from the list."
-  withoutModifyingState do
+    if info.kind == .induct then return { hints with inductives := hints.inductives.push name }
+    throwError "`{.ofConstName name}` is not a theorem, a definition or an inductive type. Remove it from the list."
+  let mentioned ← withoutModifyingState do
     let term ← Term.withoutErrToSorry (Term.elabTermAndSynthesize entry none)
     unless ← isProof term do throwError "This is not a proof, a theorem or a definition. Remove it from the list."
     if term.hasExprMVar then throwError "This proof has holes. Fill them in, or give the theorem's name alone."
+    return hints.mentioned ++ term.getUsedConstants
   if (← localOf? entry).isSome then return hints
   let text := (← PrettyPrinter.ppTerm ⟨entry.unsetTrailing⟩).pretty 100000
-  return { hints with steps := #[{ head := s!"have := {text}", isOptional := true }] ++ hints.steps }
+  return { hints with mentioned, steps := #[{ head := s!"have := {text}", isOptional := true }] ++ hints.steps }
 
 end Mallet.Frontend

@@ -1,8 +1,7 @@
 module
 public import Mallet.Frontend.Config
-public import Mallet.Search.Partial
-public import Mallet.Search.Race
-import Lean.Meta.Tactic.TryThis
+public import Mallet.Frontend.Trust
+public import Mallet.Search.Run
 
 /-! What the user is told. -/
 
@@ -25,19 +24,13 @@ public def layOut (call : Syntax) (lines : List String) : CoreM (List String × 
   let needsBrackets := isChained && (lines.length > 1 || lines.any (·.contains "<;>"))
   return (if needsBrackets then enclose "(" ")" lines else lines, column)
 
-public def suggest (call : Syntax) (script : Script) : MetaM Unit := do
-  let (lines, column) ← layOut call script.lines
-  Tactic.TryThis.addSuggestion call {
-    suggestion := ("\n".pushn ' ' column).intercalate lines
-    messageData? := toMessageData ("\n".intercalate lines) }
+public def traceAttempts (result : Result) : CoreM Unit := do
+  for ({ node, estimate, millis, text, edge?, traces, .. }, _) in result.attempts do
+    modifyTraces (· ++ traces)
+    trace[mallet.attempt] "goal {node}, {estimate.rule}, {millis.toUInt64} ms, \
+      {if edge?.isSome then "applies" else "fails"}{if text.isEmpty then "" else ": "}{text}"
 
-public def traceTrials (trials : Array Trial) : CoreM Unit := do
-  for trial in trials do
-    modifyTraces (· ++ trial.traces)
-    let outcome := (trial.found?.map (·.render)).getD "no proof"
-    trace[mallet.attempt] "{trial.id}, {trial.millis} ms: {outcome}"
-
-public def describeRemark : Remark → Option MessageData
+public def describeFinding : Finding → Option MessageData
   | .notReplayed slice facts =>
     m!"The prover {slice} found a proof, but Lean's tactics could not rebuild it. \
       It used: {if facts.isEmpty then m!"no lemma" else MessageData.joinSep facts.toList ", "}."
@@ -47,24 +40,37 @@ public def describeRemark : Remark → Option MessageData
   | .replayed | .untranslated | .unproved => none
 
 /-- The one that the user should hear of. -/
-public def chiefRemark? (remarks : Array Remark) : Option Remark :=
-  remarks.find? (· matches .refuted _) <|> remarks.find? (· matches .notReplayed ..) <|>
-    remarks.find? (· matches .proverFailed _)
+public def chiefFinding? (findings : Array Finding) : Option Finding :=
+  findings.find? (· matches .refuted _) <|> findings.find? (· matches .notReplayed ..) <|>
+    findings.find? (· matches .proverFailed _)
 
 def describePartial (found : Partial) : MessageData :=
   m!"It got this far:{indentD found.script.render}\nThat leaves:{indentD (.joinSep found.goals.toList "\n\n")}"
 
-public def failure (config : Config) (result : Result) (premises : Array Name) (remark? : Option Remark)
-    (partial? : Option Partial) : MessageData := Id.run do
-  let remarks := (remark? >>= describeRemark).toList
-  if remark? matches some (.refuted _) then return .joinSep (m!"`hammer` found no proof." :: remarks) " "
+public def failure (config : Config) (hints : Hints) (result : Result) (premises : Array Name) : MessageData := Id.run do
+  let finding? := chiefFinding? result.findings
+  let findings := (finding? >>= describeFinding).toList
+  if finding? matches some (.refuted _) then
+    let without := if hints.steps.any (·.head.startsWith "clear") then [m!"That is without the hypotheses excluded."] else []
+    return .joinSep (m!"`hammer` found no proof." :: findings ++ without) " "
   let headline :=
     if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
-  let tried := m!"Tried: {", ".intercalate result.tried.toList.eraseDups}."
+  let names := (result.attempts.toList.map (·.1.name)).eraseDups
+  let tried := if names.isEmpty then m!"No rule of the schedule applies." else m!"Tried: {", ".intercalate names}."
   let best := if premises.isEmpty then [] else
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]
   let advice := m!"Check that the goal is true. Then name a lemma or definition that it needs, as in `hammer [foo]`; \
     or take a first step by hand; or allow more time, as in `hammer (timeout := {3 * config.timeout})`."
-  return .joinSep ([headline, tried] ++ best ++ remarks ++ (partial?.map describePartial).toList ++ [advice]) "\n"
+  return .joinSep ([headline, tried] ++ best ++ findings ++ (result.partial?.map describePartial).toList ++ [advice]) "\n"
+
+/-- `result` is of the search that did without the lemmas in doubt. -/
+public def conditional (script : Script) (doubts : Array Doubt) (result : Result) : MetaM MessageData := do
+  let names ← doubts.toList.mapM fun doubt => return toString (← unresolveNameGlobal doubt.name)
+  let refutation := ((result.findings.find? (· matches .refuted _)) >>= describeFinding).toList
+  let axioms := if doubts.any (·.isAxiom) then " The option `mallet.acceptAxioms` accepts a project's axioms." else ""
+  return .joinSep (sep := "\n") <| [
+    m!"`hammer` found only a conditional proof. It uses {MessageData.joinSep (doubts.toList.map (·.describe)) "; "}:\
+      {indentD script.render}"] ++ refutation ++
+    [m!"To accept that, write `hammer [{", ".intercalate names}]`, or `hammer +conditional` to accept all.{axioms}"]
 
 end Mallet.Frontend

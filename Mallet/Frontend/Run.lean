@@ -1,55 +1,78 @@
 module
-public import Mallet.Frontend.Config
-public import Mallet.Search.Basic
-import Mallet.Premise.Fact
+public import Mallet.Frontend.Search
+import Lean.Util.CollectMVars
 import Mallet.Frontend.Report
-import Mallet.Frontend.Search
+import Mallet.Frontend.Trust
+import Mallet.Premise.Local
 
-/-! One call of `hammer`, from the goal to the suggestion. -/
+/-! One call of `hammer`, from the goal to a proof that can be trusted. -/
 
 namespace Mallet.Frontend
 open Lean Meta Elab Search
 
-def learningMillis : Nat := 200
-/-- What follows the search gets this long, even past the limit. -/
-def closingMillis : Nat := 500
+public inductive Answer where
+  /-- The goal is closed. -/
+  | proved (script : Script)
+  /-- The only script found cites `lemmas`, which are unfinished, or rest on added axioms or native code. -/
+  | conditional (script : Script) (lemmas : Array Name) (message : MessageData)
+  | failed (message : MessageData)
 
-/-- A store that is slow or broken must not cost the user a proof. -/
-def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
-  let cited := script.parts.filterMap fun | .citation name => some name | _ => none
-  let used := (Premise.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
-  discard <| attempt? learningMillis (some <$> Premise.learn goal used.toList.eraseDups.toArray)
+/-- Looks first for a proof that leaves open the metavariables which the goal shares with others. -/
+def searchSparing (call : Call) (hints : Hints) (goal : MVarId) : TermElabM Result := do
+  let holes := ((← Premise.goalExprs goal).foldl (fun found term => term.collectMVars found) {}).result
+  unless holes.isEmpty do
+    let sparing ← call.search hints goal holes (((← call.clock.spent) + call.limit) / 2)
+    if sparing.proof?.isSome then return sparing
+  call.search hints goal #[] call.limit
 
-/-- Closes `goal`, or throws. Says too whether the engine answered. -/
-public def prove (config : Config) (hints : Hints) (goal : MVarId) : TermElabM (Script × Bool) := goal.withContext do
-  let deadline ← Deadline.after (1000 * config.timeout)
-  let (context, result) ← search config hints goal
-  let selected := if ← IO.hasFinished context.selection then context.selection.get else {}
-  selected.report
-  trace[mallet.premises] "{selected.suggestions.map (MessageData.ofConstName ·.name)}"
-  traceTrials result.trials
-  let millis := max (← deadline.left) closingMillis
-  let some script := result.script? | do
-    let remark? := chiefRemark? (← context.remarks.get)
-    let partial? ← if remark? matches some (.refuted _) then pure none
-      else partialProof? context goal config.induction millis
-    throwError failure config result (selected.suggestions.map (·.name)) remark? partial?
-  let messages ← Core.getMessageLog
-  let closed? ← within? millis (withEnableInfoTree false (context.runner.closes goal script.render))
-  Core.setMessageLog messages
-  unless closed? == some true do
-    let fate := if closed?.isSome then "failed" else "ran out of time"
-    throwError "`hammer` found this script, but it {fate} when run once more. \
-      Try it by hand, or allow more time, as in `hammer (timeout := {3 * config.timeout})`.{indentD script.render}"
-  return (script, selected.engineIsUp)
+/-- Those of `used` that were there before the proof, and are in doubt. The clock stands still while this waits. -/
+def audit (call : Call) (hints : Hints) (goal : MVarId) (used : Array Name) : MetaM (Array Doubt) := do
+  if call.config.conditional then return #[]
+  call.clock.setStopped true
+  try doubtsAbout hints goal used finally call.clock.setStopped false
 
-/-- Closes `goal` and suggests the script in place of `call`, or throws. -/
-public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVarId) :
-    TermElabM Unit := goal.withContext do
-  let (start, before) := (← IO.monoMsNow, ← getEnv)
-  let (script, engineIsUp) ← prove config hints goal
-  suggest call script
-  if engineIsUp then remember goal before script
-  trace[mallet.time] "{(← IO.monoMsNow) - start} ms"
+/-- The premises and the file's theorems that can be audited without waiting. -/
+def finishedLemmas (call : Call) : MetaM (Array Name) := do
+  let env ← getEnv
+  let own := (← Premise.localFacts).filter fun fact => fact.isTheorem && fact.isFinished
+  return own.map (·.name) ++ ((← await call.selection).suggestions.map (·.name)).filter env.isImportedConst
+
+/-- Searches again without the lemmas in doubt, until a proof is clean. Gives the first that was not, too. -/
+partial def searchClean (call : Call) (hints : Hints) (goal : MVarId) (doubted? : Option (Script × Array Doubt)) :
+    TermElabM (Result × Option (Script × Array Doubt)) := do
+  let (saved, before) := (← Meta.saveState, ← getEnv)
+  let result ← searchSparing call hints goal
+  traceAttempts result
+  let some proof := result.proof? | return (result, doubted?)
+  let isCited (name : Name) := before.contains name || isReservedName before name
+  let doubts ← audit call hints goal (proof.used.toArray.filter isCited)
+  if doubts.isEmpty then return (result, none)
+  saved.restore
+  let others ← if doubted?.isSome then pure #[] else audit call hints goal (← finishedLemmas call)
+  let fresh := ((doubts ++ others).map (·.name)).filter (!hints.excluded.contains ·)
+  let doubted? := doubted? <|> some (proof.script, doubts)
+  if fresh.isEmpty then return ({ result with proof? := none }, doubted?)
+  searchClean call { hints with excluded := hints.excluded ++ fresh.toList.eraseDups } goal doubted?
+
+/-- The answer, with the last search and the premises. They are selected, unless they are `given?`. -/
+public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none) :
+    TermElabM (Answer × Result × Premise.Selection) := goal.withContext do
+  let token ← childToken
+  try
+    let call ← Call.start config hints given? token goal
+    let (result, doubted?) ← searchClean call hints goal none
+    let selected := if ← IO.hasFinished call.selection then call.selection.get else {}
+    selected.report
+    trace[mallet.premises] "{selected.suggestions.map (MessageData.ofConstName ·.name)}"
+    let answer ← match result.proof?, doubted? with
+      | some proof, _ => pure (.proved proof.script)
+      | none, some (script, doubts) =>
+        .conditional script (doubts.map (·.name)) <$> addMessageContext (← conditional script doubts result)
+      | none, none => .failed <$> addMessageContext (failure config hints result (selected.suggestions.map (·.name)))
+    return (answer, result, selected)
+  finally token.set
+
+public def solve (config : Config) (hints : Hints) (goal : MVarId) : TermElabM Answer :=
+  Prod.fst <$> investigate config hints goal
 
 end Mallet.Frontend

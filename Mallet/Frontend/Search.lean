@@ -1,7 +1,7 @@
 module
 public import Mallet.Frontend.Config
-public import Mallet.Search.Race
-import Mallet.Search.Variants
+public import Mallet.Search.Run
+import Mallet.Rules.Schedules
 import Mallet.Unfinished
 
 /-! From a call's options to the search that they ask for. -/
@@ -9,23 +9,36 @@ import Mallet.Unfinished
 namespace Mallet.Frontend
 open Lean Meta Elab Search
 
+public register_option mallet.priorities : String := {
+  defValue := ""
+  descr := "A file of priorities that `mallet train schedule` wrote. If empty, the shipped ones." }
+
 def maxTimeout : Nat := 3600
 def maxThreads : Nat := 64
 /-- Tuned: the percentages of the limit that are kept for the last replay, and that an unfinished index is
 waited for. -/
 def replayShare : Nat := 5
 def patienceShare : Nat := 40
+/-- The longest that the engine may take to start. The clock stands still meanwhile. -/
+def engineMillis : Nat := 60 * 1000
 /-- The longest that the engine may be asked to wait. -/
 public def fullPatience : Nat := 3600 * 1000
 
+def chosenPriorities : CoreM Priorities := do
+  let path := mallet.priorities.get (← getOptions)
+  if path.isEmpty then return ← ofExcept Priorities.shipped
+  try ofExcept (Priorities.parse ((← IO.FS.readFile path).dropPrefix "\uFEFF").toString)
+  catch error => throwError "Cannot read the priorities in {path}: {error.toMessageData}\n\
+    Set `mallet.priorities` to a file that `mallet train schedule` wrote."
+
 /-- Throws if an option is out of range. -/
-public def attemptsOf (config : Config) : CoreM (Array Attempt) := do
+public def planOf (config : Config) : CoreM Plan := do
   unless 0 < config.timeout && config.timeout ≤ maxTimeout do
     throwError "`timeout` is in seconds, and must be from 1 to {maxTimeout}."
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
   unless [config.proverPriority, config.applyPriority].all fun percent => 0 < percent && percent < 100 do
     throwError "A priority is in percent, and must be from 1 to 99."
-  ofExcept (schedule config.schedule config.toBreadth config.provers config.induction)
+  ofExcept (Rules.plan config.schedule config.toBreadth config.provers config.induction (← chosenPriorities))
 
 /-- The proofs that `grind` and `omega` make are full of these, and no script gains by naming one. -/
 def isCertificateLemma (name : Name) : Bool :=
@@ -33,46 +46,51 @@ def isCertificateLemma (name : Name) : Bool :=
 
 def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) : MetaM (Task Premise.Selection) := do
   let select : MetaM Premise.Selection := do
-    let selection ← Premise.select goal count patience
+    let some selection ← untilTimer? (← childToken) (patience + engineMillis) (Premise.select goal count patience)
+      | return { engineIsUp := false, notice? := some (.warning, m!"Mallet's engine did not answer, so there are no \
+          premises and no provers. Run `mallet engine stop`, and then `mallet doctor`.") }
     return { selection with suggestions := selection.suggestions.filter (!isCertificateLemma ·.name) }
   return (← spawn token select).map (sync := true) (·.toOption.getD {})
 
-def vocabularyFor (hints : Hints) (goal : MVarId) : MetaM Premise.Vocabulary := do
-  if hints.only then return {}
-  let found ← Premise.vocabularyOf goal
-  let keep (names : Array Name) := names.filter fun name =>
-    !hints.excluded.contains name && !hints.definitions.contains name
-  return { own := keep found.own, imported := keep found.imported, inductives := keep found.inductives,
-           laws := keep found.laws }
+/-- What the searches of one call share. -/
+public structure Call where
+  config : Config
+  plan : Plan
+  clock : Clock
+  selection : Task Premise.Selection
+  select : MVarId → MetaM (Task Premise.Selection)
 
 /-- Starts selecting, unless the premises are `given?`. `token` stops that. -/
-public def contextFor (config : Config) (hints : Hints) (given? : Option (Array Name)) (token : IO.CancelToken)
-    (goal : MVarId) : TermElabM Search.Context := do
-  let patience := if ← isDeterministic then fullPatience else 1000 * config.timeout * patienceShare / 100
-  let select := match if hints.only then some #[] else given? with
-    | some names => fun _ => pure (.pure { suggestions := names.map ({ name := ·, score := 1 }) })
-    | none => startSelection token config.premises patience
-  return { runner := ← Runner.here, hints, select, selection := ← select goal, vocabulary := ← vocabularyFor hints goal
-           stretch := 1, remarks := ← IO.mkRef #[] }
-
-/-- Looks for a script, and leaves the goal open. -/
-public def search (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none) :
-    TermElabM (Search.Context × Result) := goal.withContext do
-  let attempts ← attemptsOf config
-  let deterministic ← isDeterministic
+public def Call.start (config : Config) (hints : Hints) (given? : Option (Array Name)) (token : IO.CancelToken)
+    (goal : MVarId) : MetaM Call := do
+  let (plan, deterministic) := (← planOf config, ← isDeterministic)
   -- A proof above votes for its premises only once it is finished.
   if deterministic then discard <| await (← getEnv).checked
   settleReducibility
-  let limit := 1000 * config.timeout
-  let deadline ← Deadline.after (limit * (100 - replayShare) / 100)
-  let cores := (System.Platform.Internal.getHardwareConcurrency ()).toNat
-  let threads := if deterministic then 2 else if config.threads > 0 then config.threads else cores.max 2 |>.min 8
-  let token ← childToken
-  try
-    let context ← contextFor config hints given? token goal
-    let context := { context with stretch := max 1 (limit * threads / scheduleMillis) }
-    if deterministic then return (context, ← inOrder context goal attempts (limit * threads))
-    return (context, ← race context goal attempts threads (← deadline.left))
-  finally token.set
+  let patience := if deterministic then fullPatience else 1000 * config.timeout * patienceShare / 100
+  let select (patience : Nat) := match if hints.only then some #[] else given? with
+    | some names => fun _ => pure (.pure { suggestions := names.map ({ name := ·, score := 1 }) })
+    | none => startSelection token config.premises patience
+  let (selection, clock) := (← select patience goal, ← Clock.new)
+  if deterministic then discard <| await selection
+  clock.setStopped true
+  BaseIO.chainTask selection (sync := true) fun _ => clock.setStopped false
+  return { config, plan, clock, selection, select := select (if deterministic then fullPatience else 0) }
+
+/-- When a search must end, on the call's clock. -/
+public def Call.limit (call : Call) : Nat := 1000 * call.config.timeout * (100 - replayShare) / 100
+
+public def Call.context (call : Call) (hints : Hints) (goal : MVarId) : TermElabM GoalContext :=
+  return { runner := ← Runner.here, hints, vocabulary := hints.steer (← Premise.vocabularyOf goal)
+           selection := await call.selection, cache := ← IO.mkRef #[], findings := ← IO.mkRef #[]
+           effort := ← IO.mkRef {} }
+
+/-- Closes `goal` if it finds a script that leaves `frozen` open. -/
+public def Call.search (call : Call) (hints : Hints) (goal : MVarId) (frozen : Array MVarId) (limit : Nat) :
+    TermElabM Result := do
+  let asked := if call.config.threads > 0 then call.config.threads else 8
+  let search : Search := { call with
+    frozen, state := ← IO.mkRef {}, workers := if ← isDeterministic then 1 else min asked coreCount }
+  search.run (← call.context hints goal) goal limit
 
 end Mallet.Frontend

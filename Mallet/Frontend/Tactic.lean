@@ -1,7 +1,7 @@
 module
 public meta import Lean.Elab.Tactic.Config
 public meta import Mallet.Frontend.Hints
-public meta import Mallet.Frontend.Run
+public meta import Mallet.Frontend.Suggestion
 public import Lean.LibrarySuggestions.Basic
 public import Mallet.Frontend.Config
 
@@ -19,7 +19,8 @@ syntax exclusion := "-" ident
 It selects lemmas from your imports and from the file above, and gives them to Lean's tactics and
 to the provers cvc5 and Z3.
 
-* `hammer [foo, h x, -bar]` also uses the lemma or definition `foo` and the term `h x`, and avoids `bar`.
+* `hammer [foo, h x, -bar]` also uses the lemma, definition or inductive predicate `foo` and the term `h x`, and
+  avoids `bar`.
 * `hammer only [foo]` uses just `foo` and the hypotheses.
 * `hammer (timeout := 30)` allows 30 seconds instead of 10. `Mallet.Config` lists the other options.
 -/

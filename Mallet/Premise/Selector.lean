@@ -19,7 +19,7 @@ structure Selection where
   engineIsUp : Bool := true
   deriving Inhabited
 
-private def interleave (first second : Array Suggestion) : Array Suggestion := Id.run do
+def interleave (first second : Array Suggestion) : Array Suggestion := Id.run do
   let mut (merged, seen) := (#[], ({} : NameSet))
   for i in [:max first.size second.size] do
     for suggestion in first[i]?.toArray ++ second[i]?.toArray do

@@ -1,6 +1,6 @@
 module
 
-/-! Proof scripts as text, with the parts that may prove unnecessary marked. -/
+/-! Proof scripts as trees of text, with the parts that may prove unnecessary marked. -/
 
 public section
 namespace Mallet
@@ -12,6 +12,19 @@ structure Citation where
   name : Name
   deriving Inhabited
 
+/-- How the goals that a step leaves are written. -/
+inductive Layout where
+  | bullets
+  /-- `with | cons x xs ih => …`, for a tactic whose new locals are just the fields of each case. -/
+  | alternatives
+  /-- `case cons x xs => …` -/
+  | cases
+  /-- The step is `have name : claim`. Its first goal is the claim, and its second is the rest of the proof. -/
+  | lemma
+  /-- The step ran beside other goals, which are now among its own. So `<;>` would not reach them all. -/
+  | shared
+  deriving Inhabited, BEq
+
 /-- One tactic, printed as `head flags keyword [citations] tail`. Flags and citations may be dropped. -/
 structure Step where
   head : String
@@ -20,14 +33,32 @@ structure Step where
   citations : Array Citation := #[]
   brackets : String × String := ("[", "]")
   tail : String := ""
+  layout : Layout := .bullets
   /-- The whole step may be dropped. -/
   isOptional : Bool := false
+  /-- It is known to need all its parts. -/
+  isMinimal : Bool := false
+  deriving Inhabited
+
+/-- A name for a local that a step left inaccessible. -/
+structure Binder where
+  name : String
+  isExplicit : Bool := true
+
+/-- How a script takes up its goal. -/
+structure Entry where
+  tag : String := ""
+  /-- As `rename_i` would take them. An instance is `_`. -/
+  binders : Array Binder := #[]
+  /-- The script proves several goals that share a metavariable, and so gets no bullet. -/
+  isCluster : Bool := false
   deriving Inhabited
 
 /-- Steps on the main goal; then one script for each goal that the last step leaves. -/
 structure Script where
   steps : Array Step
   branches : Array Script := #[]
+  entry : Entry := {}
   deriving Inhabited
 
 def Step.render (step : Step) : String :=
@@ -39,17 +70,12 @@ def Script.of (step : Step) : Script := { steps := #[step] }
 
 def Script.after (steps : Array Step) (script : Script) : Script := { script with steps := steps ++ script.steps }
 
-partial def Script.lines (script : Script) : List String :=
-  let steps := script.steps.toList.flatMap (·.render.splitOn "\n")
-  match script.branches.toList.map lines with
-  | [] => steps
-  | [only] => steps ++ only
-  | branches@(first :: _) =>
-    if first.length == 1 && branches.all (· == first) then
-      steps.dropLast ++ [s!"{steps.getLastD "skip"} <;> {first.headD ""}"]
-    else steps ++ branches.flatMap (·.mapIdx fun i line => (if i == 0 then "· " else "  ") ++ line)
+def Script.layout (script : Script) : Layout := (script.steps.back?.map (·.layout)).getD .shared
 
-def Script.render (script : Script) : String := "\n".intercalate script.lines
+partial def Script.allSteps (script : Script) : Array Step := script.steps ++ script.branches.flatMap allSteps
+
+partial def Script.mapSteps (change : Step → Step) (script : Script) : Script :=
+  { script with steps := script.steps.map change, branches := script.branches.map (mapSteps change) }
 
 /-- Something that a script may do without. -/
 inductive Part where
@@ -58,12 +84,15 @@ inductive Part where
 
 /-- Asks `keep` about every part, always in the same order. -/
 partial def Script.filterM {σ : Type} (keep : Part → StateM σ Bool) (script : Script) : StateM σ Script := do
-  let steps ← script.steps.filterMapM fun step => do
+  let steps ← script.steps.mapM fun step => do
+    if step.isMinimal then return some step
     let kept ← if step.isOptional then keep .step else pure true
     let flags ← step.flags.filterM fun _ => keep .flag
     let citations ← step.citations.filterM (keep <| .citation ·.name)
     return if kept then some { step with flags, citations } else none
-  return { steps, branches := ← script.branches.mapM (filterM keep) }
+  let branches ← script.branches.mapM (filterM keep)
+  let losesLemma := script.layout == .lemma && steps.back?.any (·.isNone)
+  return { script with steps := steps.reduceOption, branches := if losesLemma then branches.drop 1 else branches }
 
 def Script.parts (script : Script) : Array Part :=
   ((script.filterM fun part => modifyGet fun (parts : Array Part) => (true, parts.push part)).run #[]).2

@@ -29,6 +29,8 @@ structure Proof where
   script : Script
   used : NameSet
   millis : Nat
+  /-- Lean logs a warning when it runs. -/
+  warns : Bool
 
 /-- `check` runs a script within some milliseconds. Gives the best script found by `deadline`. -/
 def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadline) (proof : Proof) : MetaM Proof := do

@@ -29,6 +29,12 @@ def Style.all : List Style := [.plain, .typedBinders, .annotated, .explicit]
 /-- A longer term is no proof that anyone would want to paste. -/
 def maxTermLength : Nat := 600
 
+/-- Lean's linter warns of a bound variable that has a name and no use. -/
+private partial def blankUnused (term : Expr) : Expr := term.replace fun
+  | .lam name domain body kind =>
+    some (.lam (if body.hasLooseBVar 0 then name else .mkSimple "_") domain (blankUnused body) kind)
+  | _ => none
+
 def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) := do
   let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.mvars, false), (`pp.all, false)]
   let chosen := match style with
@@ -38,13 +44,17 @@ def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) :
     | .annotated => [(`pp.analyze, true)]
     | .explicit => [(`pp.explicit, true), (`pp.instances, false), (`pp.fieldNotation, false)]
   let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options
-  let some format ← quietly? (withOptions setAll (withStandIns term PrettyPrinter.ppExpr)) | return none
-  let text := (format.pretty 100000).replace "?_" "_" |>.replace "⋯" "_"
+  let some format ← quietly? (withOptions setAll (withStandIns (blankUnused term) PrettyPrinter.ppExpr))
+    | return none
+  let text := (format.pretty 100000).replace "?_" "_" |>.replace "⋯" "_" |>.replace "«_»" "_"
   return if text.length ≤ maxTermLength && !text.contains '✝' && !text.contains '\n' then text else none
 
 def printLocal (id : FVarId) : MetaM String := do
   let tokens := Parser.getTokenTable (← getEnv)
   return (← id.getUserName).toStringWithToken (isToken := (tokens.find? · |>.isSome))
+
+/-- As an argument must be written: in brackets, unless it is one word. -/
+def asArgument (text : String) : String := if text.contains ' ' || text.startsWith "-" then s!"({text})" else text
 
 /-- A name like `hint` that is neither in the context nor in `taken`. -/
 def freshName (hint : Name) (taken : Array Name := #[]) : MetaM Name := do
@@ -52,7 +62,10 @@ def freshName (hint : Name) (taken : Array Name := #[]) : MetaM Name := do
   let hint := match hint.eraseMacroScopes with
     | .str .anonymous text => if text.startsWith "_" then `x else .mkSimple text
     | _ => `x
-  let candidates := hint :: (List.range (context.size + taken.size + 1)).map (hint.appendIndexAfter <| · + 1)
-  return (candidates.find? fun name => !context.usesUserName name && !taken.contains name).getD hint
+  let candidates := hint :: (List.range (context.size + taken.size + 1)).map fun index =>
+    hint.appendAfter (index + 1).toSubscriptString
+  let tokens := Parser.getTokenTable (← getEnv)
+  return (candidates.find? fun name =>
+    !context.usesUserName name && !taken.contains name && (tokens.find? name.toString).isNone).getD hint
 
 end Mallet

@@ -1,7 +1,7 @@
 module
 public import Lean.Elab.Tactic.Basic
 public import Mallet.Limits
-public import Mallet.Script.Basic
+public import Mallet.Script.Layout
 import Lean.Elab.SyntheticMVars
 
 /-! Runs scripts from their text, so that what is tried is exactly what would be pasted. -/
@@ -12,6 +12,10 @@ open Lean Meta Elab
 
 def parseScript (text : String) : CoreM Syntax := do
   ofExcept <| Parser.runParserCategory (← getEnv) `tactic s!"(\n{text})"
+
+/-- Whether the file imports the syntax of this tactic. -/
+def canParse (text : String) : CoreM Bool :=
+  return (Parser.runParserCategory (← getEnv) `tactic text).isOk
 
 /-- The elaborator's surroundings at the call: the declaration's name, its universes, its section. -/
 structure Runner where
@@ -28,16 +32,22 @@ def orUndo {α : Type} (action : MetaM (Option α)) : MetaM (Option α) := do
     unless outcome.join.isSome do saved.restore
   return result
 
-/-- The goals that `text` leaves, or `none`, with nothing changed, if it fails. -/
-def Runner.run? (runner : Runner) (goal : MVarId) (text : String) : MetaM (Option (List MVarId)) := orUndo do
+/-- The goals that `text` leaves of `goals`. Throws if it fails. The log then holds just its messages. -/
+def Runner.run (runner : Runner) (goals : List MVarId) (text : String) : MetaM (List MVarId) := do
+  let first :: _ := goals | return []
   let tactic ← parseScript text
   Core.resetMessageLog
-  let run := goal.withContext do
-    let goals ← Tactic.run goal (Tactic.withoutRecover (Tactic.evalTactic tactic))
+  let run := first.withContext do
+    let left ← Tactic.run first (Tactic.setGoals goals *> Tactic.withoutRecover (Tactic.evalTactic tactic))
     Term.synthesizeSyntheticMVarsNoPostponing
-    return goals
-  let goals ← run.run' runner.context { levelNames := runner.levelNames }
-  return if (← Core.getMessageLog).hasErrors then none else goals
+    return left
+  let left ← run.run' runner.context { levelNames := runner.levelNames }
+  if (← Core.getMessageLog).hasErrors then throwError "the script logged an error"
+  return left
+
+/-- The goals that `text` leaves, or `none`, with nothing changed, if it fails. -/
+def Runner.run? (runner : Runner) (goal : MVarId) (text : String) : MetaM (Option (List MVarId)) :=
+  orUndo (some <$> runner.run [goal] text)
 
 def Runner.closes (runner : Runner) (goal : MVarId) (text : String) : MetaM Bool :=
   Option.isSome <$> orUndo do return (← runner.run? goal text).filter (·.isEmpty)

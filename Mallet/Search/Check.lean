@@ -1,6 +1,5 @@
 module
-public import Mallet.Script.Minimise
-public import Mallet.Search.Basic
+public import Mallet.Search.State
 import Lean.Util.FoldConsts
 import Mallet.Premise.Imports
 
@@ -17,23 +16,28 @@ def needsMallet (goal : MVarId) (used : NameSet) : MetaM Bool := do
   -- A goal that is itself about something which only Mallet imports cannot be helped.
   return (← Premise.goalExprs goal).all (·.getUsedConstants.all (imports.sees env))
 
-/-- Runs `close`, judges the proof that it leaves in `goal`, and then undoes it all. -/
-public def judge (hints : Hints) (goal : MVarId) (close : MetaM (Option Script)) :
+/-- Runs `act`, and judges the term that it leaves in `goal`, which may still have holes. -/
+public def judge (hints : Hints) (frozen : Array MVarId) (goal : MVarId) (act : MetaM (Option Script)) :
     MetaM (Option Proof) := goal.withContext do
   let (before, start) := (← getEnv, ← now)
-  let found? ← withoutModifyingState do
-    let some script ← close | return none
-    let term ← instantiateMVars (.mvar goal)
-    if term.hasSorry then return none
-    return some { script, used := constantsIn before (← getEnv) term, millis := (← now) - start : Proof }
-  found?.filterM fun proof => do return !hints.excluded.any (isCited proof.used) && !(← needsMallet goal proof.used)
+  let some script ← act | return none
+  let term ← instantiateMVars (.mvar goal)
+  let used := constantsIn before (← getEnv) term
+  let addsSorry ← pure (used.contains ``sorryAx) <&&> return (← Premise.goalExprs goal).all (!·.hasSorry)
+  if addsSorry || hints.excluded.any (isCited used) || (← frozen.anyM (·.isAssigned)) || (← needsMallet goal used) then
+    return none
+  let warns := (← Core.getMessageLog).toList.any (·.severity matches .warning)
+  return some { script, used, millis := (← now) - start, warns }
 
-/-- Runs `script` from its text, as a whole. `grind` can confuse two instances of a class, which only the kernel sees.
-So that is asked too, unless it is still waiting for a proof above. -/
-public def check (context : Context) (goal : MVarId) (millis : Nat) (script : Script) : MetaM (Option Proof) :=
-  judge context.hints goal <| attempt? millis do
-    let run := context.runner.closes goal script.render
-    let closed ← if ← IO.hasFinished (← getEnv).checked then withKernel run else run
-    return if closed then some script else none
+/-- Runs `script` from its text, as a whole. -/
+public def replay (context : GoalContext) (frozen : Array MVarId) (goal : MVarId) (millis : Nat) (script : Script) :
+    MetaM (Option Proof) :=
+  judge context.hints frozen goal <| attempt? millis do
+    return if ← context.runner.closes goal script.render then some script else none
+
+/-- `grind` can confuse two instances of a class, which only the kernel sees. So that is asked too, unless it is still
+waiting for a proof above. -/
+public def withReadyKernel {α : Type} (action : MetaM α) : MetaM α := do
+  if ← IO.hasFinished (← getEnv).checked then withKernel action else action
 
 end Mallet.Search

@@ -1,10 +1,8 @@
 module
-public import Mallet.Search.Basic
-import Mallet.Search.Induction
-import Mallet.Search.Openings
-import Mallet.Search.Schedule
+public import Mallet.Search.State
+import Mallet.Search.Assemble
 
-/-! For a goal that resists: a first step that splits it, and proofs of some of the parts. -/
+/-! For a goal that resists: the likeliest steps that split it, and the proofs of some of the parts. -/
 
 namespace Mallet.Search
 open Lean Meta
@@ -14,28 +12,32 @@ public structure Partial where
   script : Script
   goals : Array MessageData
 
-def partMillis : Nat := 150
-def totalMillis : Nat := 1500
+/-- Tuned: how many steps deep a goal that is left is looked for. -/
+def partialDepth : Nat := 3
 
-def halfway? (context : Context) (goal : MVarId) (opening : Strategy → Strategy) : MetaM (Option Partial) := do
-  let (left, closedSome) := (← IO.mkRef (#[] : Array MessageData), ← IO.mkRef false)
-  let closeOrLeave : Strategy := fun context part => do
-    if let some script ← stepLeaf.within partMillis context part then
-      closedSome.set true
-      return script
-    let shown ← addMessageContext (.ofGoal part)
-    left.modify (·.push shown)
-    tactic "sorry" context part
-  let some script ← withoutModifyingState (opening closeOrLeave context goal) | return none
-  let goals ← left.get
-  return if (← closedSome.get) && !goals.isEmpty then some { script, goals } else none
+/-- The script that gets furthest from `node`, the nodes that it leaves, and how much it promises. -/
+partial def progress? (graph : GoalGraph) (depth node : Nat) : Option (Script × Array Nat × Float) := do
+  guard (depth > 0)
+  let options := graph.nodes[node]!.edges.filterMap fun id => do
+    let edge := graph.edges[id]!
+    let (proved, left) := edge.children.partition graph.isProved
+    guard (graph.isLive edge && !left.isEmpty && (edge.isSafe || !proved.isEmpty))
+    guard (edge.children.all fun child => graph.nodes[child]!.goal.any (!·.shape.hasHoles))
+    -- A lemma is progress only if the goal follows from it.
+    guard (edge.move.script.layout != .lemma || edge.children.back?.any graph.isProved)
+    let parts := edge.children.map fun child =>
+      if graph.isProved child then (graph.scriptOf {} child, #[], 1)
+      else (progress? graph (if edge.isSafe then depth else depth - 1) child).getD (.of { head := "sorry" }, #[child], 0)
+    let share := (parts.map (·.2.2)).sum / parts.size.toFloat
+    guard (share > 0)
+    return (graph.join id (parts.map (·.1)), parts.flatMap (·.2.1), edge.chance * share)
+  options.getMax? (·.2.2 < ·.2.2)
 
-public def partialProof? (context : Context) (goal : MVarId) (induction : Bool) (millis : Nat) :
-    MetaM (Option Partial) := do
-  let openings := [splitThen] ++ (if induction then [inductionThen] else []) ++ [casesThen]
-  let (token, millis) := (← childToken, min millis totalMillis)
-  let task ← spawn token (attempt? millis (openings.findSomeM? (halfway? context goal)))
-  -- A tactic may be slow to notice that its time is up.
-  try return (← within? millis (await task)).bind (·.toOption.join) finally token.set
+/-- `opening` puts the steps that led to the root in front. -/
+public def GoalGraph.partial? (graph : GoalGraph) (opening : Script → Script) : MetaM (Option Partial) := do
+  let some (script, left, _) := progress? graph partialDepth 0 | return none
+  let goals ← withoutModifyingState <| left.mapM fun node => do
+    (← graph.goal node).enter fun goal => addMessageContext (.ofGoal goal)
+  return some { script := (opening script).withoutUnusedNames, goals }
 
 end Mallet.Search

@@ -27,7 +27,9 @@ def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.S
 /-- The script's lines, once the kernel has accepted its proof; or else what `hammer` would say. -/
 def proveOne (config : Config) (goal : MVarId) : TermElabM (Except String (List String)) :=
   tryCatchRuntimeEx (handler := fun error => .error <$> error.toMessageData.toString) do
-    let (script, _) ← Frontend.prove config {} goal
+    let script ← match ← Frontend.solve config {} goal with
+      | .proved script => pure script
+      | .conditional _ _ message | .failed message => throwError message
     discard <| mkAuxTheorem (← goal.getType) (← instantiateMVars (.mvar goal)) (zetaDelta := true) (cache := false)
     return .ok script.lines
 
@@ -35,7 +37,7 @@ def proveAt (token : IO.CancelToken) (site : Site) (config : Config) : IO Json :
   let some first := site.goals[0]? | return json% {
     status: "skipped", goal: "", message: "It has no goal here: it is a default for later uses, or is never reached." }
   let shown ← first.run token fun goal => do
-    discard <| Frontend.attemptsOf config
+    discard <| Frontend.planOf config
     return toString (← ppGoal goal)
   let answer (status : String) (fields : Json) := fields.mergeObj (json% { status: $status, goal: $shown })
   unless ← site.goals.allM (·.run token fun goal => do isProp (← goal.getType)) do

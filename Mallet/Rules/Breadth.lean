@@ -2,8 +2,8 @@ module
 
 /-! The paper's k₁ and k₂, and their priorities. -/
 
-/-- The options of best-first search and of the paper's schedules. -/
-public structure Mallet.Search.Breadth where
+/-- The options of the paper's schedules. -/
+public structure Mallet.Rules.Breadth where
   /-- How many premises the provers get. -/
   proverPremises : Nat := 16
   /-- How many premises are applied. -/

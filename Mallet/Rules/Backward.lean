@@ -1,23 +1,23 @@
 module
-public import Mallet.Search.Basic
+public import Mallet.Search.Rule
 import Lean.Meta.SynthInstance
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
+import Mallet.Rules.Readings
 import Mallet.Script.Print
-import Mallet.Search.Rules
 
 /-! Premise application: the cheapest proof term built from hypotheses and premises, by iterative deepening. -/
 
-namespace Mallet.Search
-open Lean Meta
+namespace Mallet.Rules
+open Lean Meta Search
 
 structure Pending where
   goal : MVarId
   /-- The rules of the hypotheses introduced on the way here. -/
-  introduced : Array Rule := #[]
+  introduced : Array Reading := #[]
 
 structure Backward where
-  rules : Array Rule
+  rules : Array Reading
   /-- Whether a rule is tried on a goal that has another head, in case the two unfold alike. -/
   looksThrough : Bool
 
@@ -30,7 +30,7 @@ def heartbeatsPerMatch : Nat := 150 * 1000
 def briefly (test : MetaM Bool) : MetaM Bool := return (← withHeartbeats? heartbeatsPerMatch test).getD false
 
 /-- Applies `rule`, and gives its open arguments: propositions first, then instances, then data. -/
-def applyRule? (rule : Rule) (goal : MVarId) (target : Expr) : MetaM (Option (List MVarId)) := do
+def applyRule? (rule : Reading) (goal : MVarId) (target : Expr) : MetaM (Option (List MVarId)) := do
   let (proof, args, conclusion) ← rule.open
   unless ← briefly (isDefEq conclusion target) do return none
   let mut (claims, instances, values) := (#[], #[], #[])
@@ -47,9 +47,9 @@ def applyRule? (rule : Rule) (goal : MVarId) (target : Expr) : MetaM (Option (Li
   goal.assign proof
   return some (claims ++ instances ++ values).toList
 
-def constructorRules (target : Expr) : MetaM (Array Rule) := do
+def constructorRules (target : Expr) : MetaM (Array Reading) := do
   let some info ← isInductive? (← whnf target).getAppFn.constName | return #[]
-  if info.name == ``Eq then rulesOfLemma ``rfl 1 else info.ctors.toArray.flatMapM (rulesOfLemma · 2)
+  if info.name == ``Eq then readingsOfLemma ``rfl 1 else info.ctors.toArray.flatMapM (readingsOfLemma · 2)
 
 def backtracking (action : BackwardM (Option Nat)) : BackwardM (Option Nat) := do
   let saved ← getMCtx
@@ -78,7 +78,7 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
 /-- An instance, or a value that unification left open. -/
 partial def supply (goal : MVarId) (type : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
   let values ← if (← isClass? type).isSome then Option.toArray <$> quietly? (synthInstance type)
-    else pure ((← hypotheses).map (·.toExpr))
+    else pure ((← locals).map (·.toExpr))
   values.findSomeM? fun value => backtracking do
     if ← briefly (isDefEq (.mvar goal) value) then solve rest budget else return none
 
@@ -101,7 +101,7 @@ partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (bu
   backtracking do
     let isClaim ← isProp domain
     let (introduced, goal) ← withDefault (pending.goal.intro (← freshName (if isClaim then `h else name)))
-    let own ← if isClaim then goal.withContext (rulesOf (.fvar introduced) 1) else pure #[]
+    let own ← if isClaim then goal.withContext (readingsOf (.fvar introduced) 1) else pure #[]
     solve ({ goal, introduced := own ++ pending.introduced } :: rest) budget
 
 end
@@ -114,17 +114,17 @@ def logicalRules : List (Name × Nat) :=
 public def maxCost : Nat := 40
 
 /-- Turns a proof into `exact …`, in the plainest style that Lean reads back. -/
-public def exactly (proof : Expr) : Strategy := fun context goal =>
+public def exactly (proof : Expr) : Closer := fun context goal =>
   Style.all.findSomeM? fun style => do
     let some text ← printTerm? proof style | return none
     tactic s!"exact {text}" context goal
 
 /-- `lemmas` are ranked: a later one costs more. -/
-public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) (limit : Nat := maxCost) : Strategy :=
-  naming fun context goal => do
-    let own ← (← (← hypotheses).filterM (isProp ·.type)).flatMapM (rulesOf ·.toExpr 1)
-    let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => rulesOfLemma name (2 + (rank / 4 + 1).log2)
-    let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← rulesOfLemma name cost).take 1
+public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) (limit : Nat := maxCost) : Closer :=
+  fun context goal => do
+    let own ← (← (← locals).filterM (isProp ·.type)).flatMapM (readingsOf ·.toExpr 1)
+    let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => readingsOfLemma name (2 + (rank / 4 + 1).log2)
+    let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← readingsOfLemma name cost).take 1
     let backward := { rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
     let target ← goal.getType
     let search : BackwardM (Option Expr) := (List.range' 1 limit).findSomeM? fun budget => do
@@ -134,8 +134,13 @@ public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) 
     exactly proof context goal
 
 public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat := maxCost) :
-    Strategy := fun context goal => do
-  let laws := context.vocabulary.laws.filter (!context.hints.excluded.contains ·)
-  backwardFrom ((← context.premises count) ++ laws) transparency limit context goal
+    Closer := fun context goal => do
+  backwardFrom ((← context.premises count) ++ context.vocabulary.laws) transparency limit context goal
 
-end Mallet.Search
+public def backwardRules : Array Rule := #[
+  { id := "apply", name := "premise application", usesPremises := true, prior := fun _ => 0.3, millis := 40
+    budget := 60, action := .close (backward 32 .default) },
+  { id := "apply-64", name := "premise application", usesPremises := true, prior := fun _ => 0.03, millis := 200
+    budget := 250, action := .close (backward 64 .instances) }]
+
+end Mallet.Rules

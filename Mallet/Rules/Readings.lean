@@ -7,10 +7,11 @@ import Mallet.Limits
 /-! The ways in which a fact can be applied to a goal. -/
 
 public section
-namespace Mallet.Search
+namespace Mallet.Rules
 open Lean Meta
 
-structure Rule where
+/-- One way to use a fact backwards. -/
+structure Reading where
   proof : Expr
   type : Expr
   /-- The universes that each use chooses anew. -/
@@ -44,19 +45,19 @@ private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr �
       return (← mkLambdaFVars xs inner, ← mkForallFVars xs type, steps + 1)
     return #[(proof, type, 0)] ++ closed
 
-def rulesOf (proof : Expr) (cost : Nat) (levels : List Name := []) : MetaM (Array Rule) := do
+def readingsOf (proof : Expr) (cost : Nat) (levels : List Name := []) : MetaM (Array Reading) := do
   ((← quietly? (readings proof 3)).getD #[]).mapM fun (proof, type, _) => do
     let type ← instantiateMVars type
     let head ← forallTelescope type fun _ conclusion => return (← whnfR conclusion).getAppFn.constName
     return { proof := ← instantiateMVars proof, type, levels, head, cost }
 
-def rulesOfLemma (name : Name) (cost : Nat) : MetaM (Array Rule) := do
-  rulesOf (← mkConstWithLevelParams name) cost (← getConstVal name).levelParams
+def readingsOfLemma (name : Name) (cost : Nat) : MetaM (Array Reading) := do
+  readingsOf (← mkConstWithLevelParams name) cost (← getConstVal name).levelParams
 
-/-- The rule's proof applied to fresh metavariables; those, with their binders' kinds; and what it concludes. -/
-def Rule.open (rule : Rule) : MetaM (Expr × Array (Expr × BinderInfo) × Expr) := do
-  let levels ← mkFreshLevelMVars rule.levels.length
-  let (args, infos, conclusion) ← forallMetaTelescope (rule.type.instantiateLevelParams rule.levels levels)
-  return ((rule.proof.instantiateLevelParams rule.levels levels).beta args, args.zip infos, conclusion)
+/-- The proof applied to fresh metavariables; those, with their binders' kinds; and what it concludes. -/
+def Reading.open (reading : Reading) : MetaM (Expr × Array (Expr × BinderInfo) × Expr) := do
+  let levels ← mkFreshLevelMVars reading.levels.length
+  let (args, infos, conclusion) ← forallMetaTelescope (reading.type.instantiateLevelParams reading.levels levels)
+  return ((reading.proof.instantiateLevelParams reading.levels levels).beta args, args.zip infos, conclusion)
 
-end Mallet.Search
+end Mallet.Rules

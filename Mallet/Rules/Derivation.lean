@@ -1,13 +1,13 @@
 module
 public import Mallet.Prover.Instances
-public import Mallet.Search.Basic
+public import Mallet.Search.Rule
 import Lean.Meta.Tactic.Clear
 import Mallet.Script.Print
 
 /-! Follows a long proof step by step: each lemma that the prover derived becomes a `have`. -/
 
-namespace Mallet.Prover
-open Lean Meta Search
+namespace Mallet.Rules
+open Lean Meta Prover Search
 
 /-- As in `src/mallet/provers/derivation.py`. -/
 public structure Inference where
@@ -35,15 +35,16 @@ def Grounds.of (fact : Axiom) : MetaM Grounds := do
     | _ => { hypotheses }
 
 /-- A script for `claim`, looked for with nothing but its grounds in sight. Changes nothing. -/
-def Grounds.script? (grounds : Grounds) (claim : Expr) (prove : Strategy) (context : Search.Context) :
+def Grounds.script? (grounds : Grounds) (claim : Expr) (prove : Closer) (context : GoalContext) :
     MetaM (Option Script) := withoutModifyingState do
-  let others ← (← Search.hypotheses).filterM fun decl =>
-    pure (!grounds.hypotheses.contains decl.userName) <&&> isProp decl.type <&&> return (← isClass? decl.type).isNone
+  let others ← (← Mallet.hypotheses).filterM fun decl => pure (!grounds.hypotheses.contains decl.userName)
   let goal ← (← mkFreshExprSyntheticOpaqueMVar claim).mvarId!.tryClearMany (others.map (·.fvarId))
-  goal.withContext <| prove { context with hints := { lemmas := grounds.names, only := true }, vocabulary := {} } goal
+  let narrow := { context with
+    hints := { lemmas := grounds.names, only := true }, vocabulary := {}, findings := ← IO.mkRef #[] }
+  goal.withContext (prove narrow goal)
 
 /-- Proves `claim` and adds it to the hypotheses, as `name`. -/
-def have? (name : Name) (claim : Expr) (grounds : Grounds) (prove : Strategy) (context : Search.Context)
+def have? (name : Name) (claim : Expr) (grounds : Grounds) (prove : Closer) (context : GoalContext)
     (goal : MVarId) : MetaM (Option (String × MVarId)) := do
   let some script ← grounds.script? claim prove context | return none
   let statements ← [Style.plain, .typedBinders].filterMapM (printTerm? claim ·)
@@ -51,7 +52,7 @@ def have? (name : Name) (claim : Expr) (grounds : Grounds) (prove : Strategy) (c
     "\n  ".intercalate (s!"have {name} : {statement} := by" :: script.lines)
 
 /-- `prove` bridges one inference. Where it fails, the inferences that come later take on that one's grounds. -/
-public def stepwise (problem : Problem) (inferences : Array Inference) (prove : Strategy) : Strategy :=
+public def stepwise (problem : Problem) (inferences : Array Inference) (prove : Closer) : Closer :=
   fun context goal => do
   let facts ← problem.axioms.mapM Grounds.of
   let mut (steps, current, stated) := ((#[] : Array Step), goal, (#[] : Array Grounds))
@@ -67,4 +68,4 @@ public def stepwise (problem : Problem) (inferences : Array Inference) (prove : 
     if let some (head, next) := added? then (steps, current) := (steps.push { head, isOptional := true }, next)
   return none
 
-end Mallet.Prover
+end Mallet.Rules

@@ -1,0 +1,74 @@
+module
+public import Mallet.Search.Rule
+import Lean.Meta.Match.MatcherInfo
+import Lean.Util.FindExpr
+import Mallet.Rules.Terms
+import Mallet.Script.Print
+
+/-! Case analysis on a variable, on a condition, or on the branches of a `match`. -/
+
+namespace Mallet.Rules
+open Lean Meta Search
+
+public def inductiveOf? (decl : LocalDecl) : MetaM (Option InductiveVal) := do
+  if decl.isLet || (← isClass? decl.type).isSome then return none
+  isInductive? (← whnfD decl.type).getAppFn.constName
+
+/-- The values that the target speaks of, latest first. -/
+public def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
+  let target ← instantiateMVars (← goal.getType)
+  (← locals).reverse.filterM fun decl => do
+    return target.containsFVar decl.fvarId && !decl.isLet && !(← isProp decl.type) &&
+      !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone
+
+/-- Takes apart the variables that are pairs, options, quotients and the like: all at once, then each alone. -/
+def onVariables : Proposer := fun _ goal => do
+  let splits ← (← variablesOf goal).filterMapM fun decl => do
+    let name ← printLocal decl.fvarId
+    if (← whnfD decl.type).isAppOf ``Quot then return some { head := s!"obtain ⟨{name}⟩ := {name}" : Step }
+    return (← inductiveOf? decl).map fun info =>
+      { head := s!"cases {name}", layout := if info.numIndices == 0 then .alternatives else .cases }
+  let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
+  return (if splits.size > 1 then #[Proposal.of together] else #[]) ++ (splits.take 4).map .ofStep
+
+def hasBranches (env : Environment) (term : Expr) : Bool :=
+  (term.find? fun part => part.isAppOf ``ite || part.isAppOf ``dite || isMatcherAppCore env part).isSome
+
+def onBranches : Proposer := fun _ goal => do
+  let env ← getEnv
+  let inTarget := if hasBranches env (← instantiateMVars (← goal.getType)) then #[Proposal.of "split"] else #[]
+  let places ← (← hypotheses).reverse.filterM fun decl => hasBranches env <$> instantiateMVars decl.type
+  return inTarget ++ (← places.mapM fun decl => return .of s!"split at {← printLocal decl.fvarId}")
+
+/-- The claims that `term` branches on, or joins with a connective. -/
+def conditionsOf (term : Expr) : Array Expr :=
+  match_expr term with
+  | ite _ condition _ _ _ => #[condition]
+  | dite _ condition _ _ _ => #[condition]
+  | Decidable.decide condition _ => #[condition]
+  | Or left _ => #[left]
+  | _ => #[]
+
+/-- On the goal's conditions; on what a hypothesis assumes; and on whether two variables are equal. -/
+def onConditions : Proposer := fun _ goal => do
+  let known ← (← hypotheses).mapM (instantiateMVars ·.type)
+  let stated := (← subtermsOf #[← instantiateMVars (← goal.getType)]).flatMap conditionsOf
+  let assumed ← ((known.filter (·.isArrow)).map (·.bindingDomain!)).filterM isProp
+  let variables := (← variablesOf goal).take 4
+  let equalities ← variables.zipIdx.flatMapM fun (one, index) => (variables.take index).filterMapM fun other => do
+    if one.type == other.type && !one.type.isForall then some <$> mkEq one.toExpr other.toExpr else return none
+  let name ← freshName `h
+  let weighted := stated.map (·, 1.0) ++ assumed.map (·, 0.5) ++ equalities.map (·, 0.15)
+  (weighted.toList.eraseDupsBy (·.1 == ·.1)).toArray.filterMapM fun (claim, odds) => do
+    if claim.hasLooseBVars || known.contains claim || known.contains (mkNot claim) then return none
+    return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }
+
+public def branchRule : Rule :=
+  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, action := .step onBranches }
+
+public def casesRules : Array Rule := #[branchRule,
+  { id := "cases", prior := fun shape => if shape.follows "cases" then 0.05 else 0.1, millis := 3
+    action := .step onVariables },
+  { id := "by-cases", name := "cases", prior := fun _ => 0.12, action := .step onConditions }]
+
+end Mallet.Rules

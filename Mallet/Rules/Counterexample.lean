@@ -1,0 +1,25 @@
+module
+public import Mallet.Search.Rule
+import Mallet.Testing.Basic
+
+/-! Tests a goal on values. The kernel confirms what the user is told; a subgoal is only dropped. -/
+
+namespace Mallet.Rules
+open Lean Meta Search
+
+/-- Tuned: the effort of the tests of the user's own goal in the first round. -/
+def rootEffort : Nat := 4
+
+def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
+  unless context.path.isEmpty do return (← Testing.testGoal goal 1) matches .refuted
+  let some values ← Testing.refute? goal (rootEffort * 5 ^ context.round)
+    | if context.round < 2 then context.askForMore
+      return false
+  context.findings.modify (·.push (.refuted values))
+  return true
+
+public def counterexampleRules : Array Rule := #[
+  { id := "counterexample", name := "small values", prior := fun shape => if shape.path.isEmpty then 0.05 else 0.15
+    millis := 10, budget := 80, action := .refute isFalse }]
+
+end Mallet.Rules

@@ -1,0 +1,123 @@
+module
+public import Mallet.Search.Rule
+import Lean.Structure
+import Mallet.Script.Print
+
+/-! Steps that follow the logical form of the target or of a hypothesis. -/
+
+public section
+namespace Mallet.Rules
+open Lean Meta Search
+
+private partial def binderNames (type : Expr) (names : Array Name := #[]) : MetaM (Array Name) := do
+  match type.cleanupAnnotations.headBeta with
+  | .forallE name domain body _ | .letE name domain _ body _ =>
+    let fresh ← freshName (if name.hasMacroScopes && (← isProp domain) then `h else name) names
+    if type.isLet then return names.push fresh
+    withLocalDeclD fresh domain fun x => binderNames (body.instantiate1 x) (names.push fresh)
+  | _ => return names
+
+private def introducing (type : Expr) : MetaM (Array Proposal) := do
+  let names ← binderNames type
+  if names.isEmpty then return #[]
+  return #[.ofStep { head := " ".intercalate ("intro" :: names.toList.map toString), isOptional := true }]
+
+/-- Runs `closer` once what the goal assumes has been introduced. -/
+def afterIntro (closer : Closer) : Closer := fun context goal => orUndo do
+  let steps := (← introducing (← instantiateMVars (← goal.getType))).flatMap (·.steps)
+  let some step := steps[0]? | closer context goal
+  let some (_, next) ← context.runner.advance? goal #[step.render] | return none
+  return (← next.withContext (closer context next)).map (·.after steps)
+
+/-- A pattern such as `⟨x, h, h₁⟩`, if `type` is an existential or a conjunction. -/
+partial def patternOf (type : Expr) (names : Array Name := #[]) : MetaM (Array Name) := do
+  match_expr type.cleanupAnnotations.headBeta with
+  | Exists domain predicate =>
+    let hint := if ← isProp domain then `h else if predicate.isLambda then predicate.bindingName! else `x
+    let witness ← freshName hint names
+    withLocalDeclD witness domain fun x => patternOf (predicate.beta #[x]) (names.push witness)
+  | And _ right => patternOf right (names.push (← freshName `h names))
+  | _ => if names.isEmpty then return #[] else return names.push (← freshName `h names)
+
+def pattern? (type : Expr) : MetaM (Option String) := do
+  let names ← patternOf type
+  return guard (!names.isEmpty) *> some s!"⟨{", ".intercalate (names.toList.map toString)}⟩"
+
+private def obtaining : Proposer := fun _ _ => do
+  let first? ← (← hypotheses).findSomeM? fun decl => do
+    let some pattern ← pattern? (← instantiateMVars decl.type) | return none
+    return some { head := s!"obtain {pattern} := {← printLocal decl.fvarId}", isOptional := true : Step }
+  return first?.toArray.map .ofStep
+
+private def substituting : Proposer := fun _ _ => do
+  let first? ← (← hypotheses).findM? fun decl => do
+    let some (_, left, right) := (← instantiateMVars decl.type).cleanupAnnotations.eq? | return false
+    return left.isFVar && !right.containsFVar left.fvarId! || right.isFVar && !left.containsFVar right.fvarId!
+  first?.toArray.mapM fun decl => return { steps := #[{ head := s!"subst {← printLocal decl.fvarId}", isOptional := true }] }
+
+/-- Proves the parts of an `↔`, an `∧` or another structure one by one. -/
+private def splitting : Proposer := fun _ goal => do
+  let some info ← isInductive? (← whnfD (← goal.getType)).getAppFn.constName | return #[]
+  if info.numCtors != 1 || info.numIndices > 0 || info.name == ``Exists then return #[]
+  return #[.of "constructor"]
+
+private def choosingSide : Proposer := fun _ goal => do
+  return if (← whnfD (← goal.getType)).isAppOf ``Or then #[.of "left", .of "right"] else #[]
+
+/-- Extensionality, where the goal is an equation between functions, sets or structures. -/
+private def extending : Proposer := fun _ goal => do
+  let some (type, _, _) := (← whnfR (← goal.getType)).eq? | return #[]
+  if type.isConstOf ``Nat || type.isConstOf ``Int || type.isFVar then return #[]
+  let hidesFunction := !type.isForall && (← whnfD type).isForall
+  let name ← freshName `x
+  let functions := if hidesFunction then #[.of s!"funext {name}"] else #[]
+  return #[.of "ext"] ++ functions ++ if type.isForall || type.isProp then #[] else #[.of "ext1"]
+
+/-- Case analysis on a hypothesis: a disjunction, an inductive predicate, or what a definition hides. -/
+private def inverting : Proposer := fun _ _ => do
+  let found ← (← hypotheses).reverse.filterMapM fun decl => do
+    let (name, type) := (← printLocal decl.fvarId, ← whnfD (← instantiateMVars decl.type))
+    let some info ← isInductive? type.getAppFn.constName | return none
+    if info.name == ``Or then return some { Proposal.of s!"rcases {name} with {name} | {name}" with odds := 2 }
+    if let some pattern ← pattern? type then
+      return some { Proposal.of s!"obtain {pattern} := {name}" with odds := 3 }
+    if [``Eq, ``Iff, ``True, ``Nat.le, ``Int.NonNeg].contains info.name then return none
+    -- With a constructor among its indices, few cases remain.
+    let isNarrow ← (type.getAppArgs.drop info.numParams).anyM fun index => isConstructorApp' index
+    return some { steps := #[{ head := s!"cases {name}", layout := .cases }], odds := if isNarrow then 3 else 1 }
+  return (found.toList.mergeSort (·.odds ≥ ·.odds)).toArray
+
+/-- Assumes that an existential goal has no witness. That hypothesis can be instantiated, as often as it takes. -/
+private def refuting : Proposer := fun _ goal => do
+  unless (← whnfD (← goal.getType)).isAppOf ``Exists do return #[]
+  let name ← freshName `h
+  let citations ← citeAll #[``not_exists, ``Classical.not_imp, ``Classical.not_forall, ``Classical.not_not, ``ne_eq]
+  return #[{ steps := #[{ head := s!"refine Classical.byContradiction fun {name} => ?_" },
+    { head := "simp", keyword := "only", citations, tail := s!"at {name}" }] }]
+
+def safeRules : Array Rule := #[
+  { id := "intro", prior := fun shape => if shape.target == .forall then 0.95 else 0, millis := 1, fillsHoles := true
+    action := .safe fun _ goal => do introducing (← instantiateMVars (← goal.getType)) },
+  { id := "obtain", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.95 else 0
+    millis := 1, action := .safe obtaining }]
+
+def logicRules : Array Rule := #[
+  { id := "intro-through", name := "intro", millis := 1
+    prior := fun shape => match shape.target with | .not => 0.4 | .order | .other => 0.45 | _ => 0
+    action := .step fun _ goal => do introducing (← whnfD (← instantiateMVars (← goal.getType))) },
+  { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
+    action := .step substituting },
+  { id := "split", name := "splitting", millis := 1, fillsHoles := true, action := .step splitting
+    prior := fun shape => match shape.target with | .and => 0.6 | .iff => 0.3 | .other => 0.3 | .order => 0.05 | _ => 0 },
+  { id := "sides", name := "splitting", millis := 1, action := .step choosingSide
+    prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
+  { id := "ext", name := "extensionality", prior := fun shape => if shape.target == .equation then 0.3 else 0
+    action := .step extending },
+  { id := "invert", name := "cases", prior := fun shape => if shape.hasHypotheses then 0.12 else 0, millis := 3
+    action := .step inverting }]
+
+def refutationRule : Rule :=
+  { id := "refute", name := "refutation", action := .step refuting
+    prior := fun shape => match shape.target with | .exists => 0.1 | .other => 0.02 | _ => 0 }
+
+end Mallet.Rules

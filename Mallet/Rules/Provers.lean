@@ -1,0 +1,109 @@
+module
+public import Mallet.Search.Priority
+public import Mallet.Prover.Problem
+import Mallet.Engine.Client
+import Mallet.Rules.Derivation
+import Mallet.Rules.Logic
+import Mallet.Rules.Replay
+
+/-! Hands a goal to the engine's provers, and their proof to the replay. -/
+
+namespace Mallet.Rules
+open Lean Meta Prover Search
+
+structure Outcome where
+  status : String
+  slice : String
+  used : Array Nat
+  instances : Array Prover.Substitution
+  inferences : Array Inference
+  detail : String
+  deriving FromJson
+
+def describe (fact : Axiom) : MetaM (Option MessageData) :=
+  match fact.origin, fact.proof? with
+  | .lemma name, _ | .definition name, _ => some <$> addMessageContext (.ofConstName name)
+  | _, some proof@(.fvar _) => some <$> addMessageContext proof
+  | _, _ => pure none
+
+def ask (context : GoalContext) (slices : List String) (millis : Nat) (problem : Problem) : MetaM Outcome := do
+  let seed := mallet.seed.get (← getOptions)
+  let seed? := if ← isDeterministic then some seed else none
+  let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
+  let request := json% {
+    problem: $(problem.toJson), slices: $slices, millis: $millis, seed: $seed?, server: $(← Engine.chosenServer) }
+  let outcome ← (← Engine.call "prove" request).read Outcome
+  -- What the call itself allocates must not count, as it varies with the network.
+  IO.setNumHeartbeats heartbeats
+  let full := if outcome.status == "proved" || outcome.status == "absent" then 0 else millis
+  let elapsed := (← IO.monoMsNow) - start
+  let spent := if seed?.isSome then full else min millis elapsed
+  context.effort.modify fun effort => { effort with proverMillis := effort.proverMillis + spent }
+  trace[mallet.prover] "{outcome.slice}: {outcome.status} on {problem.axioms.size} facts {outcome.detail}"
+  if outcome.status == "crashed" then throwError "{outcome.slice} crashed: {outcome.detail}"
+  return outcome
+
+structure Translation where
+  problem : Problem
+  deriving TypeName
+
+/-- The goal with `count` premises, its definitions and the laws of its classes. It is translated once for all the
+provers that ask for as much. -/
+public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unfolding : Unfolding) : MetaM Problem := do
+  let { laws, inductives, .. } := context.vocabulary
+  let facts := ((← context.premises count) ++ context.definitions unfolding ++ inductives ++ laws).toList.eraseDups
+  let key := facts.foldl (·.num ·.hash.toNat) goal.name
+  Translation.problem <$> context.cached key (Translation.mk <$> problemOf goal facts.toArray)
+
+/-- Those of them that are on the engine's PATH are raced. -/
+def tptpSlices : List String := ["e", "vampire", "zipperposition"]
+
+public def allProvers : List String := ["z3", "cvc5"] ++ tptpSlices
+
+/-- These prove each step of a long proof again, because they say which instances it takes. -/
+def bridgeSlices : List String := ["z3", "cvc5-enumerating"]
+def bridgeMillis : Nat := 400
+
+/-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
+def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding) : (tries : Nat := 2) → Closer
+  | 0 => default
+  | tries + 1 => fun context goal => do
+    unless (← context.selection).engineIsUp do context.didNotRun; return none
+    let problem ← problemFor context goal count unfolding
+    let outcome ← try ask context slices millis problem catch error =>
+      context.findings.modify (·.push (.proverFailed error.toMessageData))
+      return none
+    if outcome.status == "absent" then context.didNotRun; return none
+    unless outcome.status == "proved" do
+      if outcome.status == "timeout" then context.askForMore
+      let hasTarget := problem.axioms.any (·.origin matches .negatedTarget)
+      context.findings.modify (·.push (if hasTarget then .unproved else .untranslated))
+      return none
+    let used := outcome.used.filterMap (problem.axioms[·]?)
+    let shown ← used.filterMapM describe
+    trace[mallet.prover] "used {shown}, with {outcome.instances.size} instances"
+    -- Noted first, because the time may run out during the replay.
+    let place ← context.findings.modifyGet fun all => (all.size, all.push (.notReplayed outcome.slice shown))
+    let script? ← firstOf [
+      rebuildFrom problem used outcome.instances (prove slices count millis unfolding tries),
+      stepwise problem outcome.inferences (afterIntro (prove bridgeSlices 0 bridgeMillis .nothing tries))] context goal
+    if script?.isSome then context.findings.modify (·.set! place .replayed)
+    return script?
+
+/-- The provers get `millis` in the first round. The rule's budget is for translating and replaying. -/
+public def proverRule (id name : String) (slices : List String) (count millis : Nat) (unfolding : Unfolding)
+    (prior : Shape → Float) : Rule :=
+  { id, name, family := .prover, usesPremises := true, millis, budget := 2500
+    prior := fun shape => if shape.target == .forall then 0 else prior shape
+    action := .close fun context => prove slices count (millis * growth ^ context.round) unfolding 2 context }
+
+public def proverRules : Array Rule := #[
+  proverRule "z3" "Z3" ["z3"] 32 350 .own fun _ => 0.15,
+  proverRule "z3-96" "Z3" ["z3"] 96 800 .all fun _ => 0.06,
+  proverRule "cvc5" "cvc5" ["cvc5"] 16 500 .all fun _ => 0.07,
+  proverRule "cvc5-enum" "cvc5" ["cvc5-enumerating"] 8 800 .own fun shape =>
+    if shape.hasOwnLaws then 0.4 else if shape.hasUniversal then 0.08 else 0.03,
+  proverRule "cvc5-ho" "cvc5" ["cvc5-higher-order"] 0 800 .own fun shape => if shape.hasUniversal then 0.03 else 0.005,
+  proverRule "tptp" "TPTP provers" tptpSlices 32 700 .own fun shape => if shape.hasOwnLaws then 0.2 else 0.05]
+
+end Mallet.Rules

@@ -1,0 +1,47 @@
+module
+public import Lean.Meta.Basic
+public import Mallet.Script.Basic
+import Lean.Meta.SynthInstance
+import Lean.Meta.Tactic.Util
+import Mallet.Script.Print
+
+/-! Gives a name to every local of a goal, so that any later step can speak of it. -/
+
+public section
+namespace Mallet
+open Lean Meta
+
+def locals : MetaM (Array LocalDecl) :=
+  return (← getLCtx).foldl (init := #[]) fun all decl => if decl.isImplementationDetail then all else all.push decl
+
+/-- The locals that are proofs, and not instances. -/
+def hypotheses : MetaM (Array LocalDecl) := do
+  (← locals).filterM fun decl => isProp decl.type <&&> return (← isClass? decl.type).isNone
+
+/-- What a person would call a local that Lean called `name`. -/
+def suggestName (name : Name) (type : Expr) : MetaM Name := do
+  let text := name.eraseMacroScopes.toString
+  if ← isProp type then
+    return if text.endsWith "_ih" || text.startsWith "ih" then `ih else if text.startsWith "h" then name else `h
+  return if text == "head" then `x else if text == "tail" then `xs else name
+
+/-- The goal with its inaccessible locals named, and how a script says the same. -/
+def nameLocals (goal : MVarId) : MetaM (MVarId × Entry) := goal.withContext do
+  let mut (context, binders, taken) := (← getLCtx, (#[] : Array Binder), #[])
+  for decl in ← locals do
+    let isShadowed := ((← getLCtx).findFromUserName? decl.userName).any (·.fvarId != decl.fvarId)
+    unless decl.userName.hasMacroScopes || isShadowed do continue
+    if (← isClass? decl.type).isSome then
+      binders := binders.push { name := "_" }
+      continue
+    let name ← freshName (← suggestName decl.userName decl.type) taken
+    (context, taken) := (context.setUserName decl.fvarId name, taken.push name)
+    binders := binders.push { name := name.toString, isExplicit := decl.binderInfo.isExplicit }
+  let tag ← goal.getTag
+  let entry : Entry := { tag := (tag.eraseMacroScopes.updatePrefix .anonymous).toString }
+  if taken.isEmpty then return (goal, entry)
+  let named ← mkFreshExprMVarAt context (← getLocalInstances) (← goal.getType) .syntheticOpaque tag
+  goal.assign named
+  return (named.mvarId!, { entry with binders := (binders.toList.dropWhile (·.name == "_")).toArray })
+
+end Mallet

@@ -1,0 +1,102 @@
+module
+public import Mallet.Script.Locals
+public import Mallet.Script.Run
+public import Mallet.Premise.Definitions
+public import Mallet.Premise.Selector
+
+/-! What a rule is given: the user's hints, and the facts of one goal. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+/-- What the user said in `hammer only [foo, -bar]`. -/
+structure Hints where
+  lemmas : Array Name := #[]
+  definitions : Array Name := #[]
+  inductives : Array Name := #[]
+  excluded : Array Name := #[]
+  only : Bool := false
+  /-- Steps that state the terms given, and clear the hypotheses excluded. -/
+  steps : Array Step := #[]
+  /-- The constants of the terms given. -/
+  mentioned : Array Name := #[]
+  /-- Declarations whose own `sorry`s have been proved since. -/
+  filled : Array Name := #[]
+
+/-- What became of a call of the provers, or of the search for a counterexample. -/
+inductive Finding where
+  | replayed
+  | untranslated
+  | unproved
+  | notReplayed (slice : String) (facts : Array MessageData)
+  | proverFailed (reason : MessageData)
+  | refuted (values : List MessageData)
+
+/-- What a rule tells the search about one of its runs. -/
+structure Effort where
+  /-- It met a limit of its own, and may do better in the next round. -/
+  wantsMore : Bool := false
+  /-- It found that it cannot run here, as when a prover is not installed. -/
+  didNotRun : Bool := false
+  /-- Time that heartbeats do not count. -/
+  proverMillis : Nat := 0
+
+structure GoalContext where
+  runner : Runner
+  hints : Hints
+  vocabulary : Premise.Vocabulary
+  /-- The goal's premises. They are selected at the first use, or inherited. -/
+  selection : MetaM Premise.Selection
+  /-- What rules have computed about the goal, each with the environment that this left. -/
+  cache : IO.Ref (Array (Name × Dynamic × Environment))
+  /-- Only those about the user's own goal are reported. -/
+  findings : IO.Ref (Array Finding)
+  /-- The ids of the rules that led here, the nearest first. Safe rules are left out. -/
+  path : List String := []
+  /-- How often this rule has run out of its budget at this goal. -/
+  round : Nat := 0
+  effort : IO.Ref Effort
+
+def GoalContext.askForMore (context : GoalContext) : BaseIO Unit := context.effort.modify ({ · with wantsMore := true })
+
+def GoalContext.didNotRun (context : GoalContext) : BaseIO Unit := context.effort.modify ({ · with didNotRun := true })
+
+/-- Computes a fact about the goal once. It must hold no metavariable. -/
+def GoalContext.cached {α : Type} [TypeName α] (context : GoalContext) (key : Name) (compute : MetaM α) : MetaM α := do
+  if let some (_, stored, env) := (← context.cache.get).find? (·.1 == key) then
+    if let some value := stored.get? α then
+      setEnv env
+      return value
+  let value ← compute
+  -- What was cut short is not worth keeping.
+  Core.checkSystem "hammer"
+  let env ← getEnv
+  context.cache.modify (·.push (key, .mk value, env))
+  return value
+
+/-- The user's lemmas, then the best `count` others. -/
+def GoalContext.premises (context : GoalContext) (count : Nat) : MetaM (Array Name) := do
+  let { lemmas, excluded, .. } := context.hints
+  if count == 0 then return lemmas
+  let selected := (← context.selection).suggestions.map (·.name)
+  return lemmas ++ (selected.filter fun name => !lemmas.contains name && !excluded.contains name).take count
+
+/-- Which of the goal's definitions are unfolded. -/
+inductive Unfolding where
+  | nothing | own | all
+  deriving BEq
+
+def GoalContext.definitions (context : GoalContext) : Unfolding → Array Name
+  | .nothing => #[]
+  | .own => context.vocabulary.own
+  | .all => context.vocabulary.own ++ context.vocabulary.imported
+
+/-- The goal's vocabulary, as the hints change it. -/
+def Hints.steer (hints : Hints) (found : Premise.Vocabulary) : Premise.Vocabulary :=
+  let named := hints.excluded ++ hints.definitions ++ hints.inductives
+  let keep (names : Array Name) := if hints.only then #[] else names.filter (!named.contains ·)
+  { own := hints.definitions ++ keep found.own, imported := keep found.imported
+    inductives := hints.inductives ++ keep found.inductives, laws := keep found.laws }
+
+end Mallet.Search

@@ -1,0 +1,79 @@
+module
+public import Mallet.Search.Shape
+
+/-! What a rule is. Each run of one starts from the goal's own state, and what it changes is thrown away. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+/-- Closes the goal and gives the script that did, or gives `none` and changes nothing. -/
+@[expose] def Closer := GoalContext → MVarId → MetaM (Option Script)
+
+instance : Inhabited Closer := ⟨fun _ _ => pure none⟩
+
+/-- Steps that are worth running at a goal. The goals that they leave are searched in their turn. -/
+structure Proposal where
+  steps : Array Step
+  /-- Multiplies the odds that the rule's prior gives it. -/
+  odds : Float := 1
+  /-- Is given each goal left, with its position. It may clear locals, which the script then does not use. -/
+  narrow : Nat → MVarId → MetaM MVarId := fun _ goal => pure goal
+
+def Proposal.ofStep (step : Step) : Proposal := { steps := #[step] }
+
+/-- Gives its proposals best first. Each becomes a work item with a budget of its own. -/
+@[expose] def Proposer := GoalContext → MVarId → MetaM (Array Proposal)
+
+inductive Action where
+  | close (closer : Closer)
+  /-- Proposals that count only if they leave no goal. -/
+  | finish (proposer : Proposer)
+  | step (proposer : Proposer)
+  /-- Proposals that lose nothing. Once one has applied, the goal's other items can wait. -/
+  | safe (proposer : Proposer)
+  /-- Says whether the goal is false. If so, every step that leaves it is dropped. -/
+  | refute (test : GoalContext → MVarId → MetaM Bool)
+
+/-- What the options `provers` and `induction` turn off. -/
+inductive Family where
+  | direct | prover | induction
+  deriving BEq
+
+structure Rule where
+  /-- As `schedule` names it. -/
+  id : String
+  /-- As a failure lists it. -/
+  name : String := id
+  family : Family := .direct
+  /-- The chance that it proves a true goal of this shape, which likelier rules have left open; zero if it does not
+  apply. The fitted priorities correct it. -/
+  prior : Shape → Float
+  /-- What a run usually takes, until that is fitted. All times here are heartbeats, in the units of `now`. -/
+  millis : Nat := 5
+  /-- What its first run may take. -/
+  budget : Nat := 150
+  usesPremises : Bool := false
+  /-- It also runs on a goal that shares a metavariable with others. -/
+  fillsHoles : Bool := false
+  action : Action
+
+instance : Inhabited Rule := ⟨{ id := "", prior := fun _ => 0, action := .close default }⟩
+
+def Rule.leavesGoals (rule : Rule) : Bool := rule.action matches .step _ | .safe _
+
+/-- Gives `closer` a share of the budget, which grows with each round. -/
+def Closer.within (closer : Closer) (millis : Nat) : Closer := fun context goal => orUndo do
+  Option.join <$> withHeartbeats? (millis * 2 ^ context.round * heartbeatsPerMilli) (closer context goal)
+
+def firstOf (closers : List Closer) : Closer := fun context goal =>
+  closers.findSomeM? fun closer => orUndo (goal.withContext (closer context goal))
+
+def ofStep (step : Step) : Closer := fun context goal => do
+  return if ← context.runner.closes goal step.render then some (.of step) else none
+
+def tactic (text : String) : Closer := ofStep { head := text }
+
+def Proposal.of (text : String) : Proposal := { steps := #[{ head := text }] }
+
+end Mallet.Search

@@ -1,0 +1,149 @@
+module
+public import Mallet.Search.Partial
+import Mallet.Search.Assemble
+import Mallet.Search.Check
+import Mallet.Search.Explore
+import Mallet.Search.Subgoals
+
+/-! One search, from the user's goal to a script that has closed it. -/
+
+namespace Mallet.Search
+open Lean Meta
+
+public structure Result where
+  /-- If there is one, the goal is closed. -/
+  proof? : Option Proof := none
+  partial? : Option Partial := none
+  findings : Array Finding := #[]
+  /-- Each with whether its goal was proved in the end, and whether by it. -/
+  attempts : Array (Attempt × Bool × Bool) := #[]
+  ranOutOfTime : Bool := false
+
+/-- The user's goal, and the way from it to the root. -/
+structure Start where
+  goal : MVarId
+  state : Meta.SavedState
+  context : GoalContext
+  opening : Script → Script
+
+/-- Tuned: the longest that shortening a script, and looking for a better one, may keep the user waiting. -/
+def minimiseMillis : Nat := 1500
+def improveMillis : Nat := 1200
+
+/-- Generous, as a script that runs out of time here is given up. -/
+def replayMillis (known : Nat) : Nat := 3 * known + 2000
+
+def GoalGraph.millis (graph : GoalGraph) : Nat :=
+  (graph.proofOf.map fun edge => (graph.edges[edge]!.move.proof?.map (·.millis)).getD 20).sum
+
+/-- The proof in `graph` as a short script, if that replays. `best` holds the shortest so far. -/
+def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) (best : IO.Ref (Option Proof)) :
+    MetaM Unit := do
+  let deadline ← Deadline.after millis
+  let check (millis : Nat) (script : Script) : MetaM (Option Proof) := do
+    start.state.restore
+    let proof? ← replay start.context search.frozen start.goal millis script
+    if proof?.isSome then best.set proof?
+    return proof?
+  let leaves ← search.shortenLeaves graph deadline
+  let spellings := (start.opening (graph.scriptOf leaves 0)).spellings
+  let some proof ← spellings.findSomeM? (check (replayMillis graph.millis)) | return
+  discard <| minimise (check · ·.withoutUnusedNames) deadline proof
+
+/-- The script of a proved root. It is made on a thread of its own, since a tactic may be slow to stop. -/
+def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option Proof) := do
+  let (graph, spent) := ((← search.state.get).graph, ← search.clock.spent)
+  let millis := min minimiseMillis (limit - spent - 2 * graph.millis)
+  let (best, token) := (← IO.mkRef none, ← childToken)
+  let shorten : MetaM Unit := do
+    -- One tactic at the user's own goal needs no assembling, and is run once more in any case.
+    if let (#[edge], true) := (graph.proofOf, start.context.hints.steps.isEmpty) then
+      if let some proof := graph.edges[edge]!.move.proof? then
+        if (start.opening proof.script).withoutUnusedNames.lines == proof.script.lines then
+          best.set proof
+          return ← best.set (← minimise (search.checkAt graph 0) (← Deadline.after millis) proof)
+    polish search start graph millis best
+  try
+    let task ← spawn token (withCore search.clock token shorten)
+    discard <| search.clock.await? (spent + millis + 3 * replayMillis graph.millis) task
+    best.get
+  finally token.set
+
+/-- What a reviewer would hold against a script. -/
+def blemishes (proof : Proof) : Nat :=
+  let instances := proof.script.allSteps.countP fun step => step.head.startsWith "have" && step.layout != .lemma
+  (instances - 2) + (proof.script.render.length / 400) + if proof.warns then 5 else 0
+
+/-- Takes back the closing move with the longest script, and looks for another proof for a moment. -/
+def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : MetaM Proof := do
+  let (graph, spent) := ((← search.state.get).graph, ← search.clock.spent)
+  let length (edge : Nat) := graph.edges[edge]!.move.script.render.length
+  let some worst := graph.proofOf.getMax? (length · < length ·) | return proof
+  if blemishes proof == 0 || spent + improveMillis + minimiseMillis + 2 * proof.millis > limit then return proof
+  search.state.modify fun state => { state with graph := state.graph.retract worst }
+  search.explore (spent + improveMillis)
+  if (← search.state.get).graph.isProved 0 then
+    if let some other ← candidate? search start limit then
+      if blemishes other < blemishes proof then return other
+  search.state.modify ({ · with graph })
+  return proof
+
+/-- Closes the user's goal, with the user's own options. -/
+def accept? (search : Search) (start : Start) (options : Options) (proof : Proof) : MetaM (Option Proof) := orUndo do
+  let messages ← Core.getMessageLog
+  let run := replay start.context search.frozen start.goal (replayMillis proof.millis) proof.script
+  let proof? ← withOptions (fun _ => options) <| Elab.withEnableInfoTree false <| withReadyKernel run
+  Core.setMessageLog messages
+  return proof?
+
+/-- The move to give up, when the proof in `graph` fails as a whole: one that the kernel refuses, or else the last. -/
+def culprit (search : Search) (graph : GoalGraph) : MetaM Nat := withoutModifyingState do
+  let refused? ← graph.proofOf.findM? fun edge => do
+    let { parent, move := { proof? := some proof, .. }, .. } := graph.edges[edge]! | return false
+    return (← withReadyKernel (search.checkAt graph parent (replayMillis proof.millis) proof.script)).isNone
+  return refused?.getD (graph.proofOf.foldl max 0)
+
+partial def pursue (search : Search) (start : Start) (options : Options) (limit : Nat) : MetaM (Option Proof) := do
+  unless (← search.state.get).graph.isProved 0 do search.explore limit
+  unless (← search.state.get).graph.isProved 0 do return none
+  if let some proof ← candidate? search start limit then
+    if let some proof ← accept? search start options (← improve search start limit proof) then return proof
+  if (← search.clock.spent) ≥ limit then return none
+  let edge ← culprit search (← search.state.get).graph
+  trace[mallet.attempt] "This fails as part of the whole: {(← search.state.get).graph.edges[edge]!.move.script.render}"
+  search.state.modify fun state => { state with graph := state.graph.retract edge }
+  pursue search start options limit
+
+/-- States the hints, names the locals, and enters the root. -/
+def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Start := do
+  let state ← Meta.saveState
+  let (named, entry) ← nameLocals goal
+  let steps := context.hints.steps
+  let stated ← steps.foldlM (init := named) fun goal step => do
+    let [next] ← context.runner.run [goal] step.render | throwError "`{step.render}` does not leave one goal."
+    return next
+  let (main, inner) ← nameLocals stated
+  let root ← Goal.root context main
+  let known := PersistentHashMap.empty.insert (← statementOf [main]) 0
+  search.state.set { known, graph := Graph.addNode {} root (search.itemsFor root.shape) }
+  state.restore
+  let opening (script : Script) : Script :=
+    if steps.isEmpty then { script with entry } else { entry, steps, branches := #[{ script with entry := inner }] }
+  return { goal, state, context, opening }
+
+/-- Searches until the clock shows `limit`. -/
+public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) (limit : Nat) : MetaM Result := do
+  let options ← getOptions
+  -- A list of lemmas may draw warnings until it is minimised.
+  withOptions (warningAsError.set · false) do
+    let start ← begin search context goal
+    let proof? ← pursue search start options limit
+    let { graph, attempts, .. } ← search.state.get
+    return {
+      proof?, findings := ← context.findings.get, ranOutOfTime := (← search.clock.spent) ≥ limit
+      partial? := ← if proof?.isSome || graph.isSettled 0 then pure none else graph.partial? start.opening
+      attempts := attempts.toArray.map fun attempt =>
+        let provedBy? := graph.nodes[attempt.node]?.bind (·.provedBy?)
+        (attempt, provedBy?.isSome, provedBy?.isSome && provedBy? == attempt.edge?) }
+
+end Mallet.Search

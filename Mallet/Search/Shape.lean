@@ -1,0 +1,74 @@
+module
+public import Mallet.Search.Context
+import Lean.Meta.RecExt
+import Lean.Util.FindExpr
+
+/-! What can be told of a goal at a glance. Rules and priorities go by it. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+inductive Target where
+  | forall | equation | iff | and | or | exists | not | false | order | data | other
+  deriving BEq, Inhabited
+
+structure Shape where
+  target : Target := .other
+  hasHypotheses : Bool := false
+  /-- Some hypothesis starts with `∀` or is an implication. -/
+  hasUniversal : Bool := false
+  /-- It compares or computes natural numbers or integers. -/
+  hasArithmetic : Bool := false
+  /-- It rests on definitions that have few lemmas or none. -/
+  hasDefinitions : Bool := false
+  /-- One of those is recursive. -/
+  hasRecursion : Bool := false
+  /-- It speaks of an inductive predicate. -/
+  hasPredicates : Bool := false
+  /-- It has laws of a class or structure of the open file, and so no library of their consequences. -/
+  hasOwnLaws : Bool := false
+  /-- It shares a metavariable with other goals. -/
+  hasHoles : Bool := false
+  /-- The ids of the rules that led here, the nearest first. Safe rules are left out. -/
+  path : List String := []
+  deriving Inhabited
+
+def Target.of (type : Expr) : MetaM Target := do
+  unless ← isProp type do return .data
+  let type := type.cleanupAnnotations.headBeta
+  if type.isForall || type.isLet then return .forall
+  let known : List (Name × Target) := [(``Eq, .equation), (``Iff, .iff), (``And, .and), (``Or, .or),
+    (``Exists, .exists), (``Not, .not), (``Ne, .not), (``False, .false), (``LE.le, .order), (``LT.lt, .order),
+    (``GE.ge, .order), (``GT.gt, .order)]
+  return (known.lookup type.getAppFn.constName).getD .other
+
+private def isArithmetic (term : Expr) : Bool :=
+  [``Eq, ``Ne, ``LE.le, ``LT.lt, ``GE.ge, ``GT.gt, ``Dvd.dvd].contains term.getAppFn.constName &&
+    term.getAppNumArgs > 0 && [``Nat, ``Int, ``Fin].any (term.getArg! 0).isAppOf
+
+def Shape.of (context : GoalContext) (goal : MVarId) (hasHoles : Bool) : MetaM Shape := goal.withContext do
+  let (env, { own, inductives, laws, .. }) := (← getEnv, context.vocabulary)
+  let target ← instantiateMVars (← goal.getType)
+  let claims ← (← hypotheses).mapM (instantiateMVars ·.type)
+  return {
+    target := ← Target.of target, hasHoles, path := context.path
+    hasHypotheses := !claims.isEmpty, hasUniversal := claims.any (·.cleanupAnnotations.isForall)
+    hasArithmetic := (claims.push target).any fun claim => (claim.find? isArithmetic).isSome
+    hasDefinitions := !own.isEmpty, hasRecursion := ← own.anyM (isRecursiveDefinition ·)
+    hasPredicates := ← inductives.anyM (isInductivePredicate ·), hasOwnLaws := laws.any (!env.isImportedConst ·) }
+
+/-- Whether the rule with this id was the last on the way here. -/
+def Shape.follows (shape : Shape) (rule : String) : Bool := shape.path.head? == some rule
+
+/-- The names that priorities are stored under. -/
+def Shape.features (shape : Shape) : List String :=
+  let target := match shape.target with
+    | .forall => "forall" | .equation => "equation" | .iff => "iff" | .and => "and" | .or => "or"
+    | .exists => "exists" | .not => "not" | .false => "false" | .order => "order" | .data => "data" | .other => "other"
+  let flags := [("hypotheses", shape.hasHypotheses), ("universal", shape.hasUniversal),
+    ("arithmetic", shape.hasArithmetic), ("definitions", shape.hasDefinitions), ("recursion", shape.hasRecursion),
+    ("predicates", shape.hasPredicates), ("holes", shape.hasHoles), ("subgoal", !shape.path.isEmpty)]
+  target :: (flags.filter (·.2)).map (·.1) ++ (shape.path.take 1).map (s!"after {·}")
+
+end Mallet.Search

@@ -1,0 +1,115 @@
+module
+public import Mallet.Script.Minimise
+public import Mallet.Search.Cores
+public import Mallet.Search.Graph
+public import Mallet.Search.Priority
+
+/-! What the workers of one search share. -/
+
+public section
+namespace Mallet.Search
+open Lean Meta
+
+/-- What `schedule` chooses. -/
+structure Plan where
+  rules : Array Rule
+  priorities : Priorities := {}
+
+/-- One goal; or several that share a metavariable, of which rules see the first. -/
+structure Goal where
+  goals : List MVarId
+  state : Meta.SavedState
+  context : GoalContext
+  shape : Shape
+  /-- The names of its locals. -/
+  names : Array String
+  /-- The constants that its premises were selected for. -/
+  selectedFor : NameSet
+  /-- The product of the chances on the first way to it. -/
+  chance : Float
+
+structure Item where
+  rule : Rule
+  /-- Without one, the rule has yet to be asked. -/
+  proposal? : Option Proposal := none
+  rank : Nat := 0
+  round : Nat := 0
+  estimate : Estimate
+
+/-- How a move's script passes to one of its goals, whose node may have other names for the locals. -/
+structure Link where
+  entry : Entry
+  names : Array String
+  deriving Inhabited
+
+structure Move where
+  script : Script
+  links : Array Link := #[]
+  /-- Of a move that leaves no goal. -/
+  proof? : Option Proof := none
+  deriving Inhabited
+
+/-- A work item that ran. -/
+structure Attempt where
+  node : Nat
+  /-- The rule's, as a failure lists it. -/
+  name : String
+  estimate : Estimate
+  round : Nat
+  millis : Float
+  /-- The text that it ran, if any. -/
+  text : String
+  edge? : Option Nat
+  /-- A step that did not apply says nothing of the chance of one that does. -/
+  isEvidence : Bool
+  traces : PersistentArray TraceElem
+
+/-- A `Goal` is never made up, but `Graph` asks for a default. -/
+abbrev GoalGraph := Graph (Option Goal) Move Item
+
+structure State where
+  graph : GoalGraph := {}
+  /-- The nodes, by their statements. -/
+  known : PersistentHashMap Expr Nat := {}
+  /-- Items that wait for the first premises. -/
+  parked : Array (Nat × Float × Item) := #[]
+  /-- For each worker that is busy: its number, its node, and what stops it. -/
+  running : Array (Nat × Nat × IO.CancelToken) := #[]
+  attempts : PersistentArray Attempt := {}
+
+structure Search where
+  plan : Plan
+  state : IO.Ref State
+  clock : Clock
+  workers : Nat
+  /-- The root's premises. They are selected beside the first items, which need none. -/
+  selection : Task Premise.Selection
+  /-- Starts selecting for a subgoal. -/
+  select : MVarId → MetaM (Task Premise.Selection)
+  /-- Metavariables of the user's other goals, which must stay open. -/
+  frozen : Array MVarId
+
+def GoalGraph.goal (graph : GoalGraph) (node : Nat) : CoreM Goal :=
+  graph.nodes[node]!.goal.getDM (throwError "the search has no goal {node}")
+
+/-- Runs `action` in the state of the goal. -/
+def Goal.enter {α : Type} (goal : Goal) (action : MVarId → MetaM α) : MetaM α := do
+  goal.state.restore
+  goal.goals.head!.withContext (action goal.goals.head!)
+
+def Search.item (search : Search) (shape : Shape) (rule : Rule) (proposal? : Option Proposal := none)
+    (rank round : Nat := 0) : Float × Item :=
+  let estimate := search.plan.priorities.estimate rule shape rank round ((proposal?.map (·.odds)).getD 1)
+  (estimate.worth rule, { rule, proposal?, rank, round, estimate })
+
+/-- A longer way makes a script that nobody wants to read. -/
+def maxDepth : Nat := 12
+
+/-- One for each rule that applies. -/
+def Search.itemsFor (search : Search) (shape : Shape) : List (Float × Item) :=
+  search.plan.rules.toList.filterMap fun rule => do
+    guard (rule.prior shape > 0 && (rule.fillsHoles || !shape.hasHoles))
+    guard (!rule.leavesGoals || shape.path.length < maxDepth)
+    return search.item shape rule
+
+end Mallet.Search
