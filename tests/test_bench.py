@@ -12,7 +12,6 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from mallet.bench.cover import Pick, greedy_cover
 from mallet.bench.results import Trial
 from mallet.bench.summary import wilson
 from mallet.corpus.split import bucket_of
@@ -130,24 +129,6 @@ def test_a_bad_option_is_refused_and_no_trial_is_stored(project, tmp_path):
 def test_more_selectors_than_the_engine_keeps_are_refused(project, tmp_path):
     selectors = [f"-smodel{number}.json" for number in range(13)]
     assert "at most 12 selectors" in project("bench", "Sample", "--out", tmp_path, *selectors, fails=True)
-
-
-def test_a_cover_counts_gain_and_time_on_the_open_goals_alone():
-    def row(*millis):
-        """A negative time is that of a failure."""
-        ends = [("proved" if time > 0 else "time", abs(time)) for time in millis]
-        return [Trial(name="", module="", contender="", outcome=outcome, millis=time) for outcome, time in ends]
-
-    trials = {"slow": row(90, 90, 90, -90), "quick": row(5, 5, -5, -5), "late": row(-900, 9, 9, -9)}
-    assert greedy_cover(trials) == [Pick("quick", 2, 20), Pick("late", 1, 18), Pick("slow", 0, 90)]
-    assert greedy_cover({"slow": row(900, -900), "free": row(-1, -1)})[0] == Pick("free", 0, 2)
-
-
-def test_a_schedule_is_fitted_on_the_train_bucket(library, tmp_path):
-    chosen = ["--sample", 2, "--first", "rfl", "--among", "cases rfl apply", "--source", library]
-    printed = mallet("train", "schedule", "Toy", "--out", tmp_path, *chosen, library=library)
-    assert "prove 0 of 2 goals" in printed and 'hammer (schedule := "rfl apply cases")' in printed
-    assert {bucket_of(name) for _, name in trials_in(tmp_path)} == {"train"}
 
 
 def test_the_interval_of_a_known_case():

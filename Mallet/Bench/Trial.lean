@@ -21,6 +21,7 @@ public structure Contender where
   /-- The fields of `Config` that differ from their defaults. -/
   settings : Json
   seed : Option Nat
+  logs : Bool
   deriving FromJson
 
 public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config :=
@@ -32,7 +33,8 @@ public def Contender.truth? (contender : Contender) : Option (Goal → Array Nam
 
 public def Contender.options (contender : Contender) (options : Options) : Options :=
   let options := mallet.deterministic.set (Premise.mallet.model.set options contender.selector) contender.seed.isSome
-  mallet.seed.set options (contender.seed.getD 0)
+  -- A theorem may rest on its library's axioms, as its real proof may.
+  Frontend.mallet.acceptAxioms.set (mallet.seed.set options (contender.seed.getD 0)) true
 
 public structure Verdict where
   /-- `proved`, or the cause of failure. -/
@@ -41,6 +43,7 @@ public structure Verdict where
   script : Option String := none
   replayMillis : Option Nat := none
   detail : String := ""
+  attempts : Array Json := #[]
   deriving ToJson
 
 /-- Runs `action` just before the command, and keeps nothing that it does. -/
@@ -94,17 +97,23 @@ def causeOf (result : Result) : String :=
     if !result.findings.isEmpty && result.findings.all (· matches .untranslated) then "translation"
     else if result.ranOutOfTime then "time" else "no proof"
 
+/-- As `Attempt` in `src/mallet/bench/results.py`. -/
+def logOf (result : Result) : Array Json := result.attempts.map fun ({ estimate, millis, .. }, won?) =>
+  let features := Json.mkObj (estimate.features.map fun (name, value) => (name, toJson value))
+  json% { rule: $(estimate.rule), prior: $(estimate.prior), features: $features, millis: $millis, won: $won? }
+
 def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
     let start ← IO.monoMsNow
     let given? := contender.truth?.map (· goal)
     let (answer, result, _) ← Frontend.investigate config {} (← goal.start).2 given?
     let millis := (← IO.monoMsNow) - start
-    if let .proved script := answer then return { outcome := "proved", millis, script := script.render }
+    let attempts := if contender.logs then logOf result else #[]
+    if let .proved script := answer then return { outcome := "proved", millis, script := script.render, attempts }
     if let .conditional _ _ message := answer then
       return { outcome := "no proof", millis, detail := ← message.toString }
     let detail ← (Frontend.chiefFinding? result.findings >>= Frontend.describeFinding).elim (pure "") (·.toString)
-    return { outcome := causeOf result, millis, detail }
+    return { outcome := causeOf result, millis, detail, attempts }
 
 public def trial (elaborated : Elaborated) (goal : Goal) (seconds : Nat) (contender : Contender) : IO Verdict := do
   let limit := 1000 * seconds

@@ -68,7 +68,7 @@ public def conditional (script : Script) (doubts : Array Doubt) (result : Result
   let names ← doubts.toList.mapM fun doubt => return toString (← unresolveNameGlobal doubt.name)
   let refutation := ((result.findings.find? (· matches .refuted _)) >>= describeFinding).toList
   let axioms := if doubts.any (·.isAxiom) then " The option `mallet.acceptAxioms` accepts a project's axioms." else ""
-  return .joinSep (sep := "\n") <| [
+  return (MessageData.joinSep · "\n") <| [
     m!"`hammer` found only a conditional proof. It uses {MessageData.joinSep (doubts.toList.map (·.describe)) "; "}:\
       {indentD script.render}"] ++ refutation ++
     [m!"To accept that, write `hammer [{", ".intercalate names}]`, or `hammer +conditional` to accept all.{axioms}"]

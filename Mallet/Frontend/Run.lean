@@ -19,7 +19,7 @@ public inductive Answer where
 
 /-- Looks first for a proof that leaves open the metavariables which the goal shares with others. -/
 def searchSparing (call : Call) (hints : Hints) (goal : MVarId) : TermElabM Result := do
-  let holes := ((← Premise.goalExprs goal).foldl (fun found term => term.collectMVars found) {}).result
+  let holes := ((← Premise.goalExprs goal).foldl Expr.collectMVars {}).result
   unless holes.isEmpty do
     let sparing ← call.search hints goal holes (((← call.clock.spent) + call.limit) / 2)
     if sparing.proof?.isSome then return sparing

@@ -68,7 +68,7 @@ public def Call.start (config : Config) (hints : Hints) (given? : Option (Array 
   if deterministic then discard <| await (← getEnv).checked
   settleReducibility
   let patience := if deterministic then fullPatience else 1000 * config.timeout * patienceShare / 100
-  let select (patience : Nat) := match if hints.only then some #[] else given? with
+  let select (patience : Nat) : MVarId → MetaM (Task Premise.Selection) := match if hints.only then some #[] else given? with
     | some names => fun _ => pure (.pure { suggestions := names.map ({ name := ·, score := 1 }) })
     | none => startSelection token config.premises patience
   let (selection, clock) := (← select patience goal, ← Clock.new)

@@ -15,8 +15,8 @@ public structure Result where
   proof? : Option Proof := none
   partial? : Option Partial := none
   findings : Array Finding := #[]
-  /-- Each with whether its goal was proved in the end, and whether by it. -/
-  attempts : Array (Attempt × Bool × Bool) := #[]
+  /-- Each with whether it proved its goal, where that says something of its rule. -/
+  attempts : Array (Attempt × Option Bool) := #[]
   ranOutOfTime : Bool := false
 
 /-- The user's goal, and the way from it to the root. -/
@@ -131,6 +131,21 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Star
     if steps.isEmpty then { script with entry } else { entry, steps, branches := #[{ script with entry := inner }] }
   return { goal, state, context, opening }
 
+/-- Tuned: a step has had its chance once so many items have failed at one of its goals. -/
+def fairTrial : Nat := 6
+
+/-- A priority is a chance on a goal that can be proved, so only the goals that were proved are evidence. -/
+def labelled (graph : GoalGraph) (attempts : Array Attempt) : Array (Attempt × Option Bool) :=
+  let counts := attempts.foldl (·.modify ·.node (· + 1)) (Array.replicate graph.nodes.size 0)
+  let resists (node : Nat) := !graph.isProved node && (graph.nodes[node]!.isRefuted || counts[node]! ≥ fairTrial)
+  attempts.map fun attempt => Prod.mk attempt do
+    guard (attempt.isEvidence && attempt.node < graph.nodes.size && graph.isProved attempt.node)
+    let some edge := attempt.edge? | return false
+    let children := (← graph.edges[edge]?).children
+    if children.all graph.isProved then return true
+    guard (children.any resists)
+    return false
+
 /-- Searches until the clock shows `limit`. -/
 public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) (limit : Nat) : MetaM Result := do
   let options ← getOptions
@@ -142,8 +157,6 @@ public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) 
     return {
       proof?, findings := ← context.findings.get, ranOutOfTime := (← search.clock.spent) ≥ limit
       partial? := ← if proof?.isSome || graph.isSettled 0 then pure none else graph.partial? start.opening
-      attempts := attempts.toArray.map fun attempt =>
-        let provedBy? := graph.nodes[attempt.node]?.bind (·.provedBy?)
-        (attempt, provedBy?.isSome, provedBy?.isSome && provedBy? == attempt.edge?) }
+      attempts := labelled graph attempts.toArray }
 
 end Mallet.Search

@@ -20,6 +20,8 @@ class Contender(BaseModel):
     selector: str = ""
     settings: dict[str, JsonValue] = {}
     seed: int | None = None
+    #: Whether its trials keep their attempts.
+    logs: bool = False
 
     @property
     def knows_the_proof(self) -> bool:

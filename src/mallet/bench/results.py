@@ -25,6 +25,18 @@ class Rules(BaseModel):
     imports: list[str]
 
 
+class Attempt(BaseModel):
+    """A work item of a search, as in `Mallet/Bench/Trial.lean`."""
+
+    rule: str
+    #: In log-odds.
+    prior: float
+    features: dict[str, float]
+    millis: float
+    #: Whether it proved its goal. Unknown if nothing did, or if the goals that it left were hardly tried.
+    won: bool | None
+
+
 class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
     version: Literal[1] = 1
     name: str
@@ -43,6 +55,8 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
     #: Of the theorem's real proof.
     proof_lines: int = 0
     premises: int = 0
+    #: Kept only for `mallet train schedule`.
+    attempts: list[Attempt] = []
 
 
 class Results:

@@ -90,7 +90,7 @@ def of_problems(path: Path, sources: Sources, folder: Path, warn: Callable[[str]
 
 
 def of_library(
-    library: Library, modules: Sequence[str], sources: Sources, bucket: Bucket | None, with_states: bool
+    library: Library, modules: Sequence[str], sources: Sources, bucket: Bucket | None, text_has: re.Pattern[str] | None
 ) -> Iterator[Theorem]:
     catalog = library.catalog
     for module in modules:
@@ -99,8 +99,8 @@ def of_library(
             continue
         if (source := sources.find(module)) is None:
             raise MalletError(f"The source of {module} is not found. Give --source, or leave it out with --within.")
-        lines = Path(source.file).read_text(encoding="utf-8-sig").split("\n") if with_states else []
+        lines = Path(source.file).read_text(encoding="utf-8-sig").split("\n") if text_has else []
         for row in rows:
             text = "\n".join(lines[catalog["first_line"][row] - 1 : catalog["last_line"][row]])
-            if not with_states or SEVERAL_TACTICS.search(text):
+            if text_has is None or text_has.search(text):
                 yield Theorem(catalog.names[row], module, source)

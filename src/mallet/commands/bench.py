@@ -78,7 +78,7 @@ def bench(
     from mallet.bench.report import render, render_plot
     from mallet.bench.results import Results, Rules
     from mallet.bench.summary import Summary
-    from mallet.bench.theorems import of_problems
+    from mallet.bench.theorems import SEVERAL_TACTICS, of_problems
     from mallet.corpus.toolchain import Toolchain
     from mallet.dataset.sources import Sources
     from mallet.pool import open_pool
@@ -96,7 +96,8 @@ def bench(
         theorems = of_problems(problems, sources, out / "problems", warn)
     else:
         bucket = bucket or ("all" if names else "valid")
-        theorems = library_theorems(modules or [], within, sources, None if bucket == "all" else bucket, states)
+        text_has = SEVERAL_TACTICS if states else None
+        theorems = library_theorems(modules or [], within, sources, None if bucket == "all" else bucket, text_has)
     theorems = choose(theorems, names, sample, seed)
     with open_pool(jobs, scheduler) as pool:
         unfinished = try_all(pool, toolchain, results, theorems, contenders)

@@ -1,6 +1,7 @@
 """What `mallet bench` and `mallet train schedule` share: choosing theorems, and trying them."""
 
 import random
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,14 +20,18 @@ if TYPE_CHECKING:
 
 
 def library_theorems(
-    modules: list[str], within: list[str] | None, sources: "Sources", bucket: "Bucket | None", states: bool = False
+    modules: list[str],
+    within: list[str] | None,
+    sources: "Sources",
+    bucket: "Bucket | None",
+    text_has: re.Pattern[str] | None = None,
 ) -> "list[Theorem]":
     from mallet.bench.theorems import of_library
 
     library = load_library(modules)
     # Unless told otherwise, a project's own theorems are meant, and not those of all that it imports.
     own = library.within(within or [module.partition(".")[0] for module in library.roots])
-    return list(of_library(library, own, sources, bucket, states))
+    return list(of_library(library, own, sources, bucket, text_has))
 
 
 def draw(theorems: "list[Theorem]", sample: int | None, seed: int) -> "list[Theorem]":
