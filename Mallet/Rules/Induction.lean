@@ -27,7 +27,13 @@ def inducting : Proposer := fun context goal => do
       generalised := generalised.push { step with flags := #[" ".intercalate ("generalizing" :: others.toList)] }
   let functions ← citeAll (← (context.definitions .own).filterM (isRecursiveDefinition ·))
   let functional := functions.map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
-  return (structural.take 1 ++ functional ++ generalised ++ structural.drop 1).map .ofStep
+  -- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken.
+  let burdens ← (← hypotheses).filterM fun decl => do
+    let type ← instantiateMVars decl.type
+    return variables.any (type.containsFVar ·.fvarId)
+  let clearing : Step := { head := " ".intercalate ("clear" :: (← burdens.toList.mapM (printLocal ·.fvarId))) }
+  let unburdened := if burdens.isEmpty || !derivations.isEmpty then #[] else structural.map ({ steps := #[clearing, ·] })
+  return (structural.take 1 ++ functional ++ generalised ++ structural.drop 1).map .ofStep ++ unburdened
 
 /-- Induction by a premise that is an eliminator, such as `Finset.induction_on`. -/
 def eliminating (count : Nat) : Proposer := fun context goal => do

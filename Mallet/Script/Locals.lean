@@ -25,16 +25,20 @@ def suggestName (name : Name) (type : Expr) : MetaM Name := do
     return if text.endsWith "_ih" || text.startsWith "ih" then `ih else if text.startsWith "h" then name else `h
   return if text == "head" then `x else if text == "tail" then `xs else name
 
-/-- The goal with its inaccessible locals named, and how a script says the same. -/
-def nameLocals (goal : MVarId) : MetaM (MVarId × Entry) := goal.withContext do
+/-- The goal with its inaccessible locals named, and how a script says the same. After an induction, an anonymous
+hypothesis is the induction's, unless another one says that it is. -/
+def nameLocals (goal : MVarId) (inducts := false) : MetaM (MVarId × Entry) := goal.withContext do
   let mut (context, binders, taken) := (← getLCtx, (#[] : Array Binder), #[])
+  let isAnonymous ← pure inducts <&&> (← locals).allM fun decl => do
+    return !decl.userName.hasMacroScopes || (← suggestName decl.userName decl.type) != `ih
   for decl in ← locals do
     let isShadowed := ((← getLCtx).findFromUserName? decl.userName).any (·.fvarId != decl.fvarId)
     unless decl.userName.hasMacroScopes || isShadowed do continue
     if (← isClass? decl.type).isSome then
       binders := binders.push { name := "_" }
       continue
-    let name ← freshName (← suggestName decl.userName decl.type) taken
+    let isHypothesis ← pure (isAnonymous && decl.userName.eraseMacroScopes == `a) <&&> isProp decl.type
+    let name ← freshName (← if isHypothesis then pure `ih else suggestName decl.userName decl.type) taken
     (context, taken) := (context.setUserName decl.fvarId name, taken.push name)
     binders := binders.push { name := name.toString, isExplicit := decl.binderInfo.isExplicit }
   let tag ← goal.getTag

@@ -44,6 +44,7 @@ def Search.turn (search : Search) (worker : Nat) (token : IO.CancelToken) (isPat
   return if graph.isSettled 0 then .done else turn
 
 def Search.work (search : Search) (worker limit : Nat) : MetaM Unit := do
+  resetTraceState
   let patience := (← IO.monoMsNow) + patienceMillis
   while (← search.clock.spent) < limit do
     Core.checkInterrupted

@@ -37,7 +37,7 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
   if goals.length > maxBranches || isShared && !script.branches.isEmpty then return .nothing
   let mut (links, children) := (#[], #[])
   for (cluster, index) in (← clustersOf search.frozen goals).zipIdx do
-    let (named, entry) ← nameLocals cluster.head!
+    let (named, entry) ← nameLocals cluster.head! (item.rule.family == .induction)
     let narrowed ← item.proposal?.elim (pure named) fun proposal => named.withContext (proposal.narrow index named)
     let goals := narrowed :: cluster.tail
     let statement ← statementOf goals
