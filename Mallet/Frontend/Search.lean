@@ -83,7 +83,7 @@ public def Call.limit (call : Call) : Nat := 1000 * call.config.timeout * (100 -
 public def Call.context (call : Call) (hints : Hints) (goal : MVarId) : TermElabM GoalContext :=
   return { runner := ← Runner.here, hints, vocabulary := hints.steer (← Premise.vocabularyOf goal)
            selection := await call.selection, cache := ← IO.mkRef #[], findings := ← IO.mkRef #[]
-           effort := ← IO.mkRef {} }
+           premiseCache := ← IO.mkRef {}, effort := ← IO.mkRef {} }
 
 /-- Closes `goal` if it finds a script that leaves `frozen` open. -/
 public def Call.search (call : Call) (hints : Hints) (goal : MVarId) (frozen : Array MVarId) (limit : Nat) :

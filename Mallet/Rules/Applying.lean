@@ -8,29 +8,27 @@ import Mallet.Script.Print
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- If `reading` concludes `target`: how many claims it leaves that no hypothesis meets, and whether they are
-determined. -/
-def fit? (reading : Reading) (target : Expr) : MetaM (Option (Nat × Bool)) := withoutModifyingState do
+/-- If `reading` concludes `target`: whether that determines all the values that it speaks of. -/
+def fit? (reading : Reading) (target : Expr) : MetaM (Option Bool) := withoutModifyingState do
   let (_, arguments, conclusion) ← reading.open
   if conclusion.getAppFn.isMVar then return none
   let isSameHead := (← whnfR target).getAppFn.constName == reading.head
   let test := withTransparency (if isSameHead then .default else .instances) (isDefEq conclusion target)
   unless (← withHeartbeats? 100000 test).getD false do return none
-  let mut (claims, isDetermined) := (0, true)
+  let mut isDetermined := true
   for (argument, kind) in arguments do
     if ← argument.mvarId!.isAssigned then continue
     let type ← inferType argument
     if kind.isInstImplicit then
       if (← trySynthInstance type) matches .none then return none
-    else if ← isProp type then claims := claims + 1
-    else isDetermined := false
-  return (claims, isDetermined)
+    else unless ← isProp type do isDetermined := false
+  return isDetermined
 
 /-- `apply` with each of `facts` that fits. An `↔` is applied in either direction. -/
-def applying (facts : Array (String × Expr × List Name)) (goal : MVarId) : MetaM (Array Proposal) := do
+def applying (facts : Array (String × Array Reading)) (goal : MVarId) : MetaM (Array Proposal) := do
   let target ← instantiateMVars (← goal.getType)
-  facts.flatMapM fun (text, proof, levels) => do
-    let (all, type) := (← readingsOf proof 0 levels, ← inferType proof)
+  facts.flatMapM fun (text, all) => do
+    let some { type, .. } := all[0]? | return #[]
     let rec explicitHoles : Expr → String
       | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
       | _ => ""
@@ -38,25 +36,24 @@ def applying (facts : Array (String × Expr × List Name)) (goal : MVarId) : Met
     let byHead (name : Name) := all.find? fun reading => reading.proof.getLambdaBody.isAppOf name
     let forms := [(text, all[0]?), (s!"{applied}.mpr", byHead ``Iff.mpr), (s!"{applied}.mp", byHead ``Iff.mp)]
     forms.toArray.filterMapM fun (text, reading?) => do
-      let some (_, isDetermined) ← reading?.bindM (fit? · target) | return none
+      let some isDetermined ← reading?.bindM (fit? · target) | return none
       return some { Proposal.of s!"apply {text}" with odds := if isDetermined then 1 else 0.5 }
 
-def named (names : Array Name) : MetaM (Array (String × Expr × List Name)) := do
-  (← citeAll names).mapM fun { name, text } =>
-    return (text, ← mkConstWithLevelParams name, (← getConstVal name).levelParams)
+def named (context : GoalContext) (names : Array Name) : MetaM (Array (String × Array Reading)) := do
+  (← citeAll names).mapM fun { name, text } => return (text, ← readingsOfPremise context name 0)
 
 /-- The hypotheses, and the constructors of an inductive predicate. -/
-public def applyingLocals : Proposer := fun _ goal => do
+public def applyingLocals : Proposer := fun context goal => do
   let own ← (← hypotheses).reverse.filterMapM fun decl => do
     unless (← whnfD decl.type).isForall do return none
-    return some (← printLocal decl.fvarId, decl.toExpr, [])
+    return some (← printLocal decl.fvarId, ← readingsOf decl.toExpr 0)
   let info? ← isInductive? (← whnfD (← goal.getType)).getAppFn.constName
   let isLogic (name : Name) := [``Eq, ``Or, ``And, ``Iff, ``Exists, ``Nat.le, ``Int.NonNeg].contains name
   let constructors := (info?.filter fun info => !isLogic info.name && (info.numCtors > 1 || info.numIndices > 0))
-  applying (own ++ (← named ((constructors.map (·.ctors.toArray)).getD #[]))) goal
+  applying (own ++ (← named context ((constructors.map (·.ctors.toArray)).getD #[]))) goal
 
 public def applyingPremises (count : Nat) : Proposer := fun context goal => do
-  applying (← named ((← context.premises count) ++ context.vocabulary.laws.take 8)) goal
+  applying (← named context ((← context.premises count) ++ context.vocabulary.laws.take 8)) goal
 
 /-- Compares the arguments of the two sides, or those of the target and of a hypothesis with the same head. -/
 def congruence : Proposer := fun _ goal => do

@@ -123,8 +123,8 @@ public def exactly (proof : Expr) : Closer := fun context goal =>
 public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) (limit : Nat := maxCost) : Closer :=
   fun context goal => do
     let own ← (← (← locals).filterM (isProp ·.type)).flatMapM (readingsOf ·.toExpr 1)
-    let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => readingsOfLemma name (2 + (rank / 4 + 1).log2)
-    let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← readingsOfLemma name cost).take 1
+    let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => readingsOfPremise context name (2 + (rank / 4 + 1).log2)
+    let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← readingsOfPremise context name cost).take 1
     let backward := { rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
     let target ← goal.getType
     let search : BackwardM (Option Expr) := (List.range' 1 limit).findSomeM? fun budget => do
@@ -138,8 +138,8 @@ public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat
   backwardFrom ((← context.premises count) ++ context.vocabulary.laws) transparency limit context goal
 
 public def backwardRules : Array Rule := #[
-  { id := "apply", name := "premise application", usesPremises := true, prior := fun _ => 0.3, millis := 40
-    budget := 60, action := .close (backward 32 .default) },
+  { id := "apply", name := "premise application", usesPremises := true, prior := fun _ => 0.3, millis := 20
+    budget := 25, action := .close (backward 32 .default) },
   { id := "apply-64", name := "premise application", usesPremises := true, prior := fun _ => 0.03, millis := 200
     budget := 250, action := .close (backward 64 .instances) }]
 

@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.Rule
+import Lean.Meta.AppBuilder
 import Lean.Meta.Match.MatcherInfo
 import Lean.Util.FindExpr
 import Mallet.Rules.Terms
@@ -49,16 +50,25 @@ def conditionsOf (term : Expr) : Array Expr :=
   | Or left _ => #[left]
   | _ => #[]
 
-/-- On the goal's conditions; on what a hypothesis assumes; and on whether two variables are equal. -/
+/-- `0 ≤ x`, for the factors of a product that is not linear. Lemmas about its sign need to know theirs. -/
+def signsOf (term : Expr) : MetaM (Array Expr) := do
+  let_expr HMul.hMul type _ _ _ left right := term | return #[]
+  if type.isConstOf ``Nat || left.int?.isSome || right.int?.isSome then return #[]
+  #[left, right].filterMapM fun factor => quietly? do mkLE (← mkNumeral type 0) factor
+
+/-- On the goal's conditions, on what a hypothesis assumes, on a sign, and on whether two variables are equal. -/
 def onConditions : Proposer := fun _ goal => do
   let known ← (← hypotheses).mapM (instantiateMVars ·.type)
-  let stated := (← subtermsOf #[← instantiateMVars (← goal.getType)]).flatMap conditionsOf
+  let target ← instantiateMVars (← goal.getType)
+  let terms ← subtermsOf #[target]
+  let stated := terms.flatMap conditionsOf
+  let signs ← if (← Target.of target) == .order then terms.flatMapM signsOf else pure #[]
   let assumed ← ((known.filter (·.isArrow)).map (·.bindingDomain!)).filterM isProp
   let variables := (← variablesOf goal).take 4
   let equalities ← variables.zipIdx.flatMapM fun (one, index) => (variables.take index).filterMapM fun other => do
     if one.type == other.type && !one.type.isForall then some <$> mkEq one.toExpr other.toExpr else return none
   let name ← freshName `h
-  let weighted := stated.map (·, 1.0) ++ assumed.map (·, 0.5) ++ equalities.map (·, 0.15)
+  let weighted := stated.map (·, 1.0) ++ (assumed ++ signs).map (·, 0.5) ++ equalities.map (·, 0.15)
   (weighted.toList.eraseDupsBy (·.1 == ·.1)).toArray.filterMapM fun (claim, odds) => do
     if claim.hasLooseBVars || known.contains claim || known.contains (mkNot claim) then return none
     return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }

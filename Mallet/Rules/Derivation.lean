@@ -34,6 +34,9 @@ def Grounds.of (fact : Axiom) : MetaM Grounds := do
     | .lemma name | .definition name | .cases name => { names := #[name], hypotheses }
     | _ => { hypotheses }
 
+def running (script : Script) : Closer := fun context goal => do
+  return guard (← context.runner.closes goal script.render) *> some script
+
 /-- A script for `claim`, looked for with nothing but its grounds in sight. Changes nothing. -/
 def Grounds.script? (grounds : Grounds) (claim : Expr) (prove : Closer) (context : GoalContext) :
     MetaM (Option Script) := withoutModifyingState do
@@ -41,7 +44,9 @@ def Grounds.script? (grounds : Grounds) (claim : Expr) (prove : Closer) (context
   let goal ← (← mkFreshExprSyntheticOpaqueMVar claim).mvarId!.tryClearMany (others.map (·.fvarId))
   let narrow := { context with
     hints := { lemmas := grounds.names, only := true }, vocabulary := {}, findings := ← IO.mkRef #[] }
-  goal.withContext (prove narrow goal)
+  let some script ← withoutModifyingState (goal.withContext (prove narrow goal)) | return none
+  -- It becomes the text of one step, where the minimiser cannot reach.
+  return (← (running (script.mapSteps ({ · with flags := #[] }))).within 100 narrow goal).getD script
 
 /-- Proves `claim` and adds it to the hypotheses, as `name`. -/
 def have? (name : Name) (claim : Expr) (grounds : Grounds) (prove : Closer) (context : GoalContext)

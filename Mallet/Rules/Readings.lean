@@ -1,14 +1,13 @@
 module
-public import Lean.Meta.Basic
+public import Mallet.Search.Context
 import Lean.Meta.AppBuilder
 import Lean.Util.InstantiateLevelParams
-import Mallet.Limits
 
 /-! The ways in which a fact can be applied to a goal. -/
 
 public section
 namespace Mallet.Rules
-open Lean Meta
+open Lean Meta Search
 
 /-- One way to use a fact backwards. -/
 structure Reading where
@@ -53,6 +52,14 @@ def readingsOf (proof : Expr) (cost : Nat) (levels : List Name := []) : MetaM (A
 
 def readingsOfLemma (name : Name) (cost : Nat) : MetaM (Array Reading) := do
   readingsOf (← mkConstWithLevelParams name) cost (← getConstVal name).levelParams
+
+private structure Readings where
+  all : Array Reading
+  deriving TypeName
+
+def readingsOfPremise (context : GoalContext) (name : Name) (cost : Nat) : MetaM (Array Reading) := do
+  let { all } ← context.cachedFor name (Readings.mk <$> readingsOfLemma name 0)
+  return all.map ({ · with cost })
 
 /-- The proof applied to fresh metavariables; those, with their binders' kinds; and what it concludes. -/
 def Reading.open (reading : Reading) : MetaM (Expr × Array (Expr × BinderInfo) × Expr) := do

@@ -50,6 +50,8 @@ structure GoalContext where
   selection : MetaM Premise.Selection
   /-- What rules have computed about the goal, each with the environment that this left. -/
   cache : IO.Ref (Array (Name × Dynamic × Environment))
+  /-- What rules have computed about a premise, for all the goals of the search. -/
+  premiseCache : IO.Ref (PersistentHashMap Name Dynamic)
   /-- Only those about the user's own goal are reported. -/
   findings : IO.Ref (Array Finding)
   /-- The ids of the rules that led here, the nearest first. Safe rules are left out. -/
@@ -73,6 +75,16 @@ def GoalContext.cached {α : Type} [TypeName α] (context : GoalContext) (key : 
   Core.checkSystem "hammer"
   let env ← getEnv
   context.cache.modify (·.push (key, .mk value, env))
+  return value
+
+/-- Computes a fact about a premise once. It must hold no local and no metavariable. One kind is kept for each. -/
+def GoalContext.cachedFor {α : Type} [TypeName α] (context : GoalContext) (premise : Name) (compute : MetaM α) :
+    MetaM α := do
+  let key := premise
+  if let some value := ((← context.premiseCache.get).find? key).bind (·.get? α) then return value
+  let value ← compute
+  Core.checkSystem "hammer"
+  context.premiseCache.modify (·.insert key (.mk value))
   return value
 
 /-- The user's lemmas, then the best `count` others. -/
