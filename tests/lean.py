@@ -31,7 +31,9 @@ def plugin():
 
 
 def run_lean(text, **environment):
-    command = ["lean", "--json", "--stdin", *([plugin()] if "import Mallet" in text else [])]
+    # The tests state their facts as axioms.
+    options = ["-Dweak.mallet.acceptAxioms=true", *([plugin()] if "import Mallet" in text else [])]
+    command = ["lean", "--json", "--stdin", *options]
     done = subprocess.run(
         command, input=text, capture_output=True, encoding="utf-8", env=os.environ | environment, timeout=300
     )

@@ -49,7 +49,7 @@ def test_eight_leans_start_cold_at_once(cache):
 def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
     address = launch.start(cache)
     with ThreadPoolExecutor() as pool:
-        call = 'hammer (schedule := "z3") (timeout := 60)'
+        call = 'hammer (schedule := "z3") (timeout := 6)'
         running = pool.submit(run_lean, ENDLESS + call)
         eventually(lambda: provers_of(address))[0].kill()
         assert "z3 crashed" in complaints(running.result())[0]
@@ -67,7 +67,7 @@ def test_a_prover_that_hangs_babbles_or_lies_proves_nothing(cache, tmp_path, mon
         (tmp_path / "vampire").write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "vampire").chmod(0o755)
         launch.start(cache)
-        messages = run_lean(FACTS + 'example : P 0 := by hammer (schedule := "tptp") only')
+        messages = run_lean(FACTS + 'example : P 0 := by hammer (schedule := "tptp") (timeout := 3) only')
         assert expected in complaints(messages)[0] and not scripts(messages)
 
 

@@ -39,12 +39,13 @@ def test_a_false_goal_gets_a_counterexample(cache):
 
 def test_there_is_none_unless_every_hypothesis_holds(cache):
     goals = ["(n : Nat) (h : 100 < n) : 5 < n", "(n : Nat) (h : ∀ k, k < n) : n = 7", "(n : Nat) (h : P n) : n = 1"]
-    text = "".join(f'example {goal} := by hammer (schedule := "counterexample")\n' for goal in goals)
-    assert ["is false" in error for error in complaints(run_lean(TREES + text))] == [False] * 3
+    text = "".join(f'example {goal} := by hammer (schedule := "counterexample") (timeout := 1)\n' for goal in goals)
+    messages = run_lean(TREES + text)
+    assert len(messages) == 3 and not any("is false" in message.text for message in messages)
 
 
 def test_a_search_that_got_halfway_shows_its_steps_and_what_is_left(cache):
-    (error,) = complaints(run_lean(TREES + 'example (n : Nat) : n ≤ n + 1 ∧ P n := by hammer (schedule := "rfl")'))
+    (error,) = complaints(run_lean(TREES + 'example (n : Nat) : n ≤ n + 1 ∧ P n := by hammer (timeout := 1)'))
     steps, _, left = error.partition("It got this far:")[2].partition("That leaves:")
     assert "constructor" in steps and steps.count("sorry") == 1 and "⊢ P n" in left
 

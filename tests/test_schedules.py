@@ -1,4 +1,4 @@
-"""The paper's schedules, best-first search, and deterministic mode."""
+"""The paper's schedules, lists of rules, and deterministic mode."""
 
 import re
 
@@ -20,7 +20,7 @@ HALVES = "(h : P 1 ∨ P 2) (k : P (mix 1 2)) : (Q (1 + 1) ∨ Q (2 + 1)) ∧ P 
 
 
 def call(schedule, goal, more=""):
-    return f'example {goal} := by\n  hammer (schedule := "{schedule}") (timeout := 30) {more}\n'
+    return f'example {goal} := by\n  hammer (schedule := "{schedule}") {more}\n'
 
 
 def test_the_search_goes_on_past_a_proof_that_the_kernel_rejects():
@@ -38,26 +38,35 @@ def test_every_schedule_proves_a_goal():
 
 def test_a_search_prints_a_script_with_branches():
     (script,) = hammer(FACTS + call("full", HALVES, "only [step, mix_comm]"))
-    assert "· " in script and "step" in script and "mix_comm" in script
+    assert "\n" in script and "step" in script and "mix_comm" in script
 
 
 def test_a_schedule_is_without_what_the_paper_leaves_out():
     calls = [
-        call("aesop", "(k : P (mix 1 2)) : P (mix 2 1)"),
-        call("aesop+auto", "(h : P 1) : Q (1 + 1)", "-provers"),
+        call("aesop", "(k : P (mix 1 2)) : P (mix 2 1)", "(timeout := 1)"),
+        call("aesop+auto", "(h : P 1) : Q (1 + 1)", "(timeout := 1) -provers"),
         call("auto", "(h : P 1) : Q (1 + 1)", "(proverPremises := 0)"),
     ]
     errors = complaints(run_lean(FACTS + "".join(calls)))
-    assert len(errors) == 3 and all("found no proof." in error for error in errors)
+    assert len(errors) == 3 and all("found no proof" in error for error in errors)
 
 
-def test_a_schedule_may_list_attempts():
-    goal = "(h : P 1) : Q (1 + 1)"
-    calls = [call(words, goal) for words in ("rfl apply", " rfl  simp", "rfl speed", "")]
-    messages = run_lean(FACTS + "".join(calls))
+def test_a_schedule_may_list_rules():
+    goal = "(l : List Nat) : count l = l.length"
+    counting = "def count : List Nat → Nat | [] => 0 | _ :: l => count l + 1\n"
+    calls = [call(words, goal, "(timeout := 2)") for words in (" ext  induct", "ext", "rfl speed", "")]
+    messages = run_lean(FACTS + counting + "".join(calls))
     failure, unknown, empty = complaints(messages)
-    assert scripts(messages) == ["exact step h"] and "Tried: rfl, simp." in failure
+    assert "induction" in scripts(messages)[0] and "grind" in failure and "induction" not in failure
     assert "no schedule `speed`" in unknown and "simp-pairs" in unknown and "no schedule ``" in empty
+
+
+def test_an_option_turns_off_every_rule_of_its_kind():
+    goal = "(n) (l : List Nat) : Q (n + l.length)"
+    calls = [call("default", goal, "(timeout := 2) -provers -induction"), call("z3 induct", goal, "(timeout := 2)")]
+    without, with_them = complaints(run_lean(FACTS + "".join(calls)))
+    assert "Z3" in with_them and "induction" in with_them
+    assert not any(word in without for word in ("Z3", "cvc5", "TPTP", "induction"))
 
 
 def test_premises_are_selected_again_for_a_subgoal():

@@ -76,13 +76,14 @@ def test_a_bad_call_is_refused():
 
 def test_a_failure_says_what_was_tried_and_what_to_do():
     error = error_of("example (n) : Q n := by hammer (timeout := 3) -provers")
-    assert "Tried: rfl, simp, grind" in error and "Z3" not in error
+    tried = error.partition("Tried: ")[2].splitlines()[0]
+    assert "grind" in tried and not any(name in tried for name in ("Z3", "aesop", "omega", "extensionality"))
     assert "Best premises:" in error and "hammer (timeout := 9)" in error
 
 
 def test_a_proof_that_cannot_be_rebuilt_lists_its_facts():
     # No core tactic does non-linear inequalities.
-    error = error_of("example (x y : Rat) (h : x * x + y * y < 2 * x * y) : False := by hammer only")
+    error = error_of("example (x y : Rat) (h : x * x + y * y < 2 * x * y) : False := by hammer (timeout := 4) only")
     assert "found a proof, but" in error and "It used: h." in error
 
 
@@ -95,18 +96,21 @@ def test_with_no_engine_there_is_one_warning_and_a_proof(tmp_path):
 
 
 @pytest.mark.parametrize("claim", ["Q (n + 1)", "Q (n + 1) ∧ twice n = 2 * n"])
-def test_an_unfinished_proof_above_is_used_and_not_waited_for(tmp_path, claim):
-    # The first proof ends only once the second has.
+def test_only_the_unfinished_proofs_that_the_winner_cites_are_waited_for(tmp_path, claim):
+    # The first proof ends only once the last has. The second outlasts the call's limit.
     signal = tmp_path / "signal"
     messages = run_lean(f"""{FACTS}
 axiom third (n) : P n → Q (n + 1)
-theorem slow (n) : P n → Q (n + 1) := by
+theorem idle : P 7 := by
   run_tac do
     for _ in [:600] do unless ← System.FilePath.pathExists "{signal}" do IO.sleep 100
     unless ← System.FilePath.pathExists "{signal}" do throwError "waited for"
+  exact unrelated
+theorem slow (n) : P n → Q (n + 1) := by
+  sleep 3000
   exact third n
 theorem quick (h : P n) : {claim} := by
-  hammer [-third]
+  hammer (timeout := 2) [-third, -idle]
   run_tac IO.FS.writeFile "{signal}" ""
 """)
     assert complaints(messages) == []

@@ -28,7 +28,7 @@ def fit? (reading : Reading) (target : Expr) : MetaM (Option Bool) := withoutMod
 def applying (facts : Array (String × Array Reading)) (goal : MVarId) : MetaM (Array Proposal) := do
   let target ← instantiateMVars (← goal.getType)
   facts.flatMapM fun (text, all) => do
-    let some { type, .. } := all[0]? | return #[]
+    let some type := all[0]?.map Reading.type | return #[]
     let rec explicitHoles : Expr → String
       | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
       | _ => ""

@@ -1,0 +1,33 @@
+import MalletTest.Proposals
+
+/-! Closing tactics, proof terms, and what they are given of definitions and laws. -/
+
+def inner (n : Nat) : Nat := n + 1
+def outer : Nat → Nat
+  | 0 => 1
+  | n + 1 => inner (outer n)
+
+-- The definitions in a body are followed.
+/-- info: grind +lax [outer, inner] -/
+#guard_msgs in
+example (n : Nat) : 0 < outer (n + 1) := by
+  proposals "grind" []
+  simp [outer, inner]
+
+/-- info: exact fun _ => Nat.le_trans h k -/
+#guard_msgs in
+example (a b c : Nat) (h : a ≤ b) (k : b ≤ c) : 0 < a → a ≤ c := by
+  proposals "apply" [Nat.le_trans]
+  omega
+
+class Many (α : Type) where
+  (f g : α → α)
+  (l1 l2 l3 l4 l5 l6 l7 l8 l9 l10 l11 l12 l13 l14 l15 l16 l17 : ∀ x, g x = x)
+  fixed : ∀ x, f x = x
+
+-- Of many laws, those about the goal's operations are kept.
+/-- info: exact Many.fixed x -/
+#guard_msgs in
+example {α : Type} [Many α] (x : α) : Many.f x = x := by
+  proposals "apply" []
+  exact Many.fixed x

@@ -1,0 +1,26 @@
+import MalletTest.Proposals
+
+/-! Forward reasoning, instances and witnesses. -/
+
+/-- info: have h₁ := Nat.le_of_dvd k h ⇒ 1 -/
+#guard_msgs in
+example (a b : Nat) (h : a ∣ b) (k : 0 < b) : a ≤ b := by
+  proposals "forward" [Nat.le_of_dvd]
+  exact Nat.le_of_dvd k h
+
+/-- info: obtain ⟨a, h₁⟩ := h fun x => ¬f x x ⇒ 1 -/
+#guard_msgs in
+example {α : Type} (f : α → α → Prop) (h : ∀ p : α → Prop, ∃ a, f a = p) : False := by
+  proposals "instantiate" []
+  obtain ⟨a, same⟩ := h fun x => ¬f x x
+  simpa using congrFun same a
+
+/--
+info: apply Exists.intro ⇒ 2
+refine ⟨s, ?_⟩ ⇒ 1
+refine ⟨s ++ s, ?_⟩ ⇒ 1
+-/
+#guard_msgs in
+example (s : String) : ∃ t, t = s ++ s := by
+  proposals "witness" []
+  exact ⟨_, rfl⟩

@@ -1,0 +1,44 @@
+import MalletTest.Proposals
+
+/-! The rules that follow logical form, and case analysis. -/
+
+def Bounded (f : Nat → Nat) : Prop := ∀ n, f n < 10
+
+inductive Small : Nat → Prop
+  | zero : Small 0
+  | one : Small 1
+
+/-- info: intro n ⇒ 1 -/
+#guard_msgs in
+example : Bounded fun _ => 0 := by
+  proposals "intro-through" []
+  simp [Bounded]
+
+/-- info: obtain ⟨n, h₁, h₂⟩ := h ⇒ 1 -/
+#guard_msgs in
+example (h : ∃ n, 0 < n ∧ Small n) : ∃ n, 0 < n ∧ Small n := by
+  proposals "obtain" []
+  exact h
+
+/-- info: cases h ⇒ 0 -/
+#guard_msgs in
+example (h : Small 2) : False := by
+  proposals "invert" []
+  cases h
+
+/--
+info: by_cases h : x < 3 ⇒ 2
+---
+info: split ⇒ 2
+-/
+#guard_msgs in
+example (x : Nat) : (if x < 3 then x else 0) < 3 := by
+  proposals "by-cases" []
+  proposals "branches" []
+  grind
+
+/-- info: by_cases h : 0 ≤ x ⇒ 2 -/
+#guard_msgs in
+example (x : Int) : x * x ≤ x * x := by
+  proposals "by-cases" []
+  omega

@@ -1,0 +1,36 @@
+import Mallet.Script.Layout
+
+/-! How scripts are written. -/
+
+open Mallet
+
+def leaf (text tag : String) (names : List String := []) : Script :=
+  { steps := #[{ head := text }], entry := { tag, binders := names.toArray.map ({ name := · }) } }
+
+def after (head : String) (layout : Layout) (branches : Array Script) : Script :=
+  { steps := #[{ head, layout, isOptional := layout == .lemma }], branches }
+
+def shown (script : Script) : List String := script.withoutUnusedNames.lines
+
+#guard shown (after "induction l" .alternatives #[leaf "simp" "nil", leaf "simp" "cons" ["x", "xs", "ih"]]) ==
+  ["induction l <;> simp"]
+
+#guard shown (after "induction l" .alternatives #[leaf "rfl" "nil", leaf "exact ih.symm" "cons" ["x", "xs", "ih"]]) ==
+  ["induction l with", "| nil => rfl", "| cons x xs ih => exact ih.symm"]
+
+#guard shown (after "cases c" .alternatives #[leaf "rfl" "a", leaf "simp" "b", leaf "rfl" "c", leaf "rfl" "d"]) ==
+  ["cases c with", "| b => simp", "| _ => rfl"]
+
+#guard shown (after "cases h" .cases #[leaf "rfl" "base" ["n"], leaf "exact k" "step" ["n", "k"]]) ==
+  ["cases h", "case base => rfl", "case step k => exact k"]
+
+-- The other goals of a shared step are not its own, so `<;>` would miss them.
+#guard shown (after "exact h" .shared #[leaf "rfl" "", leaf "rfl" ""]) == ["exact h", "· rfl", "· rfl"]
+
+def withLemma : Script := after "have key : a = b" .lemma #[leaf "omega" "", leaf "simp [key]" ""]
+
+#guard shown withLemma == ["have key : a = b := by omega", "simp [key]"]
+#guard shown (withLemma.keep #[]) == ["simp [key]"]
+
+-- Renaming leaves fields alone, and moves a name that the script binds out of the way.
+#guard ((leaf "exact fun y => f x y.x" "").rename [("x", "y")]).lines == ["exact fun x => f y x.x"]
