@@ -17,7 +17,7 @@ def isNative (name : Name) : Bool :=
   [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler].contains name || name.components.contains `_native
 
 /-- The declaration that a generated one, such as `foo.eq_1` or `foo._simp_2`, belongs to. -/
-partial def ownerOf (env : Environment) (name : Name) : Name :=
+public partial def ownerOf (env : Environment) (name : Name) : Name :=
   let isGenerated := (privateToUserName name).isInternalDetail || isReservedName env name
   if !isGenerated || name.getPrefix.isAnonymous then name else
     let owner := ownerOf env name.getPrefix
@@ -34,7 +34,8 @@ partial def axiomsOf (name : Name) : ReaderT Audit (StateRefT (NameMap NameSet) 
   let (env, { granted, filled }) := ((← getEnv).setExporting false, ← read)
   if granted.contains name then return {}
   if let some recorded := (exportedAxiomsExt.getState env (asyncMode := .local)).find? env name then
-    return .ofArray recorded
+    -- The record does not know what has been filled since. A `module` cannot look past it.
+    if filled.isEmpty || env.header.isModule || !recorded.contains ``sorryAx then return .ofArray recorded
   let some constant := env.findAsync? name | return {}
   let info ← await constant.constInfo
   -- An inductive type and its constructors refer to each other.
