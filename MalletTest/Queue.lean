@@ -40,7 +40,7 @@ def worth (priorities : Priorities) (rank round : Nat) : Float := (priorities.es
 #guard ((Priorities.estimate {} rule {} 0 0 1).chance - 0.25).abs < 1e-9
 #guard rule.budgetIn 2 == 1600 && worth {} 0 2 < worth {} 0 1 && worth {} 0 1 < worth {} 0 0
 #guard worth {} 3 0 < worth {} 0 0
-def favouring : Correction := { weights := .ofList [("bias", 1)] }
+def favouring : Correction := { weights := .ofList [("bias", 1.0)] }
 #guard worth { rules := .ofList [("toy", favouring)] } 0 0 > worth {} 0 0
 #guard Priorities.shipped.isOk && !(Priorities.parse "{\"rules\": {}}").isOk
 
