@@ -68,7 +68,7 @@ def onConditions : Proposer := fun _ goal => do
   let equalities ← variables.zipIdx.flatMapM fun (one, index) => (variables.take index).filterMapM fun other => do
     if one.type == other.type && !one.type.isForall then some <$> mkEq one.toExpr other.toExpr else return none
   let name ← freshName `h
-  let weighted := stated.map (·, 1.0) ++ (assumed ++ signs).map (·, 0.5) ++ equalities.map (·, 0.15)
+  let weighted := (stated ++ signs).map (·, 1.0) ++ assumed.map (·, 0.5) ++ equalities.map (·, 0.15)
   (weighted.toList.eraseDupsBy (·.1 == ·.1)).toArray.filterMapM fun (claim, odds) => do
     if claim.hasLooseBVars || known.contains claim || known.contains (mkNot claim) then return none
     return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }

@@ -48,7 +48,8 @@ def consequences (fact : MetaM Expr) (terms : Array Expr) (needsHypothesis : Boo
     let choices (type : Expr) : MetaM (Array Expr) := do
       if (← isClass? type).isSome then Option.toArray <$> quietly? (synthInstance type)
       else if ← isProp type then return proofs
-      else if type.hasMVar then return terms else candidates terms type
+      else if type.hasMVar then terms.filterM fun term => return !(← isTypeFormer term)
+      else candidates terms type
     -- A type is found by unification, once a value of it is chosen.
     let (types, values) ← values.partitionM fun hole => do isTypeFormerType (← inferType hole)
     fill (mkAppN fact holes) choices (claims ++ values ++ types.filter (fun _ => fact.isFVar) ++ instances.map (·.1))
@@ -84,7 +85,9 @@ def proposing (context : GoalContext) (goal : MVarId) (proofs : Array Expr) : Me
   let groups := (if proofs.size > 1 then #[proofs.take batch] else #[]) ++ (proofs.take singles).map (#[·])
   groups.filterMapM fun group => withoutModifyingState do
     let (steps, _) ← stateAll context.runner goal group
-    return guard (!steps.isEmpty) *> some { steps }
+    -- No closing tactic names a witness, or takes a function at a point.
+    let isBeyondThem := steps.any fun step => step.head.startsWith "obtain" || step.head.contains "congr"
+    return guard (!steps.isEmpty) *> some { steps, odds := if isBeyondThem then 3 else 1 }
 
 def forwardFrom (count : Nat) : Proposer := fun context goal => do
   let terms ← termsOf goal
@@ -102,7 +105,7 @@ def instantiating (count : Nat) : Proposer := fun context goal => do
     return !conclusion.isEq && !conclusion.isAppOf ``Iff
   let general ← premises.mapM fun name => consequences (freshConstant name) terms false
   return (← proposing context goal (inTurn own)) ++
-    (← proposing context goal (inTurn general)).map ({ · with odds := 0.5 })
+    (← proposing context goal (inTurn general)).map fun proposal => { proposal with odds := proposal.odds / 2 }
 
 /-- A witness from the goal's terms; or one left open, for the proof to decide. -/
 def witnessing : Proposer := fun _ goal => do
@@ -124,7 +127,7 @@ public def forwardRules : Array Rule := #[
     prior := fun shape => if !shape.hasHypotheses then 0 else if shape.follows "forward" then 0.08 else 0.15
     action := .step (forwardFrom 16) },
   { id := "instantiate", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
-    prior := fun shape => if shape.follows "refute" then 0.4 else if shape.hasUniversal then 0.1 else 0.05
+    prior := fun shape => if shape.follows "refute" then 0.4 else if shape.hasUniversal then 0.12 else 0.05
     action := .step (instantiating 12) },
   { id := "witness", name := "witnesses", fillsHoles := true, action := .step witnessing
     prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.1 | _ => 0 },

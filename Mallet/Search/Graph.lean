@@ -52,7 +52,10 @@ def isLive (graph : Graph γ μ ι) (edge : Edge μ) : Bool :=
 /-- Tuned: what is left of the priority of a goal's other moves, once a safe step has applied. -/
 private def afterSafe : Float := 0.05
 
-/-- The highest priority at `id` or below, and the child that has it, if any. A step gains as its goals are proved. -/
+/-- Tuned: as a step's goals are proved, its chance rises, at most to this power of what it was. -/
+private def leastDoubt : Float := 0.6
+
+/-- The highest priority at `id` or below, and the child that has it, if any. -/
 private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := Id.run do
   if graph.isSettled id then return (0, none)
   let node := graph.nodes[id]!
@@ -61,7 +64,8 @@ private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := 
   let mut best := (damping * (node.items.head?.map (·.1)).getD 0, none)
   for edge in edges do
     let «open» := edge.children.filter (!graph.isProved ·)
-    let share := edge.chance / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
+    let doubt := max leastDoubt («open».size.toFloat / edge.children.size.toFloat).sqrt
+    let share := edge.chance ^ doubt / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
     for child in «open» do
       if share * graph.nodes[child]!.best > best.1 then best := (share * graph.nodes[child]!.best, some child)
   return best

@@ -45,7 +45,7 @@ def Rule.budgetIn (rule : Rule) (round : Nat) : Nat := rule.budget * growth ^ ro
 
 /-- Tuned: what the log-odds lose for the logarithm of a proposal's rank, and for each round. -/
 private def rankPenalty : Float := 0.8
-private def roundPenalty : Float := 1
+private def roundPenalty : Float := 1.2
 
 def Priorities.estimate (priorities : Priorities) (rule : Rule) (shape : Shape) (rank round : Nat) (odds : Float) :
     Estimate :=
@@ -57,7 +57,7 @@ def Priorities.estimate (priorities : Priorities) (rule : Rule) (shape : Shape) 
   let logOdds := features.foldl (fun sum (name, value) => sum + value * weights.getD name 0) prior
   let usual := millis.getD rule.millis.toFloat
   { rule := rule.id, prior, features, chance := 1 / (1 + (-logOdds).exp)
-    millis := if round == 0 then usual else max (2 ^ round.toFloat * usual) ((rule.budgetIn round).toFloat / 2) }
+    millis := (growth ^ round).toFloat * if round == 0 then usual else max usual (rule.budget.toFloat / 2) }
 
 /-- Tuned: a step pays only once its goals are closed. These are the chance and the time of the first try at that. -/
 private def followChance : Float := 0.35
