@@ -16,6 +16,7 @@ test: setup
 UNHURRIED := $(foreach name,encoder encodings extraction faults index packaging selectors tptp,tests/test_$(name).py)
 
 test-tactic:
+	@lake build --wfail MalletTest
 	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))
 
 test-rest:

@@ -42,6 +42,7 @@ def test_a_position_sees_what_precedes_it(project):
     assert "above" in names and not {"middle", "below"} & set(names)
     result = project.prove(goal)
     assert result.state.endswith("⊢ P n") and "above" in result.script
+    assert (result.status, result.lemmas) == ("conditional", ("above",))
     with pytest.raises(MalletError, match="line 5"):
         project.prove(Position("File.lean", 5))
 

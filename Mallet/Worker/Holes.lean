@@ -4,6 +4,7 @@ import Lean.Meta.Sorry
 import Lean.Parser.Command
 import Lean.Server.InfoUtils
 import Lean.Util.ForEachExprWhere
+import Mallet.Frontend.Trust
 
 /-! The holes of a file, however they were left. They are read from its terms, since warnings can be silenced. -/
 
@@ -29,9 +30,10 @@ public def holesOfExamples (elaborated : Elaborated) (start : Position) : Array 
     tree.foldInfo (init := bodies) fun _ info bodies => bodies ++ (Term.getBodyInfo? info >>= (·.value?)).toArray
   return bodies.flatMap (holesIn elaborated.before.env.mainModule start)
 
-/-- A declaration that is not finished. -/
+/-- A constant that has holes. -/
 public structure Unfinished where
-  name : Name
+  /-- The constant itself, or the declaration that it was generated for. -/
+  owner : Name
   holes : Array Position
   deriving ToJson
 
@@ -39,6 +41,7 @@ public structure Unfinished where
 public def unfinishedIn (env : Environment) (startOf : Name → Position) : Array Unfinished :=
   env.constants.foldStage2 (s := #[]) fun found name info =>
     let terms := (#[info.type] ++ (info.value? (allowOpaque := true)).toArray).filter (·.hasSorry)
-    if terms.isEmpty then found else found.push { name, holes := terms.flatMap (holesIn env.mainModule (startOf name)) }
+    if terms.isEmpty then found
+    else found.push { owner := Frontend.ownerOf env name, holes := terms.flatMap (holesIn env.mainModule (startOf name)) }
 
 end Mallet.Worker

@@ -1,10 +1,9 @@
 module
 public import Mallet.Dataset.Source
-import Lean.Meta.Closure
 import Mallet.Premise.Indexer
-import Mallet.Frontend.Run
 import Mallet.Frontend.Search
 import Mallet.Worker.Layout
+import Mallet.Worker.Proving
 
 /-! Keeps one file elaborated, and answers questions about its goals: one JSON line in, JSON lines out. -/
 
@@ -15,7 +14,7 @@ open Lean Elab Meta Dataset Premise
 inductive Request where
   | outline
   | select (target : Target) (count : Nat)
-  | prove (target : Target) (settings : Json)
+  | prove (target : Target) (settings : Json) (filled : Array Declaration)
   /-- Ends the request before it, and has no answer of its own. -/
   | cancel
   deriving FromJson
@@ -24,16 +23,7 @@ def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.S
   let some first := site.goals[0]? | throw <| .userError "There is no goal here."
   first.run token fun goal => Premise.select goal count Frontend.fullPatience
 
-/-- The script's lines, once the kernel has accepted its proof; or else what `hammer` would say. -/
-def proveOne (config : Config) (goal : MVarId) : TermElabM (Except String (List String)) :=
-  tryCatchRuntimeEx (handler := fun error => .error <$> error.toMessageData.toString) do
-    let script ← match ← Frontend.solve config {} goal with
-      | .proved script => pure script
-      | .conditional _ _ message | .failed message => throwError message
-    discard <| mkAuxTheorem (← goal.getType) (← instantiateMVars (.mvar goal)) (zetaDelta := true) (cache := false)
-    return .ok script.lines
-
-def proveAt (token : IO.CancelToken) (site : Site) (config : Config) : IO Json := do
+def proveAt (token : IO.CancelToken) (site : Site) (config : Config) (filled : Array Declaration) : IO Json := do
   let some first := site.goals[0]? | return json% {
     status: "skipped", goal: "", message: "It has no goal here: it is a default for later uses, or is never reached." }
   let shown ← first.run token fun goal => do
@@ -45,23 +35,28 @@ def proveAt (token : IO.CancelToken) (site : Site) (config : Config) : IO Json :
   -- The time limit is for the search, not for an index that is still being made.
   let warning? ← (← selectAt token site 1).notice?.mapM (·.2.toString)
   printLine (json% { searching: $(site.goals.size * config.timeout) })
-  let mut scripts := []
+  let mut found := #[]
   for caught in site.goals do
-    match ← caught.run token (proveOne config) with
-    | .ok lines => scripts := scripts ++ [lines]
+    match ← caught.run token (proveOne config filled) with
+    | .ok one => found := found.push one
     | .error message => return answer "failed" (json% { message: $message, warning: $warning? })
-  let lines ← first.run token fun _ => site.fit scripts
+  let lines ← first.run token fun _ => site.fit (found.toList.map (·.lines))
   let indent? ← first.run token fun _ => site.indent? lines
-  return answer "proved" (json% { script: $("\n".intercalate lines), indent: $indent?, warning: $warning? })
+  let doubted? := found.find? (!·.lemmas.isEmpty)
+  return answer (if doubted?.isSome then "conditional" else "proved") <| json% {
+    script: $("\n".intercalate lines), indent: $indent?, message: $(doubted?.elim "" (·.message)), warning: $warning?,
+    lemmas: $((found.flatMap (·.lemmas)).toList.eraseDups.map privateToUserName), assumed: $(found.flatMap (·.assumed)) }
 
 def respond (document : Document) (token : IO.CancelToken) : Request → IO Json
   | .outline => return json% {
-    module: $(document.module), sorries: $(document.sorries), holes: $(document.holes), unfinished: $(document.unfinished) }
+    module: $(document.module), sorries: $(document.sorries), holes: $(document.holes),
+    unfinished: $(document.unfinished) }
   | .select target count => do
     let { suggestions, notice?, .. } ← selectAt token (← document.site target) count
     let premises := suggestions.map fun { name, score, .. } => json% { name: $name, score: $score }
     return json% { premises: $premises, warning: $(← notice?.mapM (·.2.toString)) }
-  | .prove target settings => do proveAt token (← document.site target) (← IO.ofExcept (Config.ofSettings settings))
+  | .prove target settings filled => do
+    proveAt token (← document.site target) (← IO.ofExcept (Config.ofSettings settings)) filled
   | .cancel => pure .null
 
 /-- Ends when its input does, so it does not outlive its caller. -/

@@ -58,12 +58,17 @@ class Premise:
 class Result:
     goal: Goal
     #: `skipped` is for a goal that is data, and for a `sorry` that has no goal where it stands.
-    status: Literal["proved", "failed", "skipped", "cancelled", "error"]
-    #: What to write at the goal. The kernel has accepted its proof.
+    #: `conditional` is for a script that cites `lemmas` which are unfinished, or rest on added axioms or native code.
+    status: Literal["proved", "conditional", "failed", "skipped", "cancelled", "error"]
+    #: What to write at the goal. If it is `proved`, the kernel has accepted its proof.
     script: str | None = None
     #: The goal as Lean shows it.
     state: str = ""
-    #: Why there is no script.
+    #: Why it is not proved.
     message: str = ""
     #: The column at which the script may instead begin on a new line, after its `by` if it has one.
     indent: int | None = None
+    #: What makes the script conditional.
+    lemmas: Sequence[str] = ()
+    #: Those of this file's `filled` declarations that the proof rests on.
+    assumed: Sequence[Declaration] = ()

@@ -111,10 +111,10 @@ class Project:
 
         sorries = places(answer["sorries"])
         others = sorted(set(places(answer["holes"])).difference(sorries), key=lambda hole: (hole.line, hole.column))
-        unfinished = {
-            Declaration(answer["module"], each["name"]): frozenset(places(each["holes"]))
-            for each in answer["unfinished"]
-        }
+        unfinished: dict[Declaration, frozenset[Position]] = {}
+        for each in answer["unfinished"]:
+            owner = Declaration(answer["module"], each["owner"])
+            unfinished[owner] = unfinished.get(owner, frozenset()).union(places(each["holes"]))
         return Outline(sorries, others, unfinished)
 
     def sorries(self, file: Path | str) -> list[Position]:
@@ -127,21 +127,46 @@ class Project:
         answer = self._ask(document, {"select": {"target": target, "count": max(0, count)}}, cancel)
         return [Premise(**premise) for premise in answer["premises"]]
 
-    def _prove(self, goal: Goal, timeout: int, options: Options | None, *cancels: threading.Event | None) -> Result:
+    def _prove(
+        self,
+        goal: Goal,
+        timeout: int,
+        options: Options | None,
+        filled: Iterable[Declaration],
+        *cancels: threading.Event | None,
+    ) -> Result:
         document, target = self._locate(goal)
-        request = {"prove": {"target": target, "settings": {**(options or {}), "timeout": timeout}}}
+        settings = {**(options or {}), "timeout": timeout}
+        request = {"prove": {"target": target, "settings": settings, "filled": [vars(each) for each in filled]}}
         try:
             answer = self._ask(document, request, *cancels)
         except CancelledError:
             return Result(goal, "cancelled")
-        script, message = answer.get("script"), answer.get("message", "")
-        return Result(goal, answer["status"], script, answer["goal"], message, answer.get("indent"))
+        return Result(
+            goal,
+            answer["status"],
+            script=answer.get("script"),
+            state=answer["goal"],
+            message=answer.get("message", ""),
+            indent=answer.get("indent"),
+            lemmas=tuple(answer.get("lemmas", ())),
+            assumed=tuple(Declaration(**each) for each in answer.get("assumed", ())),
+        )
 
     def prove(
-        self, goal: Goal, timeout: int = 10, options: Options | None = None, *, cancel: threading.Event | None = None
+        self,
+        goal: Goal,
+        timeout: int = 10,
+        options: Options | None = None,
+        *,
+        filled: Iterable[Declaration] = (),
+        cancel: threading.Event | None = None,
     ) -> Result:
-        """Runs `hammer` with these options. Raises `MalletError` if the goal cannot be stated or found."""
-        return self._prove(goal, timeout, options, cancel)
+        """Runs `hammer` with these options. Raises `MalletError` if the goal cannot be stated or found.
+
+        The `sorry`s of `filled` count as proved: name those that you have scripts for, and have not yet pasted.
+        """
+        return self._prove(goal, timeout, options, filled, cancel)
 
     def prove_all(
         self,
@@ -157,7 +182,7 @@ class Project:
 
         def attempt(goal: Goal) -> Result:
             try:
-                return self._prove(goal, timeout, options, cancel, abandoned)
+                return self._prove(goal, timeout, options, (), cancel, abandoned)
             except MalletError as error:
                 return Result(goal, "error", message=str(error))
 

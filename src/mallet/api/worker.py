@@ -21,7 +21,8 @@ from mallet.errors import MalletError
 POLL_SECONDS = 0.05
 # A tactic that never looks for cancellation can only be stopped with its process.
 CANCEL_SECONDS = 1
-OVERTIME_SECONDS = 10
+# The search's clock stands still for up to a minute while an engine starts.
+OVERTIME_SECONDS = 75
 
 
 class CancelledError(Exception):

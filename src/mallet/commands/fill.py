@@ -31,8 +31,8 @@ def showing_progress(file: Path) -> Iterator[Callable[[int, int], None]]:
         yield on_progress
 
 
-def fill_all(files: list[Path], timeout: int, write: bool) -> "Iterator[FileReport]":
-    from mallet.api import Project
+def fill_all(files: list[Path], timeout: int, write: bool, conditional: bool) -> "Iterator[FileReport]":
+    from mallet.api import Declaration, Project
     from mallet.api.workspace import root_of
     from mallet.fill.file import fill_file
     from mallet.fill.report import FileReport
@@ -43,10 +43,11 @@ def fill_all(files: list[Path], timeout: int, write: bool) -> "Iterator[FileRepo
         except (MalletError, OSError) as error:
             yield from (FileReport(file=str(file), error=str(error)) for file in own)
             continue
+        proved: set[Declaration] = set()
         with project:
             for file in own:
                 with showing_progress(file) as on_progress:
-                    report = fill_file(project, file, timeout, write, on_progress)
+                    report = fill_file(project, file, timeout, write, on_progress, conditional, proved)
                 yield report
 
 
@@ -65,6 +66,9 @@ def fill(
     write: Annotated[bool, typer.Option("--write", help="Change each file that then compiles.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print a report as JSON, instead of a diff.")] = False,
     timeout: Annotated[int, typer.Option(min=1, max=3600, help="Seconds for each goal.")] = 10,
+    conditional: Annotated[
+        bool, typer.Option("--conditional", help="Accept proofs that rest on a `sorry`, an added axiom or native code.")
+    ] = False,
 ) -> None:
     """Hammer every `sorry`, and print a diff. Exits with 1 if a hole is left, and with 2 on an error."""
     from mallet.fill.files import lean_files
@@ -72,7 +76,7 @@ def fill(
 
     reports = []
     try:
-        for report in fill_all(lean_files(paths), timeout, write):
+        for report in fill_all(lean_files(paths), timeout, write, conditional):
             reports.append(report)
             if not json:
                 tell(report)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from mallet.api import Outline, Position, Project, Result
+from mallet.api import Declaration, Outline, Position, Project, Result
 from mallet.api.source import BOM, read_source
-from mallet.api.workspace import Verdict
+from mallet.api.workspace import NO_MODULE, Verdict
 from mallet.errors import MalletError
 from mallet.fill.edits import diff, splice
+from mallet.fill.ledger import Ledger
 from mallet.fill.report import FileReport, Hole
 from mallet.fill.writing import rewrite
 
@@ -25,8 +26,9 @@ def _filled(text: str, holes: Sequence[Hole]) -> str:
     return splice(text.removeprefix(BOM), scripts, {hole.place: hole.indent for hole in holes})
 
 
-def _keep_what_compiles(check: Callable[[str], Verdict], text: str, holes: list[Hole]) -> Verdict:
+def _keep_what_compiles(check: Callable[[str], Verdict], text: str, ledger: Ledger) -> Verdict:
     """Takes away the scripts that break the file. Any errors in the verdict are the file's own."""
+    holes = ledger.holes
 
     def errors_with(count: int) -> list[str]:
         return check(_filled(text, holes[:count])).errors
@@ -36,17 +38,8 @@ def _keep_what_compiles(check: Callable[[str], Verdict], text: str, holes: list[
             return check(_filled(text, []))
         count = bisect_left(range(len(holes)), True, key=lambda count: bool(errors_with(count)))
         hole, error = holes[count - 1], errors_with(count)[0]
-        hole.message = f"The file does not compile with the script that was found ({error}):\n{hole.script}"
-        hole.status, hole.script = "failed", None
+        ledger.withdraw(hole, f"The file does not compile with the script that was found ({error}):\n{hole.script}")
     return check(_filled(text, holes))
-
-
-def _prove(project: Project, place: Position, timeout: int) -> Hole:
-    try:
-        result = project.prove(place, timeout)
-    except MalletError as error:
-        result = Result(place, "error", message=str(error))
-    return Hole.model_validate(vars(result) | {"goal": result.state, "line": place.line, "column": place.column})
 
 
 def _other_holes(outline: Outline, verdict: Verdict, holes: Sequence[Hole]) -> list[Hole]:
@@ -57,9 +50,22 @@ def _other_holes(outline: Outline, verdict: Verdict, holes: Sequence[Hole]) -> l
 
 
 def fill_file(
-    project: Project, file: Path, timeout: int, write: bool, on_progress: Callable[[int, int], None]
+    project: Project,
+    file: Path,
+    timeout: int,
+    write: bool,
+    on_progress: Callable[[int, int], None],
+    conditional: bool = False,
+    elsewhere: set[Declaration] | None = None,
 ) -> FileReport:
-    report, path = FileReport(file=str(file)), file.resolve()
+    """`elsewhere` holds the lemmas that earlier files' diffs prove, and gains this one's."""
+    report, path, elsewhere = FileReport(file=str(file)), file.resolve(), set() if elsewhere is None else elsewhere
+
+    def prove(place: Position) -> Result:
+        try:
+            return project.prove(place, timeout, {"conditional": conditional}, filled=elsewhere | ledger.filled())
+        except MalletError as error:
+            return Result(place, "error", message=str(error))
 
     def check_unchanged() -> None:
         if read_source(path) != text:
@@ -68,12 +74,14 @@ def fill_file(
     try:
         text = read_source(path)
         outline = project.outline(path) if TELLTALES.search(text) else Outline([], [], {})
+        ledger = Ledger(outline)
+        report.holes = ledger.holes
         on_progress(0, len(outline.sorries))
         for place in outline.sorries:
-            report.holes.append(_prove(project, place, timeout))
+            ledger.add(place, prove(place))
             on_progress(len(report.holes), len(outline.sorries))
         check_unchanged()
-        verdict = _keep_what_compiles(cache(partial(project.workspace.check, path)), text, report.holes)
+        verdict = _keep_what_compiles(cache(partial(project.workspace.check, path)), text, ledger)
         filled = _filled(text, report.holes)
         report.diff = diff(str(file), text, filled)
         if verdict.errors:
@@ -83,6 +91,8 @@ def fill_file(
             check_unchanged()
             rewrite(path, filled.encode())
             report.written = True
+        # Nothing can import a file that is in no library, and all such files have one name.
+        elsewhere |= {declaration for declaration in ledger.filled() if declaration.module != NO_MODULE}
     except (MalletError, OSError) as error:
         report.error = str(error)
     return report

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from mallet.api import Declaration
+
 
 class Hole(BaseModel):
     line: int
@@ -12,7 +14,9 @@ class Hole(BaseModel):
     goal: str = ""
     script: str | None = None
     message: str = ""
+    lemmas: list[str] = []
     indent: int | None = Field(default=None, exclude=True)
+    assumed: list[Declaration] = Field(default=[], exclude=True)
 
     @property
     def place(self) -> tuple[int, int]:
