@@ -23,6 +23,12 @@ lean_lib Mallet where
 lean_lib MalletTest where
   globs := #[.submodules `MalletTest]
 
+/-- For `mallet fill`, `bench` and `extract`. In a user's project, they build it when they first need it. -/
+@[default_target]
+lean_lib MalletTools where
+  precompileModules := true
+  defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
+
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do
   let some mallet := (← getWorkspace).findLeanLib? `Mallet | throw <| IO.userError "Mallet is not required here."

@@ -21,6 +21,16 @@ def test_a_wheel_made_from_the_sdist_holds_the_lean_sources_and_the_model(tmp_pa
     build("wheel", tmp_path / name, tmp_path)
     with zipfile.ZipFile(tmp_path / f"{name}-py3-none-any.whl") as wheel:
         held = set(wheel.namelist())
-    sources = [*ROOT.glob("Mallet/**/*.lean"), *ROOT.glob("*.lean"), ROOT / "lean-toolchain"]
+    sources = [
+        *ROOT.glob("Mallet/**/*.lean"),
+        *ROOT.glob("MalletTools/**/*.lean"),
+        *ROOT.glob("*.lean"),
+        ROOT / "lean-toolchain",
+    ]
     assert held >= {f"mallet_lean/{file.relative_to(ROOT).as_posix()}" for file in sources}
-    assert held >= {"mallet/select/ranker.json", "mallet/corpus/Read.lean", "mallet/py.typed"}
+    assert held >= {
+        "mallet/select/ranker.json",
+        "mallet/corpus/Read.lean",
+        "mallet/corpus/Tools.lean",
+        "mallet/py.typed",
+    }

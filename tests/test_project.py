@@ -100,12 +100,13 @@ def lend_dependencies(venv):
             lent.add(top)
 
 
-def test_a_project_gains_mallet_and_keeps_its_pins(project, tmp_path, cache, empty_cache):
+def test_a_project_gains_mallet_and_keeps_its_pins(project, tmp_path, toolchain, cache, empty_cache):
     before, package = pins(project), project / ".lake/packages/mallet"
     update, *rest = require(project, commit(tmp_path / "mallet", working_tree()))
     run(*update, cwd=project)
     # This checkout has made the same things already. Lake and the index check them by their hashes.
     shutil.copytree(ROOT / ".lake/build", package / ".lake/build")
+    (tools := package / ".lake/build/lib" / toolchain.tools().name).unlink()
     for index in cache.glob("index-*"):
         shutil.copytree(index, empty_cache / index.name)
     lend_dependencies(package / ".venv")
@@ -116,6 +117,8 @@ def test_a_project_gains_mallet_and_keeps_its_pins(project, tmp_path, cache, emp
     output = run("lake", "build", "Mine", cwd=project)
     assert "Try this" in output and "Nat.dvd_antisymm" in output and "warning" not in output
     assert pins(project) == before and len(before[1]) == 2
+    # Only `fill` needs the tools.
+    assert not tools.exists()
     # Its worker has Mallet's native code already, and this file brings it again.
     shutil.copy(ROOT / "lean-toolchain", project)
     (project / "Draft.lean").write_text("import Mine\nexample (n : Nat) : n ≤ n + 1 := sorry\n", encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A Lean process that keeps one file elaborated. `Mallet/Worker/Serve.lean` is its other half."""
+"""A Lean process that keeps one file elaborated. `MalletTools/Worker/Serve.lean` is its other half."""
 
 import json
 import math
@@ -31,7 +31,7 @@ class CancelledError(Exception):
 
 class Worker:
     def __init__(self, workspace: Workspace, file: Path | None, text: str) -> None:
-        command, environment = workspace.toolchain.reader()
+        command, environment = workspace.toolchain.reader("worker")
         self._folder = tempfile.TemporaryDirectory()
         file = file or Path(self._folder.name, "Statement.lean")
         module, setup = workspace.write_setup(file, text, Path(self._folder.name), in_reader=True)

@@ -23,7 +23,7 @@ def _digest(files: Iterable[Path]) -> str:
 def builds_of(toolchain: Toolchain, contenders: Sequence[Contender]) -> dict[str, str]:
     """By label. A contender whose model is on disk has that model's digest too."""
     sources = sorted(file for file in Path(mallet.__file__).parent.rglob("*") if file.suffix in (".py", ".json"))
-    build = f"{mallet.__version__}-{_digest([toolchain.package().plugin, *sources])}"
+    build = f"{mallet.__version__}-{_digest([toolchain.package().plugin, toolchain.tools(), *sources])}"
     models = {contender.label: Path(contender.selector) for contender in contenders}
     return {
         label: f"{build}+{_digest([model, *sorted(model.glob('*'))])}" if model.is_absolute() else build

@@ -13,7 +13,7 @@ from mallet.errors import MalletError
 
 
 class Contender(BaseModel):
-    """As in `Mallet/Bench/Trial.lean`."""
+    """As in `MalletTools/Bench/Trial.lean`."""
 
     label: str
     tactic: str | None = None

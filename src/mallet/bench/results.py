@@ -26,7 +26,7 @@ class Rules(BaseModel):
 
 
 class Attempt(BaseModel):
-    """A work item of a search, as in `Mallet/Bench/Trial.lean`."""
+    """A work item of a search, as in `MalletTools/Bench/Trial.lean`."""
 
     rule: str
     #: In log-odds.

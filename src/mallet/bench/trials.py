@@ -14,7 +14,7 @@ from mallet.errors import MalletError
 
 
 def place_of(theorem: Theorem, imports: Sequence[str] = ()) -> dict[str, object]:
-    """As `Place` in `Mallet/Bench/Run.lean`."""
+    """As `Place` in `MalletTools/Bench/Run.lean`."""
     return {"module": theorem.module, "source": asdict(theorem.source), "imports": imports}
 
 

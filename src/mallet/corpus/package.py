@@ -19,7 +19,7 @@ WHEEL_SOURCES = Path(__file__).parents[2] / "mallet_lean"
 SOURCES = WHEEL_SOURCES if WHEEL_SOURCES.exists() else CHECKOUT
 MODULES = Path(".lake", "build", "lib", "lean")
 #: What Lean loads of a built package.
-LOADED = (".lake/build/lib/*mallet_Mallet.*", ".lake/build/lib/lean/**/*.olean*", ".lake/build/lib/lean/**/*.ir")
+LOADED = (".lake/build/lib/*mallet_Mallet*", ".lake/build/lib/lean/**/*.olean*", ".lake/build/lib/lean/**/*.ir")
 
 
 def version_in(toolchain_file: Path) -> str:
@@ -75,3 +75,20 @@ def find_package(search_path: Iterable[str], lake: Path) -> Package:
     if package := found or (_build(lake) if SOURCES == WHEEL_SOURCES else None):
         return package
     raise MalletError("Mallet's Lean package is not built. Run `lake build Mallet`.")
+
+
+def find_tools(package: Package, lake: Path) -> Path:
+    """The native code of `MalletTools`. A project that requires Mallet builds it only here."""
+    root, built = package.modules.parents[len(MODULES.parts) - 1], package.plugin
+    tools = built.with_stem(f"{built.stem}Tools")
+    newest = max(file.stat().st_mtime for file in [built, *root.glob("MalletTools/**/*.lean")])
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with FileLock(cache_folder() / "tools.lock"):
+        if not tools.exists() or tools.stat().st_mtime < newest:
+            print(f"Building Mallet's tools in {root}. That takes a minute, once.", file=sys.stderr)
+            done = subprocess.run([lake, "build", "MalletTools"], cwd=root, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise MalletError(f"`lake build MalletTools` failed in {root}:\n{(done.stdout + done.stderr)[-2000:]}")
+            # Lake leaves it alone if it was up to date after all.
+            tools.touch()
+    return tools

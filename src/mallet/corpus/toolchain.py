@@ -15,10 +15,12 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel
 
 from mallet.corpus.facts import Fact, Facts
-from mallet.corpus.package import CHECKOUT, LEAN_VERSION, Package, check_version, find_package
+from mallet.corpus.package import CHECKOUT, LEAN_VERSION, Package, check_version, find_package, find_tools
 from mallet.errors import MalletError
 
-PROGRAM = Path(__file__).with_name("Read.lean")
+READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
+#: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
+ENGINE_JOBS = ("imports", "facts", "signatures")
 
 #: As in `Mallet/Premise/Text.lean`.
 Printing = Literal["plain", "naive"]
@@ -87,19 +89,23 @@ class Toolchain:
     def package(self) -> Package:
         return find_package(self.search_path, Path(self.lean).with_stem("lake"))
 
-    def reader(self) -> tuple[list[str], dict[str, str]]:
-        """The command that runs `Mallet/Reader.lean`, and its environment."""
+    def tools(self) -> Path:
+        return find_tools(self.package(), Path(self.lean).with_stem("lake"))
+
+    def reader(self, job: str = "facts") -> tuple[list[str], dict[str, str]]:
+        """The command that runs the reader which has this job, and its environment."""
         package = self.package()
         search_path = os.pathsep.join([*self.search_path, str(package.modules)])
         engine = {"MALLET_ENGINE": own} if (own := shutil.which("mallet", path=sysconfig.get_path("scripts"))) else {}
         # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
         environment = engine | dict(os.environ) | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
         environment |= dict(self.settings)
-        return [self.lean, f"--plugin={package.plugin}", "--run", str(PROGRAM)], environment
+        program = ["--run", str(READER)] if job in ENGINE_JOBS else [f"--plugin={self.tools()}", "--run", str(TOOLS)]
+        return [self.lean, f"--plugin={package.plugin}", *program], environment
 
     def run(self, job: str, **fields: object) -> Iterator[bytes]:
         """The lines that a job of the reader prints."""
-        command, environment = self.reader()
+        command, environment = self.reader(job)
         with tempfile.TemporaryFile() as request:
             request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
             request.seek(0)

@@ -11,7 +11,7 @@ from mallet.corpus.toolchain import Toolchain
 
 @dataclass(frozen=True)
 class Source:
-    """As in `Mallet/Dataset/Source.lean`."""
+    """As in `MalletTools/Dataset/Source.lean`."""
 
     file: str
     setup: str | None

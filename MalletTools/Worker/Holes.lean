@@ -1,5 +1,5 @@
 module
-public import Mallet.Dataset.Source
+public import MalletTools.Dataset.Source
 import Lean.Meta.Sorry
 import Lean.Parser.Command
 import Lean.Server.InfoUtils

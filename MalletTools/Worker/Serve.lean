@@ -1,9 +1,9 @@
 module
-public import Mallet.Dataset.Source
+public import MalletTools.Dataset.Source
 import Mallet.Premise.Indexer
 import Mallet.Frontend.Search
-import Mallet.Worker.Layout
-import Mallet.Worker.Proving
+import MalletTools.Worker.Layout
+import MalletTools.Worker.Proving
 
 /-! Keeps one file elaborated, and answers questions about its goals: one JSON line in, JSON lines out. -/
 

@@ -1,6 +1,6 @@
 module
 public import Mallet.Frontend.Config
-public import Mallet.Worker.Document
+public import MalletTools.Worker.Document
 import Lean.Meta.Closure
 import Mallet.Frontend.Run
 import Mallet.Frontend.Trust

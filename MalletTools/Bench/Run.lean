@@ -1,5 +1,5 @@
 module
-public import Mallet.Bench.Trial
+public import MalletTools.Bench.Trial
 import Mallet.Premise.Indexer
 import Mallet.Frontend.Search
 import Mallet.Rules.Provers

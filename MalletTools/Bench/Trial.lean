@@ -1,5 +1,5 @@
 module
-public import Mallet.Bench.Goal
+public import MalletTools.Bench.Goal
 public import Mallet.Frontend.Config
 import Lean.AddDecl
 import Lean.Util.ReplaceLevel

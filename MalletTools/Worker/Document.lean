@@ -1,6 +1,6 @@
 module
-public import Mallet.Worker.Holes
-public import Mallet.Worker.Probe
+public import MalletTools.Worker.Holes
+public import MalletTools.Worker.Probe
 import Lean.Parser.Command
 
 /-! An elaborated file, and the goals that can be named in it. -/

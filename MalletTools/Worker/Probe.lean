@@ -1,5 +1,5 @@
 module
-public import Mallet.Dataset.Source
+public import MalletTools.Dataset.Source
 import Lean.Elab.Tactic.Basic
 import Lean.Parser.Command
 

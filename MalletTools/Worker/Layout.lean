@@ -1,5 +1,5 @@
 module
-public import Mallet.Worker.Document
+public import MalletTools.Worker.Document
 import Lean.Parser.Command
 import Mallet.Frontend.Report
 

@@ -1,6 +1,6 @@
 module
 public import Lean.Elab.Command
-public import Mallet.Dataset.Steps
+public import MalletTools.Dataset.Steps
 import Lean.Elab.Frontend
 import Lean.Elab.Import
 

@@ -1,11 +1,11 @@
 module
-public import Mallet.Dataset.Source
+public import MalletTools.Dataset.Source
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
 import Lean.Parser.Command
 import Lean.Server.InfoUtils
 import Lean.Util.CollectLevelParams
-import Mallet.Dataset.Compiled
+import MalletTools.Dataset.Compiled
 import Mallet.Premise.Fact
 import Mallet.Limits
 

@@ -5,13 +5,13 @@ import Mallet.Premise.Fact
 import Mallet.Premise.Logic
 import Mallet.Limits
 
-/-! What a dataset takes from finished declarations: signatures, opening states, and the premises of proof terms. -/
+/-! The signatures of compiled declarations, for datasets and for selectors that read text. -/
 
 public section
-namespace Mallet.Dataset
-open Lean Meta Premise
+namespace Mallet.Premise
+open Lean Meta
 
-structure Premise where
+structure Printed where
   name : String
   kind : String
   signature : String
@@ -26,7 +26,7 @@ def isBlacklisted (env : Environment) (module name : Name) : Bool :=
     (env.findConstVal? name).any (isBasicLogic env module ·.type)
 
 /-- The naive variant has no blacklist. -/
-def premisesOf (printing : Printing) (module : Name) (names : Array Name) : MetaM (Array Premise) := do
+def premisesOf (printing : Printing) (module : Name) (names : Array Name) : MetaM (Array Printed) := do
   let env ← getEnv
   names.filterMapM fun name => do
     if isAuxiliary env name || (printing == .plain && isBlacklisted env module name) then return none
@@ -36,22 +36,12 @@ def premisesOf (printing : Printing) (module : Name) (names : Array Name) : Meta
     return some { name := name.toString, kind := kindOf env name, signature, isPrivate := isPrivateName name,
                   firstLine, lastLine }
 
-structure Opening where
-  name : String
-  /-- One for each printing that was asked for. -/
-  states : Array String
-  premises : Array String
-  deriving ToJson
-
-def openingsOf (printings : Array Printing) (names : Array Name) : MetaM (Array Opening) := do
-  let env ← getEnv
-  names.filterMapM fun name => quietly? <| withCurrHeartbeats do
-    let .thmInfo info ← getConstInfo name | failure
-    return { name := name.toString, states := ← printings.mapM (printOpening · info.type)
-             premises := (citedTheorems env info.value).map (·.toString) }
+/-- With the extensions that printing needs. -/
+def importForPrinting (modules : Array Name) : IO Environment :=
+  importModules (modules.map ({ module := · })) {} (loadExts := true)
 
 /-- Runs `action` outside any file. -/
 def runIn {α : Type} (env : Environment) (action : MetaM α) : IO α :=
   Prod.fst <$> action.run'.toIO { fileName := "", fileMap := default } { env }
 
-end Mallet.Dataset
+end Mallet.Premise

@@ -1,0 +1,3 @@
+module
+-- Python runs the reader from this library's native code.
+import MalletTools.Reader

@@ -1,0 +1,3 @@
+import MalletTools.Reader
+
+unsafe def main := Mallet.Tools.main
