@@ -135,7 +135,9 @@ def test_the_interval_of_a_known_case():
     assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
 
-@pytest.mark.parametrize(("dialect", "reader"), [("tff0", ["eprover", "--auto"]), ("th0", ["cvc5", "--lang=tptp"])])
+@pytest.mark.parametrize(
+    ("dialect", "reader"), [("tff0", ["eprover", "--auto"]), ("th0", ["cvc5", "--lang=tptp", "--enum-inst"])]
+)
 def test_an_exported_theorem_is_proved_by_another_program(project, dialect, reader):
     problem = project("export", "Sample", "applied", "--format", dialect, "--premises", 4)
     assert '"Big.succ"' in problem and '"applied"' not in problem

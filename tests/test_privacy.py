@@ -13,7 +13,7 @@ from mallet.engine.requests import Server
 from mallet.errors import MalletError
 from mallet.remote.base import SELECT_SECONDS, calling
 from mallet.select.ranker import SHIPPED
-from tests.lean import complaints, run_lean, suggested
+from tests.lean import complaints, run_lean
 
 HEADER = "prelude\nimport Mallet\nimport Init.Prelude\naxiom own : True\n"
 TOKEN = "the-users-own-token"
@@ -105,9 +105,10 @@ def test_a_file_alone_downloads_no_model(outside, tmp_path):
     assert ["MALLET_MODEL" in warning for warning in warnings] == [True, True] and not proxied
 
 
-def test_a_slow_first_answer_of_the_papers_server_is_waited_for(outside):
+def test_a_slow_first_answer_of_the_papers_server_is_waited_for(cache):
     with listening(delay=SELECT_SECONDS + 1) as (url, _):
-        assert suggested(HEADER + asking(model=url), **outside[0]) == ["own"]
+        messages = run_lean(HEADER + asking(model=url))
+    assert complaints(messages) == [] and "own" in messages[0].text
 
 
 def test_a_socks_proxy_is_used_for_other_hosts_alone(monkeypatch):
