@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 INDUCTS = re.compile(r"\b(fun_)?induction\b")
 # Reaching a theorem means elaborating its file up to there, so a file gives several.
-PER_FILE = 16
+PER_FILE = 8
 
 
 def _draw_by_file(theorems: "list[Theorem]", sample: int, seed: int) -> "list[Theorem]":
