@@ -12,9 +12,7 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from mallet.bench.results import Trial
 from mallet.bench.summary import wilson
-from mallet.corpus.split import bucket_of
 from tests.lean import compile_module
 from tests.test_engine import eventually
 from tests.toy import mallet

@@ -45,7 +45,7 @@ def test_there_is_none_unless_every_hypothesis_holds(cache):
 
 
 def test_a_search_that_got_halfway_shows_its_steps_and_what_is_left(cache):
-    (error,) = complaints(run_lean(TREES + 'example (n : Nat) : n ≤ n + 1 ∧ P n := by hammer (timeout := 1)'))
+    (error,) = complaints(run_lean(TREES + "example (n : Nat) : n ≤ n + 1 ∧ P n := by hammer (timeout := 1)"))
     steps, _, left = error.partition("It got this far:")[2].partition("That leaves:")
     assert "constructor" in steps and steps.count("sorry") == 1 and "⊢ P n" in left
 
