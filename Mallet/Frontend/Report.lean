@@ -37,12 +37,14 @@ public def describeFinding : Finding → Option MessageData
   | .proverFailed reason => m!"A prover failed: {reason}"
   | .refuted [] => m!"The goal is false."
   | .refuted values => m!"The goal is false for {MessageData.joinSep values ", "}."
+  | .wanted stuck statement =>
+    m!"This case is stuck:{indentD stuck}\nA lemma that would close it, and that held in every test:{indentD statement}"
   | .replayed | .untranslated | .unproved => none
 
 /-- The one that the user should hear of. -/
 public def chiefFinding? (findings : Array Finding) : Option Finding :=
-  findings.find? (· matches .refuted _) <|> findings.find? (· matches .notReplayed ..) <|>
-    findings.find? (· matches .proverFailed _)
+  findings.find? (· matches .refuted _) <|> findings.find? (· matches .wanted ..) <|>
+    findings.find? (· matches .notReplayed ..) <|> findings.find? (· matches .proverFailed _)
 
 def describePartial (found : Partial) : MessageData :=
   m!"It got this far:{indentD found.script.render}\nThat leaves:{indentD (.joinSep found.goals.toList "\n\n")}"

@@ -1,39 +1,53 @@
 module
 public import Mallet.Search.Rule
+import Lean.Meta.Eqns
 import Lean.Meta.RecExt
 import Mallet.Rules.Cases
+import Mallet.Rules.Closers
+import Mallet.Rules.Companions
+import Mallet.Rules.Schemes
 import Mallet.Script.Print
 
-/-! Induction: on a variable, on a derivation, on a function's recursion, or by a premise. -/
+/-! Induction: on a variable, on a derivation, on a function's recursion, or by a premise; and the cases of a
+function, or of all enumerations at once. -/
 
 namespace Mallet.Rules
-open Lean Meta Search
+open Lean Meta Search Conjecture
 
-/-- Structural induction, with the other variables fixed and then generalised; and the induction of the
-user's recursive functions. -/
-def inducting : Proposer := fun context goal => do
-  let variables ← variablesOf goal
-  let isRecursive (decl : LocalDecl) := return (← inductiveOf? decl).any (·.isRec)
+/-- On a derivation, with the variables generalised that are not its own; then with none. -/
+def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Array Step) := do
   let derivations ← (← hypotheses).filterM fun decl =>
     return (← inductiveOf? decl).any fun info => info.isRec && context.vocabulary.inductives.contains info.name
-  let mut (structural, generalised) := ((#[] : Array Step), (#[] : Array Step))
-  for subject in derivations ++ (← variables.reverse.filterM isRecursive) do
-    let step : Step := { head := s!"induction {← printLocal subject.fvarId}", layout := .alternatives }
-    let type ← instantiateMVars subject.type
-    let isFree (other : LocalDecl) := other.fvarId != subject.fvarId && !type.containsFVar other.fvarId
-    let others ← (variables.reverse.filter isFree).mapM (printLocal ·.fvarId)
-    structural := structural.push step
-    unless others.isEmpty do
-      generalised := generalised.push { step with flags := #[" ".intercalate ("generalizing" :: others.toList)] }
-  let functions ← citeAll (← (context.definitions .own).filterM (isRecursiveDefinition ·))
-  let functional := functions.map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
-  -- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken.
-  let burdens ← (← hypotheses).filterM fun decl => do
-    let type ← instantiateMVars decl.type
-    return variables.any (type.containsFVar ·.fvarId)
+  return (← derivations.mapM (inductionOn ·.fvarId variables)) ++ (← derivations.mapM (inductionOn ·.fvarId #[]))
+
+/-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
+def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Array Proposal) := do
+  let burdens ← (← hypotheses).filterM fun decl => return variables.any (← instantiateMVars decl.type).containsFVar
   let clearing : Step := { head := " ".intercalate ("clear" :: (← burdens.toList.mapM (printLocal ·.fvarId))) }
-  let unburdened := if burdens.isEmpty || !derivations.isEmpty then #[] else structural.map ({ steps := #[clearing, ·] })
-  return (structural.take 1 ++ functional ++ generalised ++ structural.drop 1).map .ofStep ++ unburdened
+  return if burdens.isEmpty then #[] else inductions.map ({ steps := #[clearing, ·] })
+
+/-- First what the user's own predicates and functions suggest; then each variable, with the others fixed and with
+them generalised. -/
+def inducting : Proposer := fun context goal => do
+  let declarations := (← variablesOf goal).reverse
+  let variables := declarations.map (·.fvarId)
+  let subjects := (← declarations.filterM fun decl => return (← inductiveOf? decl).any (·.isRec)).map (·.fvarId)
+  let recursive ← (context.definitions .own).filterM (isRecursiveDefinition ·)
+  let suggested ← if recursive.isEmpty then pure #[] else recursionSchemes (← recursionsOf recursive) goal
+  let together ← if recursive.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal)
+  let (fixed, general) := (← subjects.mapM (inductionOn · #[]), ← subjects.mapM (inductionOn · variables))
+  let functional := (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
+  let derivations ← onDerivations context variables
+  let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
+  return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map .ofStep ++
+    (← if derivations.isEmpty then unburdened variables fixed else pure #[])
+
+/-- On a natural number, with the claim for all smaller ones. -/
+def strongly : Proposer := fun _ goal => do
+  let declarations := (← variablesOf goal).reverse
+  let some { text, .. } ← cite? ``Nat.strongRecOn | return #[]
+  ((declarations.filter (·.type.isConstOf ``Nat)).take 2).mapM fun subject =>
+    .ofStep <$> inductionOn subject.fvarId (declarations.map (·.fvarId)) s!" using {text}"
 
 /-- Induction by a premise that is an eliminator, such as `Finset.induction_on`. -/
 def eliminating (count : Nat) : Proposer := fun context goal => do
@@ -42,13 +56,43 @@ def eliminating (count : Nat) : Proposer := fun context goal => do
     return conclusion.isApp && conclusion.getAppFn.isBVar
   let variables ← variablesOf goal
   (← citeAll (eliminators.take 3)).flatMapM fun { text, .. } => variables.mapM fun subject =>
-    return { steps := #[{ head := s!"induction {← printLocal subject.fvarId} using {text}", layout := .alternatives }] }
+    .ofStep <$> inductionOn subject.fvarId #[] s!" using {text}"
+
+/-- One goal for each branch of a definition whose patterns overlap, or that has conditions. -/
+def onBranchesOf : Proposer := fun context goal => do
+  let called := (← instantiateMVars (← goal.getType)).getUsedConstants
+  let branching ← (context.definitions .own).filterM fun name =>
+    pure (called.contains name) <&&> return ((← getEqnsFor? name).getD #[]).size > 1 || !(← isRecursiveDefinition name)
+  return (← citeAll branching).map fun { text, .. } => .ofStep { head := s!"fun_cases {text}", layout := .alternatives }
+
+/-- Tuned: the most cases that one tactic is run on. -/
+def maxCombinations : Nat := 4000
+
+/-- Every combination of the variables that are enumerations. There may be far more than a script could list. -/
+def enumerating : Proposer := fun context _ => do
+  let subjects ← (← locals).filterMapM fun decl => do
+    let some info ← inductiveOf? decl | return none
+    return guard (← isEnumType info.name) *> some (← printLocal decl.fvarId, info.numCtors)
+  let count := subjects.foldl (· * ·.2) 1
+  if count < 8 || count > maxCombinations then return #[]
+  let opening := String.join (subjects.toList.map fun (name, _) => s!"cases {name} <;> ")
+  let reverting := " ".intercalate ((← hypotheses).toList.map (·.userName.toString))
+  let deciding := if reverting.isEmpty then s!"{opening}decide" else s!"revert {reverting}\n{opening}decide"
+  let closers := #[← simpStep context (← simpHead) (context.definitions .own), ← grindStep context (context.definitions .own)]
+  return #[.of s!"{opening}rfl", .of deciding] ++ closers.map fun step => .ofStep { step with head := opening ++ step.head }
 
 public def inductionRules : Array Rule := #[
   { id := "induct", name := "induction", family := .induction, action := .step inducting
     prior := fun shape => (if shape.hasRecursion || shape.hasPredicates then 0.45 else 0.15) *
       if shape.path.contains "induct" then 0.15 else 1 },
+  { id := "strong", name := "induction", family := .induction, action := .step strongly
+    prior := fun shape => if shape.path.any ["induct", "strong"].contains then 0 else if shape.hasRecursion then 0.06
+      else if shape.hasArithmetic && shape.path.isEmpty then 0.01 else 0 },
   { id := "eliminate", name := "induction", family := .induction, usesPremises := true
-    prior := fun shape => if shape.path.contains "eliminate" then 0.08 else 0.25, action := .step (eliminating 48) }]
+    prior := fun shape => if shape.path.contains "eliminate" then 0.08 else 0.25, action := .step (eliminating 48) },
+  { id := "fun-cases", name := "cases", action := .step onBranchesOf, millis := 15
+    prior := fun shape => if shape.hasDefinitions && !shape.follows "fun-cases" then 0.12 else 0 },
+  { id := "enumerate", name := "cases", action := .finish enumerating, millis := 20, budget := 1500
+    prior := fun shape => if shape.hasDefinitions && shape.path.isEmpty then 0.3 else 0 }]
 
 end Mallet.Rules

@@ -8,7 +8,9 @@ import Mallet.Rules.Closers
 import Mallet.Rules.Counterexample
 import Mallet.Rules.Forward
 import Mallet.Rules.Induction
+import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
+import Mallet.Rules.Programs
 import Mallet.Rules.Provers
 import Mallet.Rules.Rewriting
 
@@ -28,7 +30,7 @@ def basicRules : Array Rule := safeRules ++ closingRules ++ backwardRules.take 1
 public def allRules (breadth : Breadth := {}) : Array Rule := #[
   basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule breadth.applyPremises breadth.applyPriority],
   proverRules, counterexampleRules, logicRules, #[refutationRule], casesRules, applyingRules, rewritingRules,
-  forwardRules, inductionRules].flatten
+  forwardRules, inductionRules, lemmaRules, programRules].flatten
 
 /-- As in Aesop, the rule's priority is a fixed chance, in percent, and cost plays no part. -/
 def fixed (percent : Nat) (rule : Rule) : Rule :=
@@ -62,7 +64,7 @@ public def plan (words : String) (breadth : Breadth) (provers induction : Bool) 
   let words := (words.split Char.isWhitespace).toArray.map (·.toString) |>.filter (!·.isEmpty)
   if words.isEmpty then throw (refusal "")
   let chosen ← words.flatMapM fun word =>
-    (named.lookup word <|> (rules.find? (·.id == word)).map (basicRules.push ·)).elim (throw (refusal word)) pure
+    (named.lookup word <|> ((rules.push bitBlastingRule).find? (·.id == word)).map (basicRules.push ·)).elim (throw (refusal word)) pure
   let allowed := chosen.filter fun { family, .. } => (provers || family != .prover) && (induction || family != .induction)
   return { rules := (allowed.toList.eraseDupsBy (·.id == ·.id)).toArray
            priorities := if words.all (papers.lookup · |>.isSome) then {} else priorities }

@@ -18,12 +18,23 @@ def locals : MetaM (Array LocalDecl) :=
 def hypotheses : MetaM (Array LocalDecl) := do
   (← locals).filterM fun decl => isProp decl.type <&&> return (← isClass? decl.type).isNone
 
+/-- What people call the values of a type: a function, something like a number, a list or a tree, or anything else. -/
+def namesFor (type : Expr) : MetaM (List Name) := do
+  if type.isForall then return [`f, `g, `p]
+  let some { isRec := true, ctors, .. } ← isInductive? type.getAppFn.constName | return [`x, `y, `z, `w]
+  return match (← ctors.mapM fun name => (·.numFields) <$> getConstInfoCtor name).mergeSort with
+    | [0, 1] => [`n, `m, `k, `l]
+    | [0, 2] => [`xs, `ys, `zs, `ws]
+    | _ => [`t, `u, `v]
+
 /-- What a person would call a local that Lean called `name`. -/
 def suggestName (name : Name) (type : Expr) : MetaM Name := do
   let text := name.eraseMacroScopes.toString
   if ← isProp type then
     return if text.endsWith "_ih" || text.startsWith "ih" then `ih else if text.startsWith "h" then name else `h
-  return if text == "head" then `x else if text == "tail" then `xs else name
+  if text == "head" then return `x else if text == "tail" then return `xs
+  -- Lean's name for a field that has none.
+  if text == "a" || text == "x" then return (← namesFor type).headD name else return name
 
 /-- The goal with its inaccessible locals named, and how a script says the same. After an induction, an anonymous
 hypothesis is the induction's, unless another one says that it is. -/

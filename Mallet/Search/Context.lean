@@ -32,6 +32,8 @@ inductive Finding where
   | notReplayed (slice : String) (facts : Array MessageData)
   | proverFailed (reason : MessageData)
   | refuted (values : List MessageData)
+  /-- A lemma that would close the `stuck` case, and that passed its tests but was not proved. -/
+  | wanted (stuck statement : MessageData)
 
 /-- What a rule tells the search about one of its runs. -/
 structure Effort where

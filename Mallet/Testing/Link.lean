@@ -30,10 +30,16 @@ abbrev TestM := StateRefT Machine MetaM
 /-- A claim that needs more is library code that is too slow to interpret. -/
 private def maxDefinitions : Nat := 400
 
+/-- Tuned: the interpreter allocates so much faster than a tactic does, and budgets are meant to stand for time. -/
+private def allocationsPerHeartbeat : Nat := 4
+
 /-- Gives `none` if `action` is stuck. -/
 partial def run? {α : Type} (fuel : Nat) (action : EvalM α) : TestM (Option α) := do
   Core.checkSystem "hammer"
-  match action (← get).program fuel with
+  let (program, before) := ((← get).program, ← IO.getNumHeartbeats)
+  let outcome ← IO.lazyPure fun _ => action program fuel
+  IO.setNumHeartbeats (before + ((← IO.getNumHeartbeats) - before) / allocationsPerHeartbeat)
+  match outcome with
   | .ok result left => charge left; return result
   | .error .stuck left => charge left; return none
   | .error (.missing name) _ =>

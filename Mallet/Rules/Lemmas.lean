@@ -1,0 +1,63 @@
+module
+public import Mallet.Search.Rule
+import Lean.Meta.RecExt
+import Mallet.Conjecture.Recursion
+import Mallet.Rules.Lemmas.Prove
+import Mallet.Rules.Programs
+import Mallet.Rules.Schemes
+
+/-! The rule that proves a goal about recursive functions with lemmas of its own invention. -/
+
+namespace Mallet.Rules
+open Lean Meta Search Conjecture Lemmas
+
+/-- The library's functions that the goal starts on a constant accumulator, as in `foldl f 0`. -/
+def accumulating (context : GoalContext) (goal : MVarId) : MetaM (Array Name) := do
+  let env ← getEnv
+  let isConstant (e : Expr) := e.nat?.isSome || (constructorOf? env e).any (·.2.isEmpty)
+  let calls := (subterms (← instantiateMVars (← goal.getType))).filter (·.getAppArgs.any isConstant)
+  context.vocabulary.imported.filterM fun name =>
+    pure (calls.any (·.isAppOf name)) <&&> isRecursiveDefinition name <&&> return (← recursionOf name).accumulates
+
+/-- Tuned: how many premises are looked through for lemmas about the definitions, and how many are kept. -/
+def premisesSeen : Nat := 32
+def premisesKept : Nat := 8
+
+/-- Whether `simp` may rewrite with the lemma: its left side is a call of one of the `definitions`, and does not come
+back on the right. -/
+def unfoldsOneOf (definitions : Array Name) (name : Name) : MetaM Bool := do
+  let (_, _, conclusion) ← forallMetaTelescope (← getConstVal name).type
+  let some (left, right) := conclusion.eq?.map (·.2) <|> conclusion.iff?
+    | return conclusion.getUsedConstants.any definitions.contains
+  unless left.getUsedConstants.any definitions.contains do return false
+  let recurs (part : Expr) := pure (part.getAppFn == left.getAppFn) <&&> withoutModifyingMCtx (withReducible (isDefEq left part))
+  return !(← (subterms right).anyM recurs)
+
+def inventing : Closer := fun context goal => do
+  let own := context.definitions .own
+  let folds ← accumulating context goal
+  if context.hints.only || folds.isEmpty && !(← own.anyM (isRecursiveDefinition ·)) then
+    context.didNotRun
+    return none
+  let definitions := own ++ folds
+  let known := (← (← context.premises premisesSeen).filterM fun name => do
+    return context.hints.lemmas.contains name || (← getConstVal name).type.getUsedConstants.any own.contains).take premisesKept
+  let memory ← context.cached `lemmas (Memory.new definitions goal)
+  try
+    let forSimp := (← withoutModifyingMCtx (known.filterM (unfoldsOneOf own))) ++ (← plumbingLemmas own)
+    let some script ← scriptWithLemmas? context.runner memory definitions forSimp (known ++ context.vocabulary.inductives) goal
+      | return none
+    return if ← context.runner.closes goal script.withoutUnusedNames.render then some script else none
+  finally
+    if let some (stuck, statement) := (← memory.theory.get).wanted? then
+      context.findings.modify fun findings => (findings.filter (!· matches .wanted ..)).push (.wanted stuck statement)
+
+public def lemmaRules : Array Rule := #[
+  { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true, millis := 60, budget := 3000
+    action := .close inventing
+    prior := fun shape =>
+      if shape.target == .forall || shape.target == .data || shape.path.any (["induct", "eliminate"].contains ·) then 0
+      else if !shape.path.isEmpty then (if shape.hasRecursion && shape.path.length == 1 then 0.02 else 0)
+      else if shape.hasRecursion then 0.5 else if shape.target == .equation then 0.03 else 0 }]
+
+end Mallet.Rules

@@ -1,0 +1,73 @@
+module
+public import Mallet.Conjecture.Recursion
+public import Mallet.Script.Basic
+import Lean.Elab.PreDefinition.WF.Eqns
+import Mallet.Script.Locals
+import Mallet.Script.Print
+
+/-! Chooses inductions from the recursion of a goal's functions: on a variable that they are waiting for,
+with the variables generalised that their recursive calls change. -/
+
+public section
+namespace Mallet.Rules
+open Lean Meta Conjecture
+
+/-- The target, and then the hypotheses. -/
+def claimsOf (goal : MVarId) : MetaM (Array Expr) := goal.withContext do
+  (#[← goal.getType] ++ (← hypotheses).map (·.type)).mapM instantiateMVars
+
+private def typeInfo? (id : FVarId) : MetaM (Option InductiveVal) := do
+  if (← id.getDecl).isLet then return none
+  isInductive? (← whnfD (← id.getType)).getAppFn.constName
+
+/-- The locals that are data, and stand where some call's recursion passes something else. -/
+private def changedBy (calls : Array Blocked) : MetaM (Array FVarId) := do
+  let changed := calls.flatMap fun { call, recursion, .. } => recursion.changing.filterMap (call.getAppArgs[·]?)
+  (← locals).filterMapM fun decl => do
+    if decl.isLet || !changed.any (·.containsFVar decl.fvarId) then return none
+    if ← isProp decl.type <||> isTypeFormerType decl.type <||> return (← isClass? decl.type).isSome then return none
+    return decl.fvarId
+
+def inductionOn (subject : FVarId) (others : Array FVarId) (eliminator := "") : MetaM Step := do
+  let type ← instantiateMVars (← subject.getType)
+  let names ← (others.filter fun other => other != subject && !type.containsFVar other).mapM printLocal
+  return { head := s!"induction {← printLocal subject}{eliminator}", layout := .alternatives
+           flags := if names.isEmpty then #[] else #[" ".intercalate ("generalizing" :: names.toList)] }
+
+/-- For a call whose recursion no induction on one variable follows, and whose changing arguments are variables. -/
+private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM (Option Step) := do
+  let { call, recursion, blockers, .. } := blocked
+  let name := call.getAppFn.constName!
+  let isWellFounded := (Elab.WF.eqnInfoExt.find? (← getEnv) name).isSome
+  let constructors ← blockers.mapM fun blocker => blocker.fvarId?.bindM typeInfo?
+  let isPlain := constructors.size == 1 && constructors[0]!.any fun info =>
+    info.numCtors == recursion.patterns.size && !info.isNested
+  let changing := recursion.changing.toList.filterMap (call.getAppArgs[·]?)
+  if !recursion.isRecursive || isPlain && !isWellFounded || !changing.all (·.isFVar) || changing.eraseDups != changing then
+    return none
+  let some { text, .. } ← cite? name | return none
+  let shown? ← if calls.countP (·.call.isAppOf name) == 1 then pure (some text) else printTerm? call .typedBinders
+  return shown?.map fun shown => { head := s!"fun_induction {shown}", layout := .alternatives }
+
+/-- The inductions that the `definitions` suggest, best first. -/
+def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (Array Step) := goal.withContext do
+  let calls := (← blockedCalls definitions (← claimsOf goal)).filter (·.recursion.isRecursive)
+  let awaited := (calls.flatMap (·.blockers)).toList.eraseDups.filterMap (·.fvarId?)
+  let subjects ← awaited.filterM fun id => return (← typeInfo? id).any fun info => info.isRec && !info.isNested && info.all.length == 1
+  -- A variable that also stands where no recursion takes it apart will be in the way of the hypothesis.
+  let score (id : FVarId) : Int := calls.foldl (init := 0) fun sum { call, blockers, .. } =>
+    if blockers.contains (.fvar id) then sum + 3 else if call.getAppArgs.contains (.fvar id) then sum - 1 else sum
+  let structural ← (subjects.mergeSort (score · ≥ score ·)).toArray.mapM fun subject => do
+    inductionOn subject (← changedBy (calls.filter fun { call, .. } => call.containsFVar subject))
+  let env ← getEnv
+  let (wellFounded, others) := calls.partition fun { call, .. } => (Elab.WF.eqnInfoExt.find? env call.getAppFn.constName!).isSome
+  return (← wellFounded.filterMapM (functionalStep? calls)) ++ structural.take 2 ++
+    (← others.filterMapM (functionalStep? calls)).take 2 ++ structural.drop 2
+
+/-- The variables that keep a call from unfolding when it has seen a constructor already, or does not recurse. -/
+def awaitedVariables (definitions : NameMap Recursion) (goal : MVarId) : MetaM (List FVarId) := goal.withContext do
+  let calls := (← blockedCalls definitions (← claimsOf goal)).filter fun call => call.isStarted || !call.recursion.isRecursive
+  let awaited := (calls.flatMap (·.blockers)).toList.filterMap (·.fvarId?)
+  (awaited.eraseDups.mergeSort (awaited.count · ≥ awaited.count ·)).filterM fun id => return (← typeInfo? id).isSome
+
+end Mallet.Rules
