@@ -25,7 +25,8 @@ public def clustersOf (frozen : Array MVarId) (goals : List MVarId) : MetaM (Lis
 public def statementOf (goals : List MVarId) : MetaM Expr :=
   goals.foldlM (init := .sort .zero) fun others goal => goal.withContext do
     let own := (← getLCtx).mkForall ((← locals).map (·.toExpr)) (← goal.getType) (usedLetOnly := false)
-    return .app others (← instantiateMVars own)
+    -- Without the count, `intro` would seem to lead back to its own goal.
+    return mkApp2 others (← instantiateMVars own) (mkRawNatLit (← locals).size)
 
 public def namesOf (goal : MVarId) : MetaM (Array String) := goal.withContext do
   (← locals).mapM fun decl => if decl.userName.hasMacroScopes then pure "_" else printLocal decl.fvarId
