@@ -4,6 +4,7 @@ import Lean.Util.CollectMVars
 import Mallet.Frontend.Report
 import Mallet.Frontend.Trust
 import Mallet.Premise.Local
+import Mallet.Rules.Programs
 
 /-! One call of `hammer`, from the goal to a proof that can be trusted. -/
 
@@ -68,7 +69,9 @@ public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given?
       | some proof, _ => pure (.proved proof.script)
       | none, some (script, doubts) =>
         .conditional script (doubts.map (·.name)) <$> addMessageContext (← conditional script doubts result)
-      | none, none => .failed <$> addMessageContext (failure config hints result (selected.suggestions.map (·.name)))
+      | none, none =>
+        let advice ← Rules.adviceOnBits config.schedule goal
+        .failed <$> addMessageContext (failure config hints result (selected.suggestions.map (·.name)) ++ advice)
     return (answer, result, selected)
   finally token.set
 

@@ -60,7 +60,7 @@ def verificationConditions : Proposer := fun context goal => do
   imported context #[{ head := "mvcgen", citations := ← citeAll (context.definitions .own) }]
 
 /-- Whether the goal computes with bit vectors or machine integers. -/
-public def isAboutBits (goal : MVarId) : MetaM Bool := do
+def isAboutBits (goal : MVarId) : MetaM Bool := do
   let types := [``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64, ``Int8, ``Int16, ``Int32, ``Int64]
   return (← instantiateMVars (← goal.getType)).getUsedConstants.any types.contains
 
@@ -80,5 +80,11 @@ public def programRules : Array Rule := #[
 public def bitBlastingRule : Rule :=
   { id := "bv-decide", name := "bv_decide", prior := fun shape => if shape.path.isEmpty then 0.3 else 0, millis := 300
     budget := 1500, action := .finish bitBlasting }
+
+/-- What a failure adds, if `bv_decide` might have helped. -/
+public def adviceOnBits (schedule : String) (goal : MVarId) : MetaM MessageData := do
+  if schedule.contains bitBlastingRule.id || !(← isAboutBits goal) then return .nil
+  return m!"\nFor bit vectors, import `Std.Tactic.BVDecide` and write `hammer (schedule := \"default {bitBlastingRule.id}\")`. \
+    That proof trusts native code."
 
 end Mallet.Rules
