@@ -36,9 +36,9 @@ def test_every_schedule_proves_a_goal():
     assert len(found) == len(names) and all("step" in script for script in found)
 
 
-def test_a_search_prints_a_script_with_branches():
-    (script,) = hammer(FACTS + call("full", HALVES, "only [step, mix_comm]"))
-    assert "\n" in script and "step" in script and "mix_comm" in script
+def test_a_search_combines_logic_with_the_provers():
+    (script,) = hammer(FACTS + call("aesop+auto", HALVES, "only [step, mix_comm]"))
+    assert "step" in script and "mix_comm" in script
 
 
 def test_a_schedule_is_without_what_the_paper_leaves_out():

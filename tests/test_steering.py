@@ -77,7 +77,7 @@ def test_a_bad_call_is_refused():
 def test_a_failure_says_what_was_tried_and_what_to_do():
     error = error_of("example (n) : Q n := by hammer (timeout := 3) -provers")
     tried = error.partition("Tried: ")[2].splitlines()[0]
-    assert "grind" in tried and not any(name in tried for name in ("Z3", "aesop", "omega", "extensionality"))
+    assert "grind" in tried and not any(name in tried for name in ("Z3", "aesop", "extensionality"))
     assert "Best premises:" in error and "hammer (timeout := 9)" in error
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lean import compile_module, complaints, hammer, run_lean, scripts, search_path
+from tests.lean import compile_module, complaints, run_lean, scripts, search_path
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -17,12 +17,12 @@ def errors_of(text, **environment):
 def test_an_imported_lemma_with_no_proof_is_accepted_only_on_request(tmp_path):
     compile_module(tmp_path, "Hasty", "theorem hasty (a b : Nat) : a / b * b = a := sorry")
     goal = "example : 7 / 2 * 2 = 7 := by"
-    calls = [f'{BRIEFLY} (schedule := "apply")', "hammer only [hasty]", 'hammer +conditional (schedule := "apply")']
+    calls = ["hammer", "hammer [hasty]", "hammer +conditional"]
     text = "import Mallet\nimport Hasty\n" + "".join(f"{goal} {call}\n" for call in calls)
     messages = run_lean(text, LEAN_PATH=search_path(tmp_path))
     (error,) = complaints(messages)
     assert error.startswith("3: `hammer` found only a conditional proof") and "`hasty`, whose proof is" in error
-    assert "hammer [hasty]" in error and len(scripts(messages)) == 2
+    assert "hammer [hasty]" in error and "The goal is false" in error and len(scripts(messages)) == 2
 
 
 def test_a_clean_proof_is_preferred():
@@ -49,7 +49,7 @@ opaque Q : Prop := True
 theorem computed (h : sum = 12497500 → Q) : Q := h (by native_decide)
 """
     by_axiom = f"example : P 1 := by {BRIEFLY} [-assumed]\n"
-    by_code = f'example (h : sum = 12497500 → Q) : Q := by {BRIEFLY} (schedule := "apply") [-sum]\n'
+    by_code = f'example (h : sum = 12497500 → Q) : Q := by {BRIEFLY} (schedule := "apply")\n'
     accepting = "set_option mallet.acceptAxioms true\n"
     axiom, code = errors_of(STRICT + facts + by_axiom + accepting + by_axiom + by_code)
     assert "`derived`, which rests on the axiom `assumed`" in axiom and "mallet.acceptAxioms" in axiom
@@ -58,4 +58,5 @@ theorem computed (h : sum = 12497500 → Q) : Q := h (by native_decide)
 
 def test_what_the_statement_rests_on_is_no_objection():
     text = "axiom T : Type\naxiom t : T\ntheorem same (x : T) : [x] ≠ [] := nofun\nexample : [t] ≠ [] := by hammer"
-    assert len(hammer(STRICT + text)) == 1
+    messages = run_lean(STRICT + text)
+    assert complaints(messages) == [] and len(scripts(messages)) == 1

@@ -49,11 +49,13 @@ public def chiefFinding? (findings : Array Finding) : Option Finding :=
 def describePartial (found : Partial) : MessageData :=
   m!"It got this far:{indentD found.script.render}\nThat leaves:{indentD (.joinSep found.goals.toList "\n\n")}"
 
-public def failure (config : Config) (hints : Hints) (result : Result) (premises : Array Name) : MessageData := Id.run do
+public def failure (config : Config) (hints : Hints) (result : Result) (premises : Array Name) :
+    MessageData := Id.run do
   let finding? := chiefFinding? result.findings
   let findings := (finding? >>= describeFinding).toList
   if finding? matches some (.refuted _) then
-    let without := if hints.steps.any (·.head.startsWith "clear") then [m!"That is without the hypotheses excluded."] else []
+    let clears := hints.steps.any (·.head.startsWith "clear")
+    let without := if clears then [m!"That is without the hypotheses excluded."] else []
     return .joinSep (m!"`hammer` found no proof." :: findings ++ without) " "
   let headline :=
     if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
@@ -63,7 +65,8 @@ public def failure (config : Config) (hints : Hints) (result : Result) (premises
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]
   let advice := m!"Check that the goal is true. Then name a lemma or definition that it needs, as in `hammer [foo]`; \
     or take a first step by hand; or allow more time, as in `hammer (timeout := {3 * config.timeout})`."
-  return .joinSep ([headline, tried] ++ best ++ findings ++ (result.partial?.map describePartial).toList ++ [advice]) "\n"
+  let progress := (result.partial?.map describePartial).toList
+  return .joinSep ([headline, tried] ++ best ++ findings ++ progress ++ [advice]) "\n"
 
 /-- `result` is of the search that did without the lemmas in doubt. -/
 public def conditional (script : Script) (doubts : Array Doubt) (result : Result) : MetaM MessageData := do

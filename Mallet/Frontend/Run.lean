@@ -38,11 +38,29 @@ def finishedLemmas (call : Call) : MetaM (Array Name) := do
   let own := (← Premise.localFacts).filter fun fact => fact.isTheorem && fact.isFinished
   return own.map (·.name) ++ ((← await call.selection).suggestions.map (·.name)).filter env.isImportedConst
 
+/-- Tuned: how many of the best premises are suspected when a goal is false, and how long they get to prove it. -/
+def suspected : Nat := 8
+def suspicionMillis : Nat := 3000
+
+/-- A false goal may follow from an unfinished lemma. Then the answer must not depend on whether the counterexample
+or the proof came first, and the user learns which lemma is wrong. -/
+def searchPastRefutation (call : Call) (hints : Hints) (goal : MVarId) : TermElabM Result := do
+  let result ← searchSparing call hints goal
+  unless result.findings.any (· matches .refuted _) && result.proof?.isNone do return result
+  let finished ← finishedLemmas call
+  let best := ((← await call.selection).suggestions.map (·.name)).take suspected
+  let candidates := hints.lemmas ++ hints.mentioned ++ best.filter finished.contains
+  let doubts ← doubtsAbout { filled := hints.filled } goal (candidates.filter (!hints.excluded.contains ·))
+  if doubts.isEmpty then return result
+  let unrefuting := { call with plan.rules := call.plan.rules.filter fun rule => !(rule.action matches .refute _) }
+  let further ← unrefuting.search hints goal #[] (min call.limit ((← call.clock.spent) + suspicionMillis))
+  return { result with proof? := further.proof? }
+
 /-- Searches again without the lemmas in doubt, until a proof is clean. Gives the first that was not, too. -/
 partial def searchClean (call : Call) (hints : Hints) (goal : MVarId) (doubted? : Option (Script × Array Doubt)) :
     TermElabM (Result × Option (Script × Array Doubt)) := do
   let (saved, before) := (← Meta.saveState, ← getEnv)
-  let result ← searchSparing call hints goal
+  let result ← (if doubted?.isNone then searchPastRefutation else searchSparing) call hints goal
   traceAttempts result
   let some proof := result.proof? | return (result, doubted?)
   let isCited (name : Name) := before.contains name || isReservedName before name

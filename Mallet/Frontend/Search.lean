@@ -44,7 +44,8 @@ public def planOf (config : Config) : CoreM Plan := do
 def isCertificateLemma (name : Name) : Bool :=
   [`Nat.ToInt, `Int.Nonneg, `Nat.Simproc].any (·.isPrefixOf name)
 
-def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) : MetaM (Task Premise.Selection) := do
+def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) :
+    MetaM (Task Premise.Selection) := do
   let select : MetaM Premise.Selection := do
     let some selection ← untilTimer? (← childToken) (patience + engineMillis) (Premise.select goal count patience)
       | return { engineIsUp := false, notice? := some (.warning, m!"Mallet's engine did not answer, so there are no \
@@ -68,7 +69,8 @@ public def Call.start (config : Config) (hints : Hints) (given? : Option (Array 
   if deterministic then discard <| await (← getEnv).checked
   settleReducibility
   let patience := if deterministic then fullPatience else 1000 * config.timeout * patienceShare / 100
-  let select (patience : Nat) : MVarId → MetaM (Task Premise.Selection) := match if hints.only then some #[] else given? with
+  let select (patience : Nat) : MVarId → MetaM (Task Premise.Selection) :=
+    match if hints.only then some #[] else given? with
     | some names => fun _ => pure (.pure { suggestions := names.map ({ name := ·, score := 1 }) })
     | none => startSelection token config.premises patience
   let (selection, clock) := (← select patience goal, ← Clock.new)

@@ -72,7 +72,8 @@ def suggest (call : Syntax) (served : Served) (script : Script) (millis : Nat) :
   let (position, places) := (call.getPos?.getD 0, placesExt.getState (← getEnv))
   let place : Place ← match places.find? (·.position == position) with
     | none => pure { position, goals := #[served], scripts := [script.lines], action := ← mkFreshMVarId }
-    | some place => pure { place with goals := place.goals.push served, scripts := ← merge place served script.lines millis }
+    | some place =>
+      pure { place with goals := place.goals.push served, scripts := ← merge place served script.lines millis }
   offer call (combined place.scripts) place.action
   modifyEnv (placesExt.setState · ((place :: places.filter (·.position != position)).take maxPlaces))
 

@@ -21,7 +21,7 @@ public partial def ownerOf (env : Environment) (name : Name) : Name :=
   let isGenerated := (privateToUserName name).isInternalDetail || isReservedName env name
   if !isGenerated || name.getPrefix.isAnonymous then name else
     let owner := ownerOf env name.getPrefix
-    if env.contains owner then owner else if env.contains (privateToUserName owner) then privateToUserName owner else name
+    ([owner, privateToUserName owner].find? (env.contains ·)).getD name
 
 structure Audit where
   /-- Constants that are not looked into. -/

@@ -43,7 +43,8 @@ def unfoldedNearby (env : Environment) : BaseIO NameSet := do
   if key == hash proofs then return known
   let unfolded := NameSet.ofArray <| (proofs.flatMap (·.getUsedConstants)).filterMap fun
     | .str definition suffix =>
-      guard (suffix == "eq_def" || suffix.startsWith "eq_" && (suffix.drop 3).isNat) *> some (privateToUserName definition)
+      let isEquation := suffix == "eq_def" || suffix.startsWith "eq_" && (suffix.drop 3).isNat
+      guard isEquation *> some (privateToUserName definition)
     | _ => none
   lastUnfolded.set (hash proofs, unfolded)
   return unfolded

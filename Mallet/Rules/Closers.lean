@@ -31,7 +31,8 @@ def simpStep (context : GoalContext) (head : String) (names : Array Name) (only 
 /-- `simp_all` where there are hypotheses for it to use. -/
 def simpHead : MetaM String := return if (← hypotheses).isEmpty then "simp" else "simp_all"
 
-def simpWith (context : GoalContext) (count : Nat) (unfolding : Unfolding := .nothing) (only := false) : MetaM Step := do
+def simpWith (context : GoalContext) (count : Nat) (unfolding : Unfolding := .nothing) (only := false) :
+    MetaM Step := do
   simpStep context (← simpHead) ((← context.premises count) ++ context.definitions unfolding) only
 
 /-- `simp [*]` rewrites with each hypothesis as it stands, where `simp_all` may first rewrite it away. -/

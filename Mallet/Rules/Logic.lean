@@ -53,7 +53,7 @@ private def substituting : Proposer := fun _ _ => do
   let first? ← (← hypotheses).findM? fun decl => do
     let some (_, left, right) := (← instantiateMVars decl.type).cleanupAnnotations.eq? | return false
     return left.isFVar && !right.containsFVar left.fvarId! || right.isFVar && !left.containsFVar right.fvarId!
-  first?.toArray.mapM fun decl => return { steps := #[{ head := s!"subst {← printLocal decl.fvarId}", isOptional := true }] }
+  first?.toArray.mapM fun decl => return .ofStep { head := s!"subst {← printLocal decl.fvarId}", isOptional := true }
 
 /-- Proves the parts of an `↔`, an `∧` or another structure one by one. -/
 private def splitting : Proposer := fun _ goal => do
@@ -108,7 +108,7 @@ def logicRules : Array Rule := #[
   { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
     action := .step substituting },
   { id := "split", name := "splitting", millis := 1, fillsHoles := true, action := .step splitting
-    prior := fun shape => match shape.target with | .and => 0.6 | .iff => 0.3 | .other => 0.3 | .order => 0.05 | _ => 0 },
+    prior := fun shape => match shape.target with | .and => 0.6 | .iff | .other => 0.3 | .order => 0.05 | _ => 0 },
   { id := "sides", name := "splitting", millis := 1, action := .step choosingSide
     prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
   { id := "ext", name := "extensionality", prior := fun shape => if shape.target == .equation then 0.3 else 0

@@ -49,7 +49,8 @@ structure Translation where
 
 /-- The goal with `count` premises, its definitions and the laws of its classes. It is translated once for all the
 provers that ask for as much. -/
-public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unfolding : Unfolding) : MetaM Problem := do
+public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unfolding : Unfolding) :
+    MetaM Problem := do
   let { laws, inductives, .. } := context.vocabulary
   let facts := ((← context.premises count) ++ context.definitions unfolding ++ inductives ++ laws).toList.eraseDups
   let key := facts.foldl (·.num ·.hash.toNat) goal.name

@@ -39,7 +39,8 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   let inOneLine : MetaM Step := do
     let step ← grindStep context (definitions ++ split) true
     let terms ← (proofs.filter (definitionOf? definitions · |>.isNone)).filterMapM (printTerm? ·)
-    return exhaustive { step with flags := #["+lax"], citations := step.citations ++ terms.map ({ text := ·, name := .anonymous }) }
+    let citations := step.citations ++ terms.map ({ text := ·, name := .anonymous })
+    return exhaustive { step with flags := #["+lax"], citations }
   if let some script ← (running inOneLine).within 400 context goal then return script
   let (steps, current) ← stateAll context.runner goal <| ← proofs.mapM fun proof => do
     let citation? ← (definitionOf? definitions proof).bindM (cite? ·)

@@ -54,7 +54,8 @@ def unfolding : Proposer := fun context goal => do
     if places.isEmpty && !occursIn target then return none
     let names := (← places.mapM (printLocal ·.fvarId)).toList ++ if occursIn target then ["⊢"] else []
     let tail := if places.isEmpty then "" else " ".intercalate ("at" :: names)
-    return some { steps := #[{ head := s!"unfold {text}", tail }], odds := if context.vocabulary.own.contains name then 1.5 else 1 }
+    let odds := if context.vocabulary.own.contains name then 1.5 else 1
+    return some { steps := #[{ head := s!"unfold {text}", tail }], odds }
 
 /-- Simplifies as far as the definitions go. -/
 public def simplifying : Proposer := fun context _ => return #[.ofStep (← simpWith context 0 .own)]

@@ -47,7 +47,8 @@ partial def Script.body (script : Script) : List String :=
   let cases := script.branches.toList.map fun branch => (branch, branch.body)
   match script.layout, cases with
   | _, [] => steps
-  | .lemma, [(proof, its), (rest, others)] => earlier ++ block s!"{last} := by" (entered proof its) ++ entered rest others
+  | .lemma, [(proof, its), (rest, others)] =>
+    earlier ++ block s!"{last} := by" (entered proof its) ++ entered rest others
   | layout, [(only, body)] =>
     if layout == .alternatives && only.usesItsNames then earlier ++ s!"{last} with" :: alternativeLines cases
     else steps ++ entered only body

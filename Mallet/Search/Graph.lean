@@ -133,7 +133,8 @@ partial def next? (graph : Graph γ μ ι) (id : Nat := 0) : Option (Nat × Floa
 
 /-- The edges of the proof of `id`, each before those below it. -/
 partial def proofOf (graph : Graph γ μ ι) (id : Nat := 0) : Array Nat :=
-  graph.nodes[id]!.provedBy?.toArray.flatMap fun edge => #[edge] ++ graph.edges[edge]!.children.flatMap (proofOf graph ·)
+  graph.nodes[id]!.provedBy?.toArray.flatMap fun edge =>
+    #[edge] ++ graph.edges[edge]!.children.flatMap (proofOf graph ·)
 
 end Graph
 end Mallet.Search

@@ -16,7 +16,7 @@ inductive Target where
 structure Shape where
   target : Target := .other
   hasHypotheses : Bool := false
-  /-- Some hypothesis starts with `∀` or is an implication. -/
+  /-- Some hypothesis starts with `∀` or is an implication, if only behind a definition. -/
   hasUniversal : Bool := false
   /-- It compares or computes natural numbers or integers. -/
   hasArithmetic : Bool := false
@@ -47,13 +47,17 @@ private def isArithmetic (term : Expr) : Bool :=
   [``Eq, ``Ne, ``LE.le, ``LT.lt, ``GE.ge, ``GT.gt, ``Dvd.dvd].contains term.getAppFn.constName &&
     term.getAppNumArgs > 0 && [``Nat, ``Int, ``Fin].any (term.getArg! 0).isAppOf
 
+private def isUniversal (claim : Expr) : MetaM Bool := do
+  if (← Target.of claim) != .other then return claim.cleanupAnnotations.isForall
+  return (← withHeartbeats? 20000 (whnfD claim)).any (·.isForall)
+
 def Shape.of (context : GoalContext) (goal : MVarId) (hasHoles : Bool) : MetaM Shape := goal.withContext do
   let (env, { own, inductives, laws, .. }) := (← getEnv, context.vocabulary)
   let target ← instantiateMVars (← goal.getType)
   let claims ← (← hypotheses).mapM (instantiateMVars ·.type)
   return {
     target := ← Target.of target, hasHoles, path := context.path
-    hasHypotheses := !claims.isEmpty, hasUniversal := claims.any (·.cleanupAnnotations.isForall)
+    hasHypotheses := !claims.isEmpty, hasUniversal := ← claims.anyM isUniversal
     hasArithmetic := (claims.push target).any fun claim => (claim.find? isArithmetic).isSome
     hasDefinitions := !own.isEmpty, hasRecursion := ← own.anyM (isRecursiveDefinition ·)
     hasPredicates := ← inductives.anyM (isInductivePredicate ·), hasOwnLaws := laws.any (!env.isImportedConst ·) }

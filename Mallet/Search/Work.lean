@@ -47,7 +47,8 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
     children := children.push { statement, new? }
   return .move { script := if isShared then script.mapSteps ({ · with layout := .shared }) else script, links } children
 
-def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : Item) (main : MVarId) : MetaM Outcome := do
+def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : Item) (main : MVarId) :
+    MetaM Outcome := do
   let left ← IO.mkRef ([] : List MVarId)
   let act : MetaM (Option Script) ← match item.proposal?, item.rule.action with
     | some { steps, .. }, _ => pure do
@@ -59,7 +60,8 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
       left.set (← goal.goals.tail.filterM fun other => return !(← other.isAssigned))
       return script?
     | none, .refute test => return if ← test context main then .refuted else .nothing
-    | none, .finish proposer | none, .step proposer | none, .safe proposer => return .proposals (← proposer context main)
+    | none, .finish proposer | none, .step proposer | none, .safe proposer =>
+      return .proposals (← proposer context main)
   let some proof ← judge context.hints search.frozen main act | return .nothing
   let goals ← left.get
   if goals.isEmpty then
