@@ -28,6 +28,10 @@ def goals : Toy := (({} : Toy).addNode () [(0.1, "root slow"), (1, "root quick")
 #guard order (step (step goals 0 #[1, 2] 0.13) 1 #[] 1) == ["root quick", "right quick", "root slow", "right slow"]
 #guard order ((step goals 0 #[1, 2] 0.5).refute 1) == ["root quick", "root slow"]
 
+-- Failures after a step lower what else is tried there.
+#guard order (step goals 0 #[1] 0.2) == ["root quick", "left quick", "root slow", "left slow"]
+#guard order ((step goals 0 #[1] 0.2).weaken 1 0.8) == ["root quick", "root slow", "left quick", "left slow"]
+
 -- After a safe step, the goal's own items wait. After a proof, nothing is left.
 #guard (order (step goals 0 #[1] 0.9 (isSafe := true))).head? == some "left quick"
 #guard order (step goals 0 #[] 1) == []

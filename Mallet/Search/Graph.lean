@@ -30,6 +30,8 @@ structure Node (γ ι : Type) where
   users : Array Nat := #[]
   provedBy? : Option Nat := none
   isRefuted : Bool := false
+  /-- The chance that a goal which can be proved resists all that has failed here. -/
+  survival : Float := 1
   /-- The highest priority here or below. -/
   best : Float := 0
   deriving Inhabited
@@ -65,7 +67,10 @@ private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := 
   for edge in edges do
     let «open» := edge.children.filter (!graph.isProved ·)
     let doubt := max leastDoubt («open».size.toFloat / edge.children.size.toFloat).sqrt
-    let share := edge.chance ^ doubt / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
+    let hoped := edge.chance ^ doubt
+    -- By Bayes's rule. A step that was likely to be right loses little by the failures after it.
+    let resisting := «open».foldl (fun chance child => min chance (hoped * graph.nodes[child]!.survival)) hoped
+    let share := resisting / (resisting + 1 - hoped) / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
     for child in «open» do
       if share * graph.nodes[child]!.best > best.1 then best := (share * graph.nodes[child]!.best, some child)
   return best
@@ -86,6 +91,13 @@ private def change (graph : Graph γ μ ι) (id : Nat) (update : Node γ ι → 
 /-- Among items of equal worth, the older goes first. -/
 def enqueue (graph : Graph γ μ ι) (id : Nat) (items : List (Float × ι)) : Graph γ μ ι :=
   graph.change id fun node => { node with items := (node.items ++ items).mergeSort (·.1 ≥ ·.1) }
+
+/-- Tuned: the failures at a goal are not independent, so they count for no more than this. -/
+private def leastSurvival : Float := 0.1
+
+/-- Notes that an item failed which had this chance of closing the goal. -/
+def weaken (graph : Graph γ μ ι) (id : Nat) (chance : Float) : Graph γ μ ι :=
+  graph.change id (force := true) fun node => { node with survival := max leastSurvival (node.survival * (1 - chance)) }
 
 /-- Its number is the count of the nodes before it. -/
 def addNode (graph : Graph γ μ ι) (goal : γ) (items : List (Float × ι)) : Graph γ μ ι :=

@@ -132,7 +132,7 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Star
   return { goal, state, context, opening }
 
 /-- Tuned: a step has had its chance once so many items have failed at one of its goals. -/
-def fairTrial : Nat := 6
+def fairTrial : Nat := 3
 
 /-- A priority is a chance on a goal that can be proved, so only the goals that were proved are evidence. -/
 def labelled (graph : GoalGraph) (attempts : Array Attempt) : Array (Attempt × Option Bool) :=
