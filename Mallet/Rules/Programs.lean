@@ -51,8 +51,8 @@ def unfoldingBlocks : Proposer := fun context goal => do
   let unfolded := unfoldings env blocks
   let plain := { ← simpStep context "simp" (blocks ++ (← plumbingLemmas blocks)) with tail }
   if unfolded.isEmpty then return #[.ofStep plain]
-  return #[{ ← simpStep context "simp" (blocks ++ unfolded) with tail }, { ← simpStep context "simp" (blocks ++ unfolded) true with tail },
-    plain].map .ofStep
+  let citations ← citeAll (blocks ++ unfolded)
+  return #[{ plain with citations }, { plain with citations, keyword := "only" }, plain].map .ofStep
 
 /-- A triple can be stated only where `Std.Do` is imported. -/
 def verificationConditions : Proposer := fun context goal => do

@@ -1,0 +1,49 @@
+import MalletTest.Proposals
+
+/-! Inductions follow the recursion of the goal's functions, also through mutual types. -/
+
+set_option warn.sorry false
+
+def countOnto : Nat → List Nat → Nat
+  | count, [] => count
+  | count, _ :: rest => countOnto (count + 1) rest
+
+/--
+info: induction xs generalizing n ⇒ 2
+induction n ⇒ 2
+fun_induction countOnto ⇒ 2
+induction n generalizing xs ⇒ 2
+induction xs ⇒ 2
+-/
+#guard_msgs in example (n : Nat) (xs : List Nat) : countOnto n xs = n + xs.length := by proposals "induct" []; sorry
+
+inductive Rose | node (children : List Rose)
+
+mutual
+def Rose.size : Rose → Nat | .node children => sizes children + 1
+def sizes : List Rose → Nat | [] => 0 | first :: rest => first.size + sizes rest
+end
+
+mutual
+def Rose.depth : Rose → Nat | .node children => depths children + 1
+def depths : List Rose → Nat | [] => 0 | first :: rest => max first.depth (depths rest)
+end
+
+/-- info: induction r using Rose.rec (motive_2 := fun xs => depths xs ≤ sizes xs) ⇒ 3 -/
+#guard_msgs in example (r : Rose) : r.depth ≤ r.size := by proposals "induct" []; sorry
+
+/-- info: induction n using Nat.strongRecOn ⇒ 1 -/
+#guard_msgs in example (n : Nat) : n / 2 ≤ n := by proposals "strong" []; sorry
+
+inductive Day | mon | tue | wed | thu | fri | sat | sun deriving DecidableEq
+
+def Day.next : Day → Day
+  | mon => tue | tue => wed | wed => thu | thu => fri | fri => sat | sat => sun | sun => mon
+
+/--
+info: revert h
+cases a <;> cases b <;> decide ⇒ 0
+cases a <;> cases b <;> simp_all [Day.next] ⇒ 0
+cases a <;> cases b <;> grind +lax [Day.next] ⇒ 0
+-/
+#guard_msgs in example (a b : Day) (h : a.next = b.next) : a = b := by proposals "enumerate" []; sorry
