@@ -122,13 +122,20 @@ private def equationFor? (explorer : IO.Ref Explorer) (left : Term) (types : Lis
   explorer.set { signature, machine, banks := banks.insert types bank?, equations := equations.insert left found? }
   return found?
 
+/-- A call of one of the user's functions; or a library function, not an operator, applied to such calls.
+The laws of operators are the library's business. -/
+private def isAboutOwn (signature : Signature) (top : Term) : Bool :=
+  match top.symbols.map (signature.symbols[·]!) with
+  | [] => false
+  | head :: rest => head.isOwn || !head.isConstructor && head.domain != #[head.range, head.range] &&
+    rest.any (·.isOwn) && rest.all fun symbol => symbol.isOwn || symbol.isConstructor
+
 /-- For each subterm of `terms`, the most general equations that survive testing and that `isWanted`. -/
 def equationsFor (explorer : IO.Ref Explorer) (terms : Array Expr) (isWanted : Expr → MetaM Bool) : MetaM (Array Equation) := do
   let signature := (← explorer.get).signature
   let mut found : Array Equation := #[]
   for subterm in (terms.foldl (fun found term => subterms term found) #[]).reverse do
-    let tops := (← (topsOf signature maxSymbols subterm).run' #[]).filter fun top =>
-      top.symbols.head?.any (!signature.symbols[·]!.isConstructor) && top.symbols.any (signature.symbols[·]!.isOwn)
+    let tops := (← (topsOf signature maxSymbols subterm).run' #[]).filter (isAboutOwn signature)
     let patterns := (tops.mergeSort (·.symbols.length ≤ ·.symbols.length)).flatMap fun top => [(apart top).run' 0, top]
     for (left, types) in (patterns.map (canonical signature)).eraseDups.take maxPatterns do
       if types.isEmpty || types.length > maxVariables || found.any fun old =>

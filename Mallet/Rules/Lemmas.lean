@@ -12,12 +12,12 @@ namespace Mallet.Rules
 open Lean Meta Search Conjecture Lemmas
 
 /-- The library's functions that the goal starts on a constant accumulator, as in `foldl f 0`. -/
-def accumulating (context : GoalContext) (goal : MVarId) : MetaM (Array Name) := do
+def accumulating (own : Array Name) (goal : MVarId) : MetaM (Array Name) := do
   let env ← getEnv
   let isConstant (e : Expr) := e.nat?.isSome || (constructorOf? env e).any (·.2.isEmpty)
   let calls := (subterms (← instantiateMVars (← goal.getType))).filter (·.getAppArgs.any isConstant)
-  context.vocabulary.imported.filterM fun name =>
-    pure (calls.any (·.isAppOf name)) <&&> isRecursiveDefinition name <&&> return (← recursionOf name).accumulates
+  (calls.filterMap (·.getAppFn.constName?)).toList.eraseDups.toArray.filterM fun name =>
+    pure (!own.contains name) <&&> isRecursiveDefinition name <&&> return (← recursionOf name).accumulates
 
 /-- Tuned: how many premises are looked through for lemmas about the definitions, and how many are kept. -/
 def premisesSeen : Nat := 32
@@ -35,7 +35,7 @@ def unfoldsOneOf (definitions : Array Name) (name : Name) : MetaM Bool := do
 
 def inventing : Closer := fun context goal => do
   let own := context.definitions .own
-  let folds ← accumulating context goal
+  let folds ← accumulating own goal
   if context.hints.only || folds.isEmpty && !(← own.anyM (isRecursiveDefinition ·)) then
     context.didNotRun
     return none
