@@ -7,19 +7,20 @@ import Mallet.Testing.Basic
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- Tuned: the effort of the tests of the user's own goal in the first round. -/
-def rootEffort : Nat := 4
+/-- Tuned: the effort of the tests of the user's own goal in the first round. A claim about their own
+definitions is false more often, and at larger values. -/
+def rootEffort (context : GoalContext) : Nat := if context.vocabulary.own.isEmpty then 4 else 30
 
 def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
   unless context.path.isEmpty do return (← Testing.testGoal goal 1) matches .refuted
-  let some values ← Testing.refute? goal (rootEffort * 5 ^ context.round)
+  let some values ← Testing.refute? goal (rootEffort context * 5 ^ context.round)
     | if context.round < 2 then context.askForMore
       return false
   context.findings.modify (·.push (.refuted values))
   return true
 
 public def counterexampleRules : Array Rule := #[
-  { id := "counterexample", name := "small values", prior := fun shape => if shape.path.isEmpty then 0.05 else 0.15
-    millis := 10, budget := 80, action := .refute isFalse }]
+  { id := "counterexample", name := "small values", millis := 10, budget := 600, action := .refute isFalse
+    prior := fun shape => if !shape.path.isEmpty then 0.15 else if shape.hasRecursion then 0.1 else 0.05 }]
 
 end Mallet.Rules
