@@ -47,6 +47,7 @@ def grindStep (context : GoalContext) (names : Array Name) (only := false) : Met
 
 /-- If `grind` stops at limits of its own, the next round raises them. -/
 def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal => do
+  unless ← canParse "grind" do context.didNotRun; return none
   let inductives := if unfolding == .nothing then #[] else context.vocabulary.inductives
   let step ← grindStep context ((← context.premises count) ++ context.definitions unfolding ++ inductives)
   let raised := if context.round == 0 then #[] else #["(splits := 30)", "(ematch := 10)", "(gen := 12)"]

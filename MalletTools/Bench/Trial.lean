@@ -92,8 +92,8 @@ def causeOf (result : Result) : String :=
   match Frontend.chiefFinding? result.findings with
   | some (.notReplayed ..) => "replay"
   | some (.refuted _) => "no proof"
-  | some _ => "crash"
-  | none =>
+  | some (.proverFailed _) => "crash"
+  | _ =>
     if !result.findings.isEmpty && result.findings.all (· matches .untranslated) then "translation"
     else if result.ranOutOfTime then "time" else "no proof"
 
