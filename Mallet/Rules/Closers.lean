@@ -1,5 +1,7 @@
 module
 public import Mallet.Search.Rule
+import Lean.Meta.Eqns
+import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Simp.Attr
 import Mallet.Script.Print
 
@@ -15,6 +17,8 @@ def isEquation (name : Name) : MetaM Bool := do
 
 /-- A lemma whose conclusion or left side is a variable matches everything, and stalls `simp`. -/
 private def suitsSimp (name : Name) : MetaM Bool := do
+  -- A recursive function with just one equation would be unfolded for ever.
+  if ← isRecursiveDefinition name then return (← quietly? (getEqnsFor? name)).join.any (·.size > 1)
   let conclusion := (← getConstVal name).type.getForallBody
   let left := if conclusion.isEq || conclusion.isAppOfArity ``Iff 2 then conclusion.appFn!.appArg! else conclusion
   return !left.getAppFn.isBVar
@@ -136,14 +140,15 @@ def libraryRule : Rule :=
 
 /-- These are part of every schedule that lists rules. -/
 def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule,
-  { id := "grind", prior := fun _ => 0.4, millis := 35, budget := 300, action := .close (grindWith 0 .own) },
+  { id := "grind", millis := 35, budget := 500, action := .close (grindWith 0 .own)
+    prior := fun shape => if shape.hasRecursion || shape.hasPredicates then 0.65 else 0.4 },
   { id := "simp-premises", name := "simp", usesPremises := true, prior := fun _ => 0.12, millis := 20, budget := 100
     action := .finish simpWithPremises },
   { id := "grind-16", name := "grind", usesPremises := true, prior := fun _ => 0.2, millis := 100, budget := 400
     action := .close (grindWith 16 .own) }]
 
 def furtherClosingRules : Array Rule := #[libraryRule,
-  { id := "grind-4", name := "grind", usesPremises := true, prior := fun _ => 0.12, millis := 55, budget := 300
+  { id := "grind-4", name := "grind", usesPremises := true, prior := fun _ => 0.12, millis := 55, budget := 450
     action := .close (grindWith 4 .own) },
   { id := "grind-unfold", name := "grind", usesPremises := true, prior := fun _ => 0.1, millis := 100, budget := 400
     action := .close (grindWith 8 .all) },

@@ -113,11 +113,11 @@ def logicRules : Array Rule := #[
     prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
   { id := "ext", name := "extensionality", prior := fun shape => if shape.target == .equation then 0.3 else 0
     action := .step extending },
-  { id := "invert", name := "cases", prior := fun shape => if shape.hasHypotheses then 0.12 else 0, millis := 3
-    action := .step inverting }]
+  { id := "invert", name := "cases", millis := 3, action := .step inverting
+    prior := fun shape => if !shape.hasHypotheses then 0 else if shape.hasPredicates then 0.2 else 0.12 }]
 
 def refutationRule : Rule :=
   { id := "refute", name := "refutation", action := .step refuting
-    prior := fun shape => match shape.target with | .exists => 0.1 | .other => 0.02 | _ => 0 }
+    prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.02 | _ => 0 }
 
 end Mallet.Rules

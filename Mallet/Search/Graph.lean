@@ -63,11 +63,13 @@ private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := 
   let node := graph.nodes[id]!
   let edges := (node.edges.map (graph.edges[·]!)).filter graph.isLive
   let damping := if edges.any (·.isSafe) then afterSafe else 1
+  -- The steps compete to be the proof, so together they have no more than the goal's own chance.
+  let crowd := max 1 (edges.map (·.chance)).sum
   let mut best := (damping * (node.items.head?.map (·.1)).getD 0, none)
   for edge in edges do
     let «open» := edge.children.filter (!graph.isProved ·)
     let doubt := max leastDoubt («open».size.toFloat / edge.children.size.toFloat).sqrt
-    let hoped := edge.chance ^ doubt
+    let hoped := (if edge.isSafe then edge.chance else edge.chance / crowd) ^ doubt
     -- By Bayes's rule. A step that was likely to be right loses little by the failures after it.
     let resisting := «open».foldl (fun chance child => min chance (hoped * graph.nodes[child]!.survival)) hoped
     let share := resisting / (resisting + 1 - hoped) / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping

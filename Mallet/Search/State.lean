@@ -27,6 +27,8 @@ structure Goal where
   selectedFor : NameSet
   /-- The product of the chances on the first way to it. -/
   chance : Float
+  /-- It is a case of an induction. -/
+  isCase : Bool := false
 
 structure Item where
   rule : Rule

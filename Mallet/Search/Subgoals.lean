@@ -65,7 +65,8 @@ public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : L
     cache := ← IO.mkRef #[], findings := ← if isSafe then pure above.findings else IO.mkRef #[]
     path := if isSafe then above.path else item.rule.id :: above.path }
   let isShared ← pure (decide (goals.length > 1)) <||> hasHoles search.frozen goal
-  return { goals, context, chance, shape := ← Shape.of context goal isShared, names := ← namesOf goal
+  let isCase := if isSafe then parent.isCase else item.rule.family == .induction
+  return { goals, context, chance, isCase, shape := ← Shape.of context goal isShared, names := ← namesOf goal
            selectedFor := if reselects then constants else parent.selectedFor, state := ← Meta.saveState }
 
 end Mallet.Search

@@ -114,8 +114,9 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
       | none => if ranOut then pure (none, "", again (item.round + 1)) else return again item.round
       | some .nothing =>
         let state := if ranOut then again (item.round + 1) else state
-        -- A goal about recursive programs is expected to resist until an induction or a lemma comes.
-        let isTelling := (rule.action matches .close _ | .finish _) && !goal.shape.hasRecursion
+        -- A case of an induction over programs is expected to resist the closing tactics.
+        let isTelling := (rule.action matches .close _ | .finish _) &&
+          !(goal.isCase && (goal.shape.hasRecursion || goal.shape.hasPredicates))
         let graph := if isTelling then state.graph.weaken node item.estimate.chance else state.graph
         pure (none, (item.proposal?.map (textOf ·.steps)).getD "", { state with graph })
       | some .refuted => pure (none, "false", { state with graph := state.graph.refute node })
