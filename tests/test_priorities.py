@@ -24,7 +24,8 @@ def test_a_fit_follows_much_evidence_and_keeps_the_prior_on_little():
     assert weights["bias"] + weights["iff"] == pytest.approx(math.log(9), abs=0.4)
     assert weights["bias"] + weights["or"] < -3
     assert 0 < rules["seldom"].weights["bias"] < 0.3 and rules["seldom"].millis is None
-    assert rules["unknown"] == Correction(weights={}, millis=7, runs=0, wins=0)
+    assert rules["often"].millis == 10
+    assert rules["unknown"] == Correction(weights={}, millis=None, runs=0, wins=0)
 
 
 def test_priorities_are_fitted_on_the_train_bucket_and_lean_reads_them(library, tmp_path):

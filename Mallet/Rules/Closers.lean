@@ -142,7 +142,8 @@ def libraryRule : Rule :=
 def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule,
   { id := "grind", millis := 35, budget := 500, action := .close (grindWith 0 .own)
     prior := fun shape => if shape.hasRecursion || shape.hasPredicates then 0.65 else 0.4 },
-  { id := "simp-premises", name := "simp", usesPremises := true, prior := fun _ => 0.12, millis := 20, budget := 100
+  { id := "simp-premises", name := "simp", usesPremises := true, millis := 20, budget := 120
+    prior := fun shape => if shape.hasRecursion && !shape.path.isEmpty then 0.3 else 0.12
     action := .finish simpWithPremises },
   { id := "grind-16", name := "grind", usesPremises := true, prior := fun _ => 0.2, millis := 100, budget := 400
     action := .close (grindWith 16 .own) }]

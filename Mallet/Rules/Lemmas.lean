@@ -53,8 +53,8 @@ def inventing : Closer := fun context goal => do
       context.findings.modify fun findings => (findings.filter (!· matches .wanted ..)).push (.wanted stuck statement)
 
 public def lemmaRules : Array Rule := #[
-  { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true, millis := 60, budget := 3000
-    action := .close inventing
+  { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true
+    millis := 100, budget := 3000, action := .close inventing
     prior := fun shape =>
       if shape.target == .forall || shape.target == .data || shape.path.any (["induct", "eliminate"].contains ·) then 0
       else if !shape.path.isEmpty then (if shape.hasRecursion && shape.path.length == 1 then 0.02 else 0)

@@ -14,7 +14,7 @@ from mallet.bench.results import Attempt
 
 # Tuned: how far, in log-odds, a weight is expected to be from zero. A rule with little evidence keeps its prior.
 BIAS_SPREAD, FEATURE_SPREAD = 0.7, 0.35
-# Tuned: so many runs tell a rule's cost better than the one that it states.
+# Tuned: the evidence that a rule needs before its cost is fitted. Else the cost would be that of hopeless goals.
 RUNS_FOR_COST = 20
 NEGLIGIBLE = 0.02
 
@@ -58,7 +58,7 @@ def _fit_rule(attempts: Sequence[Attempt]) -> Correction:
     times = [attempt.millis for attempt in attempts if "round" not in attempt.features]
     return Correction(
         weights=_fit_weights(evidence),
-        millis=round(float(np.mean(times)), 1) if len(times) >= RUNS_FOR_COST else None,
+        millis=round(float(np.mean(times)), 1) if min(len(times), len(evidence)) >= RUNS_FOR_COST else None,
         runs=len(evidence),
         wins=sum(bool(attempt.won) for attempt in evidence),
     )
