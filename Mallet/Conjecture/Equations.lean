@@ -30,7 +30,8 @@ private def maxVariables : Nat := 4
 private def maxPatterns : Nat := 40
 
 /-- The tops of `e` that have at most `budget` symbols. A variable is the position of a subterm in the state. -/
-private partial def topsOf (signature : Signature) (budget : Nat) (e : Expr) : StateRefT (Array Expr) MetaM (List Term) := do
+private partial def topsOf (signature : Signature) (budget : Nat) (e : Expr) :
+    StateRefT (Array Expr) MetaM (List Term) := do
   let cut ← modifyGet fun seen => (seen.idxOf? e).elim (seen.size, seen.push e) (·, seen)
   if budget == 0 then return [.var cut]
   let some (outline, data) ← outline? e | return [.var cut]
@@ -93,7 +94,8 @@ private def rightSides (signature : Signature) (bank : Bank) (left : Term) : Opt
     let parts := pieces signature left
     let joins := signature.symbols.toList.zipIdx.filter fun (symbol, _) =>
       symbol.range == entry.type && symbol.domain == #[entry.type, entry.type]
-    let joined := joins.flatMap fun (_, join) => parts.flatMap fun a => (parts.erase a).map fun b => Term.app join [a, b]
+    let joined :=
+      joins.flatMap fun (_, join) => parts.flatMap fun a => (parts.erase a).map fun b => Term.app join [a, b]
     -- A constructor that moves outwards lets the calls around it unfold.
     let moved := (unwrappings signature left).flatMap fun (rest, type, wrap) => rest :: wrappings signature type wrap rest
     found ← ((moved ++ joined).filter (left.simplifiesTo signature)).filterM (agrees ·)
@@ -131,7 +133,8 @@ private def isAboutOwn (signature : Signature) (top : Term) : Bool :=
     rest.any (·.isOwn) && rest.all fun symbol => symbol.isOwn || symbol.isConstructor
 
 /-- For each subterm of `terms`, the most general equations that survive testing and that `isWanted`. -/
-def equationsFor (explorer : IO.Ref Explorer) (terms : Array Expr) (isWanted : Expr → MetaM Bool) : MetaM (Array Equation) := do
+def equationsFor (explorer : IO.Ref Explorer) (terms : Array Expr) (isWanted : Expr → MetaM Bool) :
+    MetaM (Array Equation) := do
   let signature := (← explorer.get).signature
   let mut found : Array Equation := #[]
   for subterm in (terms.foldl (fun found term => subterms term found) #[]).reverse do

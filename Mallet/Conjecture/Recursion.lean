@@ -64,7 +64,8 @@ def recursionOf (name : Name) : MetaM Recursion := do
     let (patterns, calls) ← forallTelescope (← getConstVal equation).type fun _ conclusion => do
       let some (_, left, right) := conclusion.eq? | return (#[], [])
       return (left.getAppArgs, callsIn name left.getAppNumArgs right)
-    let changed := (Array.range patterns.size).filter fun i => calls.any (·[i]! != patterns[i]!) && !found.changing.contains i
+    let changed :=
+      (Array.range patterns.size).filter fun i => calls.any (·[i]! != patterns[i]!) && !found.changing.contains i
     let mentions := ((← getConstVal equation).type.getUsedConstants.toList ++ found.mentions).eraseDups
     found := { found with patterns := found.patterns.push patterns, changing := found.changing ++ changed, mentions }
   return { found with accumulates := found.changing.any fun i => found.patterns.all (·[i]?.all (·.isFVar)) }

@@ -33,11 +33,13 @@ partial def rename (new : Nat → Nat) : Term → Term
 
 partial def toExpr (signature : Signature) (variables : Array Expr) : Term → Expr
   | .var index => variables[index]!
-  | .app symbol arguments => signature.symbols[symbol]!.function.beta (arguments.toArray.map (toExpr signature variables))
+  | .app symbol arguments =>
+    signature.symbols[symbol]!.function.beta (arguments.toArray.map (toExpr signature variables))
 
 /-- Extends `bound` so that the pattern becomes the term. -/
 partial def matching (bound : List (Nat × Term)) : Term → Term → Option (List (Nat × Term))
-  | .var index, term => (bound.lookup index).elim (some ((index, term) :: bound)) fun old => guard (old == term) *> some bound
+  | .var index, term =>
+    (bound.lookup index).elim (some ((index, term) :: bound)) fun old => guard (old == term) *> some bound
   | .app f patterns, .app g terms => do
     guard (f == g)
     (patterns.zip terms).foldlM (fun bound (pattern, term) => matching bound pattern term) bound

@@ -36,7 +36,8 @@ def inducting : Proposer := fun context goal => do
   let suggested ← if recursive.isEmpty then pure #[] else recursionSchemes (← recursionsOf recursive) goal
   let together ← if recursive.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal)
   let (fixed, general) := (← subjects.mapM (inductionOn · #[]), ← subjects.mapM (inductionOn · variables))
-  let functional := (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
+  let functional :=
+    (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
   let derivations ← onDerivations context variables
   let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
   return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map .ofStep ++
@@ -78,7 +79,8 @@ def enumerating : Proposer := fun context _ => do
   let opening := String.join (subjects.toList.map fun (name, _) => s!"cases {name} <;> ")
   let reverting := " ".intercalate ((← hypotheses).toList.map (·.userName.toString))
   let deciding := if reverting.isEmpty then s!"{opening}decide" else s!"revert {reverting}\n{opening}decide"
-  let closers := #[← simpStep context (← simpHead) (context.definitions .own), ← grindStep context (context.definitions .own)]
+  let closers :=
+    #[← simpStep context (← simpHead) (context.definitions .own), ← grindStep context (context.definitions .own)]
   return #[.of s!"{opening}rfl", .of deciding] ++ closers.map fun step => .ofStep { step with head := opening ++ step.head }
 
 public def inductionRules : Array Rule := #[

@@ -30,7 +30,8 @@ def unfoldsOneOf (definitions : Array Name) (name : Name) : MetaM Bool := do
   let some (left, right) := conclusion.eq?.map (·.2) <|> conclusion.iff?
     | return conclusion.getUsedConstants.any definitions.contains
   unless left.getUsedConstants.any definitions.contains do return false
-  let recurs (part : Expr) := pure (part.getAppFn == left.getAppFn) <&&> withoutModifyingMCtx (withReducible (isDefEq left part))
+  let recurs (part : Expr) :=
+    pure (part.getAppFn == left.getAppFn) <&&> withoutModifyingMCtx (withReducible (isDefEq left part))
   return !(← (subterms right).anyM recurs)
 
 def inventing : Closer := fun context goal => do

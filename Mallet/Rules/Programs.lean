@@ -13,12 +13,15 @@ open Lean Meta Search
 
 /-- For a constant in a definition's body, what `simp` must unfold to see through it. -/
 def plumbing : List (Name × List Name) := [
-  (``Except, [``bind, ``Except.bind, ``pure, ``Except.pure, ``Functor.map, ``Except.map, ``throw, ``throwThe, ``MonadExceptOf.throw]),
+  (``Except, [``bind, ``Except.bind, ``pure, ``Except.pure, ``Functor.map, ``Except.map,
+    ``throw, ``throwThe, ``MonadExceptOf.throw]),
   (``StateT, [``bind, ``StateT.bind, ``pure, ``StateT.pure, ``Functor.map, ``StateT.map, ``StateT.run, ``get, ``getThe,
-    ``MonadStateOf.get, ``StateT.get, ``set, ``StateT.set, ``modify, ``modifyGet, ``MonadStateOf.modifyGet, ``StateT.modifyGet]),
-  (``ExceptT, [``bind, ``ExceptT.bind, ``ExceptT.bindCont, ``pure, ``ExceptT.pure, ``ExceptT.mk, ``ExceptT.run, ``throw, ``throwThe,
-    ``MonadExceptOf.throw]),
-  (``ReaderT, [``bind, ``ReaderT.bind, ``pure, ``ReaderT.pure, ``ReaderT.run, ``read, ``readThe, ``MonadReaderOf.read, ``ReaderT.read])]
+    ``MonadStateOf.get, ``StateT.get, ``set, ``StateT.set,
+    ``modify, ``modifyGet, ``MonadStateOf.modifyGet, ``StateT.modifyGet]),
+  (``ExceptT, [``bind, ``ExceptT.bind, ``ExceptT.bindCont, ``pure, ``ExceptT.pure, ``ExceptT.mk, ``ExceptT.run,
+    ``throw, ``throwThe, ``MonadExceptOf.throw]),
+  (``ReaderT, [``bind, ``ReaderT.bind, ``pure, ``ReaderT.pure, ``ReaderT.run,
+    ``read, ``readThe, ``MonadReaderOf.read, ``ReaderT.read])]
 
 def constantsOfBody (env : Environment) (name : Name) : Array Name :=
   ((Testing.recursiveBody? env name <|> (env.find? name).bind (·.value?)).map (·.getUsedConstants)).getD #[]
@@ -67,7 +70,8 @@ def isAboutBits (goal : MVarId) : MetaM Bool := do
 def bitBlasting : Proposer := fun context goal => do
   unless ← isAboutBits goal do return #[]
   let own ← citeAll (context.definitions .own)
-  let unfolding := if own.isEmpty then #[] else #[{ head := "simp", keyword := "only", citations := own, tail := "at *" : Step }]
+  let unfolding :=
+    if own.isEmpty then #[] else #[{ head := "simp", keyword := "only", citations := own, tail := "at *" : Step }]
   return (← imported context #[{ head := "bv_decide" }]).map fun last => { steps := unfolding ++ last.steps }
 
 public def programRules : Array Rule := #[

@@ -64,8 +64,10 @@ public def plan (words : String) (breadth : Breadth) (provers induction : Bool) 
   let words := (words.split Char.isWhitespace).toArray.map (·.toString) |>.filter (!·.isEmpty)
   if words.isEmpty then throw (refusal "")
   let chosen ← words.flatMapM fun word =>
-    (named.lookup word <|> ((rules.push bitBlastingRule).find? (·.id == word)).map (basicRules.push ·)).elim (throw (refusal word)) pure
-  let allowed := chosen.filter fun { family, .. } => (provers || family != .prover) && (induction || family != .induction)
+    let rule? := (rules.push bitBlastingRule).find? (·.id == word)
+    (named.lookup word <|> rule?.map (basicRules.push ·)).elim (throw (refusal word)) pure
+  let allowed :=
+    chosen.filter fun { family, .. } => (provers || family != .prover) && (induction || family != .induction)
   return { rules := (allowed.toList.eraseDupsBy (·.id == ·.id)).toArray
            priorities := if words.all (papers.lookup · |>.isSome) then {} else priorities }
 

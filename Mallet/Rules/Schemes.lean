@@ -60,7 +60,8 @@ def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (
   let structural ← (subjects.mergeSort (score · ≥ score ·)).toArray.mapM fun subject => do
     inductionOn subject (← changedBy (calls.filter fun { call, .. } => call.containsFVar subject))
   let env ← getEnv
-  let (wellFounded, others) := calls.partition fun { call, .. } => (Elab.WF.eqnInfoExt.find? env call.getAppFn.constName!).isSome
+  let (wellFounded, others) :=
+    calls.partition fun { call, .. } => (Elab.WF.eqnInfoExt.find? env call.getAppFn.constName!).isSome
   return (← wellFounded.filterMapM (functionalStep? calls)) ++ structural.take 2 ++
     (← others.filterMapM (functionalStep? calls)).take 2 ++ structural.drop 2
 

@@ -84,7 +84,8 @@ partial def compileData (e : Expr) : CompileM Code := orElseCompile .stuck do
   | .const name levels => compileConstant e name levels arguments
   | _ => return .stuck
 
-partial def compileConstant (e : Expr) (name : Name) (levels : List Level) (arguments : Array Expr) : CompileM Code := do
+partial def compileConstant (e : Expr) (name : Name) (levels : List Level) (arguments : Array Expr) :
+    CompileM Code := do
   let env ← getEnv
   let needing (arity : Nat) (action : Unit → CompileM Code) : CompileM Code := do
     if arguments.size ≥ arity then return ← action ()

@@ -44,7 +44,8 @@ def kernelAccepts (claim proof : Expr) : CoreM Bool := do
   let some imported := (← getEnv).importEnv? | return false
   let (_, env, _) ← (declare (.app claim proof)).run (imported.toKernelEnv, {})
   let declaration := .thmDecl { name := `_counterexample, levelParams := [], type := claim, value := proof }
-  let result := env.addDeclCore kernelHeartbeats.toUSize (maxRecDepth.get (← getOptions)).toUSize declaration (← read).cancelTk?
+  let result :=
+    env.addDeclCore kernelHeartbeats.toUSize (maxRecDepth.get (← getOptions)).toUSize declaration (← read).cancelTk?
   Core.checkInterrupted
   return result.isOk
 

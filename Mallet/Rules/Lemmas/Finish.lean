@@ -75,7 +75,8 @@ private def simplify? (start : Stuck) (facts : Array Fact) (rules : Array (Local
   let spent := rules.filter (used.contains <| .fvar ·.1.fvarId)
   let own := uses.map (·.label.toString) ++
     (← spent.mapM fun (rule, backwards) => return (if backwards then "← " else "") ++ (← printLocal rule.fvarId))
-  let citations := (← citeAll (← citedConstants start.goal theorems places left? used)) ++ own.map ({ text := ·, name := .anonymous })
+  let citations :=
+    (← citeAll (← citedConstants start.goal theorems places left? used)) ++ own.map ({ text := ·, name := .anonymous })
   let way := Found.after { script := .of { head := "simp", citations, tail := " ".intercalate words, isMinimal := true }, uses } start.way
   return left?.elim (.ok way) fun goal => .error { goal, way, spent := spent.map (·.1.userName) }
 
@@ -84,7 +85,8 @@ private def sides? (hypothesis : LocalDecl) : MetaM (Option (Expr × Expr)) := d
   return (conclusion.eq?.map (·.2) <|> conclusion.iff?).filter fun (_, right) => !right.isConst
 
 /-- Rewrites with the hypotheses, from left to right unless that would loop or they are to be `turned`. -/
-private def useHypotheses? (start : Stuck) (facts : Array Fact) (turned := false) : ProveM (Option (Except Stuck Found)) :=
+private def useHypotheses? (start : Stuck) (facts : Array Fact) (turned := false) :
+    ProveM (Option (Except Stuck Found)) :=
   start.goal.withContext do
     let rules ← (← hypotheses).mapM fun rule => do
       let some (left, right) ← sides? rule | return (rule, false)
@@ -121,14 +123,16 @@ private def closeBy? (goal : MVarId) (facts : Array Fact) (step : Step) : ProveM
     return some ({ script := .of step, uses }, constantsIn before (← getEnv) proof)
 
 /-- `names`, and the definitions that they call. -/
-private partial def reachable (definitions : NameMap Conjecture.Recursion) (names : List Name) (found : NameSet := {}) : NameSet :=
+private partial def reachable (definitions : NameMap Conjecture.Recursion) (names : List Name) (found : NameSet := {}) :
+    NameSet :=
   names.foldl (init := found) fun found name =>
     if found.contains name then found
     else reachable definitions ((definitions.find? name).elim [] (·.mentions)) (found.insert name)
 
 /-- `grind` at `normal`, a rewritten form of `goal`. If no lemma rewrote it, `grind` does the rest as well. -/
 def grind? (goal : MVarId) (normal : Stuck) (facts : Array Fact) : ProveM (Option Found) := goal.withContext do
-  let step (names : Array Name) (flags : Array String := #[]) : MetaM Step := return { head := "grind", flags, citations := ← citeAll names }
+  let step (names : Array Name) (flags : Array String :=
+    #[]) : MetaM Step := return { head := "grind", flags, citations := ← citeAll names }
   let start := if normal.way.uses.isEmpty then { goal } else normal
   let { forGrind, definitions, .. } ← read
   let reached := reachable definitions ((← claimsOf start.goal).flatMap (·.getUsedConstants)).toList
@@ -136,7 +140,8 @@ def grind? (goal : MVarId) (normal : Stuck) (facts : Array Fact) : ProveM (Optio
   let (forGrind, facts) := (forGrind.filter isReached, facts.filter (·.statement.getUsedConstants.all isReached))
   let some (found, used) ← closeBy? start.goal facts (← step forGrind #["+lax"]) | return none
   let shorter? ← closeBy? start.goal found.uses (← step (forGrind.filter (isCited used)))
-  let short? := shorter?.map fun (found, _) => { found with script := found.script.mapSteps ({ · with isMinimal := true }) }
+  let short? :=
+    shorter?.map fun (found, _) => { found with script := found.script.mapSteps ({ · with isMinimal := true }) }
   return some (Found.after (short?.getD found) start.way)
 
 /-- Closes `stuck` by a lemma that generalises it. -/

@@ -57,7 +57,8 @@ def splitStep? (stuck : MVarId) (onConditions : Bool) : ProveM (Option Step) := 
   if let some subject := (← awaitedVariables (← read).definitions stuck).head? then
     return some { head := s!"cases {← printLocal subject}", layout := .alternatives }
   unless onConditions do return none
-  let choices := ((← claimsOf stuck).flatMap (subterms ·)).filter fun term => term.isAppOfArity ``ite 5 || term.isAppOfArity ``dite 5
+  let choices :=
+    ((← claimsOf stuck).flatMap (subterms ·)).filter fun term => term.isAppOfArity ``ite 5 || term.isAppOfArity ``dite 5
   let some choice := choices[0]? | return none
   let some condition ← printTerm? (choice.getArg! 1) | return none
   return some { head := s!"by_cases {← freshName `h} : {condition}" }
