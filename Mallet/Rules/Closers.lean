@@ -141,7 +141,7 @@ def libraryRule : Rule :=
 /-- These are part of every schedule that lists rules. -/
 def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule,
   { id := "grind", millis := 35, budget := 500, action := .close (grindWith 0 .own)
-    prior := fun shape => if shape.hasRecursion || shape.hasPredicates then 0.65 else 0.4 },
+    prior := fun shape => if shape.hasDefinitions || shape.hasPredicates then 0.65 else 0.4 },
   { id := "simp-premises", name := "simp", usesPremises := true, millis := 20, budget := 120
     prior := fun shape => if shape.hasRecursion && !shape.path.isEmpty then 0.3 else 0.12
     action := .finish simpWithPremises },

@@ -45,7 +45,8 @@ def Search.turn (search : Search) (worker : Nat) (token : IO.CancelToken) (isPat
 
 def Search.work (search : Search) (worker limit : Nat) : MetaM Unit := do
   resetTraceState
-  let patience := (← IO.monoMsNow) + patienceMillis
+  -- One worker leaves its core to the engine, and the others go on with what needs no premise.
+  let patience := (← IO.monoMsNow) + if worker == 0 then patienceMillis else 0
   while (← search.clock.spent) < limit do
     Core.checkInterrupted
     let token ← childToken

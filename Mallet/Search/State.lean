@@ -99,10 +99,14 @@ def Goal.enter {α : Type} (goal : Goal) (action : MVarId → MetaM α) : MetaM 
   goal.state.restore
   goal.goals.head!.withContext (action goal.goals.head!)
 
+/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a wait. -/
+def oneLineBonus : Float := 5
+
 def Search.item (search : Search) (shape : Shape) (rule : Rule) (proposal? : Option Proposal := none)
     (rank round : Nat := 0) : Float × Item :=
   let estimate := search.plan.priorities.estimate rule shape rank round ((proposal?.map (·.odds)).getD 1)
-  (estimate.worth rule, { rule, proposal?, rank, round, estimate })
+  let isOneLine := shape.path.isEmpty && rank == 0 && round == 0 && (rule.action matches .close _ | .finish _)
+  (estimate.worth rule * if isOneLine then oneLineBonus else 1, { rule, proposal?, rank, round, estimate })
 
 /-- A longer way makes a script that nobody wants to read. -/
 def maxDepth : Nat := 12
