@@ -8,7 +8,7 @@ example (a b : Nat) (h : a ∣ b) (k : 0 < b) : a ≤ b := by
   proposals "forward" [Nat.le_of_dvd]
   exact Nat.le_of_dvd k h
 
-/-- info: obtain ⟨a, h₁⟩ := h fun x => ¬f x x ⇒ 1 -/
+/-- info: obtain ⟨a, h₁⟩ := h fun x => ¬f x x; have h₂ := congrFun h₁ a ⇒ 1 -/
 #guard_msgs in
 example {α : Type} (f : α → α → Prop) (h : ∀ p : α → Prop, ∃ a, f a = p) : False := by
   proposals "instantiate" []

@@ -79,12 +79,20 @@ def singles : Nat := 6
 def inTurn (groups : Array (Array Expr)) : Array Expr :=
   (Array.range maxPerLemma).flatMap fun place => groups.filterMap (·[place]?)
 
+/-- The fact that came with a witness, taken at that witness. -/
+def atWitness (context : GoalContext) (goal : MVarId) : MetaM (Array Step) := goal.withContext do
+  let some fact := (← hypotheses).back? | return #[]
+  let instances := (← consequences (pure fact.toExpr) #[] false) ++ (← pointwise fact.toExpr #[])
+  Prod.fst <$> stateAll context.runner goal ((instances.take 1).map (·, none))
+
 /-- All of the best facts at once, as closing tactics pick what they need; then each alone. -/
 def proposing (context : GoalContext) (goal : MVarId) (proofs : Array Expr) : MetaM (Array Proposal) := do
   let proofs := (← novel proofs).map (·, none)
   let groups := (if proofs.size > 1 then #[proofs.take batch] else #[]) ++ (proofs.take singles).map (#[·])
   groups.filterMapM fun group => withoutModifyingState do
-    let (steps, _) ← stateAll context.runner goal group
+    let (steps, stated) ← stateAll context.runner goal group
+    let steps ← if steps.back?.any (·.head.startsWith "obtain") then (steps ++ ·) <$> atWitness context stated
+      else pure steps
     -- No closing tactic names a witness, or takes a function at a point.
     let isBeyondThem := steps.any fun step => step.head.startsWith "obtain" || step.head.contains "congr"
     return guard (!steps.isEmpty) *> some { steps, odds := if isBeyondThem then 3 else 1 }
@@ -127,7 +135,8 @@ public def forwardRules : Array Rule := #[
     prior := fun shape => if !shape.hasHypotheses then 0 else if shape.follows "forward" then 0.08 else 0.15
     action := .step (forwardFrom 16) },
   { id := "instantiate", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
-    prior := fun shape => if shape.follows "refute" then 0.4 else if shape.hasUniversal then 0.12 else 0.05
+    prior := fun shape => if shape.hasUniversal && shape.target == .false then 0.4
+      else if shape.hasUniversal then 0.12 else 0.05
     action := .step (instantiating 12) },
   { id := "witness", name := "witnesses", fillsHoles := true, action := .step witnessing
     prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.1 | _ => 0 },

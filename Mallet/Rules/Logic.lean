@@ -103,7 +103,7 @@ def safeRules : Array Rule := #[
 
 def logicRules : Array Rule := #[
   { id := "intro-through", name := "intro", millis := 1
-    prior := fun shape => match shape.target with | .not => 0.4 | .order | .other => 0.45 | _ => 0
+    prior := fun shape => match shape.target with | .not => 0.7 | .order | .other => 0.45 | _ => 0
     action := .step fun _ goal => do introducing (← whnfD (← instantiateMVars (← goal.getType))) },
   { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
     action := .step substituting },
