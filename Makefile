@@ -13,7 +13,8 @@ test: setup
 	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-tactic test-rest
 
 # `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
-UNHURRIED := $(foreach name,encoder encodings extraction faults index packaging selectors tptp,tests/test_$(name).py)
+UNHURRIED := $(foreach name,damage encoder encodings extraction faults index packaging project released selectors \
+	soundness tptp translation,tests/test_$(name).py)
 
 test-tactic:
 	@lake build --wfail MalletTest
