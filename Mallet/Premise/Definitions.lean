@@ -1,12 +1,11 @@
 module
 public import Lean.Meta.Basic
-import Lean.Elab.PreDefinition.Structural.Eqns
-import Lean.Elab.PreDefinition.WF.Eqns
 import Lean.Meta.Instances
 import Lean.Meta.Match.MatcherInfo
 import Lean.Meta.Tactic.Util
 import Lean.Structure
 import Lean.Util.FoldConsts
+import Mallet.Premise.Body
 import Mallet.Premise.Fact
 import Mallet.Premise.Usage
 
@@ -64,9 +63,7 @@ private def isPredicate (env : Environment) (name : Name) : Bool :=
 private def bodiesOf (env : Environment) (name : Name) : Array Expr :=
   match env.find? name with
   | some (.inductInfo type) => type.ctors.toArray.filterMap fun name => (env.findConstVal? name).map (·.type)
-  | some (.defnInfo { value, .. }) =>
-    #[((Elab.Structural.eqnInfoExt.find? env name).map (·.value) <|>
-      (Elab.WF.eqnInfoExt.find? env name).map (·.value)).getD value]
+  | some (.defnInfo _) => (bodyOf? env name).toArray
   | _ => #[]
 
 structure Vocabulary where
@@ -104,13 +101,8 @@ def definitionsOf (goal : MVarId) : MetaM Vocabulary := do
   return { own := own.take maxDefinitions, imported := imported.take maxDefinitions
            inductives := (predicates ++ structures).take maxDefinitions }
 
-/-- Deep hierarchies have many paths to one ancestor. -/
-private partial def lineage (env : Environment) (found : Array Name) (name : Name) : Array Name :=
-  if found.contains name then found else
-    (((getStructureInfo? env name).map (·.parentInfo)).getD #[]).foldl (lineage env · ·.structName) (found.push name)
-
 private def lawsOf (env : Environment) (name : Name) : Array Name :=
-  (lineage env #[] name).flatMap fun name =>
+  (ancestors env name #[name]).flatMap fun name =>
     let fields := ((getStructureInfo? env name).map (·.fieldInfo)).getD #[]
     (fields.filter (·.subobject?.isNone)).map (·.projFn) |>.filter fun field =>
       (env.findConstVal? field).any (Premise.looksLikeProp env ·.type)

@@ -107,7 +107,8 @@ def describeTheorem (env : Environment) (name : Name) (type : Expr) (proof? : Op
     isTrivial := conclusion.any [``rfl, ``Eq.refl, ``Iff.rfl, ``Iff.refl].contains
     premises := (proof?.map (citedTheorems env)).getD #[] |>.map (keyOf ·.hash) }
 
-private partial def ancestors (env : Environment) (name : Name) (found : Array Name := #[]) : Array Name :=
+/-- `found`, and then the structures that `name` extends, each once. -/
+partial def ancestors (env : Environment) (name : Name) (found : Array Name := #[]) : Array Name :=
   ((getStructureInfo? env name).map (·.parentInfo)).getD #[] |>.foldl (init := found) fun found parent =>
     if found.contains parent.structName then found
     else ancestors env parent.structName (found.push parent.structName)

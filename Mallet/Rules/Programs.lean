@@ -1,9 +1,9 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.RecExt
+import Mallet.Premise.Body
 import Mallet.Rules.Closers
 import Mallet.Script.Print
-import Mallet.Testing.Compile
 
 /-! Steps for programs: they take the plumbing out of `do` blocks, and call the tactics that core has for
 Hoare triples and bit vectors. -/
@@ -24,7 +24,7 @@ def plumbing : List (Name × List Name) := [
     ``read, ``readThe, ``MonadReaderOf.read, ``ReaderT.read])]
 
 def constantsOfBody (env : Environment) (name : Name) : Array Name :=
-  ((Testing.recursiveBody? env name <|> (env.find? name).bind (·.value?)).map (·.getUsedConstants)).getD #[]
+  ((Premise.bodyOf? env name).map (·.getUsedConstants)).getD #[]
 
 /-- Those of `definitions` that are written in a monad. -/
 def monadic (env : Environment) (definitions : Array Name) : Array Name :=

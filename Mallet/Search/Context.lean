@@ -82,11 +82,10 @@ def GoalContext.cached {α : Type} [TypeName α] (context : GoalContext) (key : 
 /-- Computes a fact about a premise once. It must hold no local and no metavariable. One kind is kept for each. -/
 def GoalContext.cachedFor {α : Type} [TypeName α] (context : GoalContext) (premise : Name) (compute : MetaM α) :
     MetaM α := do
-  let key := premise
-  if let some value := ((← context.premiseCache.get).find? key).bind (·.get? α) then return value
+  if let some value := ((← context.premiseCache.get).find? premise).bind (·.get? α) then return value
   let value ← compute
   Core.checkSystem "hammer"
-  context.premiseCache.modify (·.insert key (.mk value))
+  context.premiseCache.modify (·.insert premise (.mk value))
   return value
 
 /-- The user's lemmas, then the best `count` others. -/

@@ -1,11 +1,14 @@
 module
 public import Mallet.Testing.Shape
 import Lean.Compiler.InlineAttrs
-import Lean.Elab.PreDefinition.Structural.Eqns
-import Lean.Elab.PreDefinition.WF.Eqns
+import Lean.Meta.AppBuilder
 public import Lean.Meta.CasesInfo
+import Lean.Meta.Match.MatcherInfo
+import Lean.Meta.WHNF
+import Lean.Util.Recognizers
 import Mallet.Testing.Predicate
 import Mallet.Testing.Primitive
+import Mallet.Premise.Body
 
 /-! Compiles terms and propositions to `Code`. Types and proofs are erased. What cannot be computed becomes
 `stuck`, which matters only if a test reaches it. -/
@@ -13,10 +16,6 @@ import Mallet.Testing.Primitive
 public section
 namespace Mallet.Testing
 open Lean Meta
-
-/-- A recursive definition as it was written, whether it is structural or well-founded. -/
-def recursiveBody? (env : Environment) (name : Name) : Option Expr :=
-  (Elab.Structural.eqnInfoExt.find? env name).map (·.value) <|> (Elab.WF.eqnInfoExt.find? env name).map (·.value)
 
 private partial def occurrences (index : Nat) (e : Expr) : Nat :=
   if e.looseBVarRange ≤ index then 0 else match e with
@@ -188,7 +187,7 @@ partial def compileClaim (e : Expr) : CompileM Claim := orElseCompile (.test .st
     if (primitiveIndex? name).isNone && !isMatcherCore env name && name != ``ite then
       if let some decision ← decision? e then return .test (← compileData decision)
       -- Unfolded here, its quantifiers range over known types.
-      if (recursiveBody? env name).isNone then
+      if (Premise.recursiveBody? env name).isNone then
         if let some unfolded ← unfoldDefinition? e then return ← compileClaim unfolded
     return .test (← compileData e)
 end
@@ -197,7 +196,7 @@ def compiler : Compiler := ⟨compileTerm, compileClaim⟩
 
 def compileDefinition (info : ConstantInfo) : MetaM Code := withLCtx {} {} <| CompileM.start <| orElseCompile .stuck do
   match info with
-  | .defnInfo { name, value, safety := .safe, .. } => compileTerm ((recursiveBody? (← getEnv) name).getD value)
+  | .defnInfo { name, value, safety := .safe, .. } => compileTerm ((Premise.recursiveBody? (← getEnv) name).getD value)
   | .inductInfo info => compilePredicate compiler info
   | _ => return .stuck
 

@@ -20,7 +20,7 @@ NEGATED_GOAL = 0
 
 
 class Inference(TypedDict):
-    """As in `Mallet/Prover/Steps.lean`. It follows from `facts` and from `earlier` inferences."""
+    """As in `Mallet/Rules/Derivation.lean`. It follows from `facts` and from `earlier` inferences."""
 
     #: The last inference has none: it gives the goal.
     claim: Json
