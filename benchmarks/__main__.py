@@ -20,11 +20,11 @@ from benchmarks.lean import compile_seconds, run_trial
 from benchmarks.memory import MemoryWatch
 from benchmarks.scaling import report_scaling
 from benchmarks.theorems import Theorem, source_files, written_theorems
-from mallet.corpus.store import Store
-from mallet.corpus.toolchain import Toolchain
-from mallet.engine import launch
 from mallet.errors import MalletError
+from mallet.index.store import Store
+from mallet.lean.toolchain import Toolchain
 from mallet.select.library import Library
+from mallet.service.engine import launch
 
 
 def index_seconds(modules: list[str]) -> float:

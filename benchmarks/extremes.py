@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from mallet.cache import cache_folder
-from mallet.corpus.toolchain import Toolchain
-from mallet.engine import launch
+from mallet.lean.toolchain import Toolchain
+from mallet.service.engine import launch
 
 # The goals are built as terms, because Lean's parser and elaborator would give out before `hammer` is called.
 PRELUDE = """import Mallet

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.theorems import Theorem
-from mallet.corpus.toolchain import Toolchain
 from mallet.errors import MalletError
+from mallet.lean.toolchain import Toolchain
 
 TRIAL = Path(__file__).with_name("Trial.lean")
 

@@ -16,10 +16,10 @@ import psutil
 import typer
 
 from mallet.cache import cache_folder
-from mallet.corpus.facts import Fact, Facts
-from mallet.corpus.store import Store
-from mallet.corpus.toolchain import Toolchain
-from mallet.server.requests import TeamQuery
+from mallet.index.facts import Fact, Facts
+from mallet.index.store import Store
+from mallet.lean.toolchain import Toolchain
+from mallet.service.server.requests import TeamQuery
 
 LOCAL_LEMMAS = 20
 MARKS = 4

@@ -9,7 +9,7 @@ from statistics import median
 
 from mallet.arrays import Ragged
 from mallet.cache import cache_folder
-from mallet.corpus.facts import Facts
+from mallet.index.facts import Facts
 from mallet.select.catalog import Catalog
 from mallet.select.library import Library
 from mallet.select.models import load_selector

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from mallet.corpus.split import Bucket, bucket_of
+from mallet.index.split import Bucket, bucket_of
 from mallet.select.library import Library
 
 

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from mallet.corpus.toolchain import Toolchain
-from mallet.engine import launch
+from mallet.lean.toolchain import Toolchain
+from mallet.service.engine import launch
 from tests import toy
 
 

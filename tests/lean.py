@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 
-from mallet.corpus.toolchain import Toolchain
+from mallet.lean.toolchain import Toolchain
 
 
 @dataclass

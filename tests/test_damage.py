@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mallet.corpus import package
-from mallet.neural.card import GRAPH
-from mallet.neural.embeddings import Embeddings
-from mallet.neural.encoder import Encoder
+from mallet.lean import package
+from mallet.select.neural.card import GRAPH
+from mallet.select.neural.embeddings import Embeddings
+from mallet.select.neural.encoder import Encoder
 from mallet.train.settings import BASES
 
 TEXT = "theorem zero_le (n : Nat) : LE.le 0 n"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mallet.engine import launch
+from mallet.service.engine import launch
 from tests.lean import complaints, run_lean
 from tests.test_engine import eventually, provers_of
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
-from mallet.dataset.files import Dataset
 from mallet.errors import MalletError
-from mallet.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
-from mallet.neural.encoder import Encoder
-from mallet.neural.export import Network
+from mallet.select.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
+from mallet.select.neural.encoder import Encoder
+from mallet.select.neural.export import Network
+from mallet.train.dataset import Dataset
 from mallet.train.encoder import Trainer
 from mallet.train.gradients import Embedder
 from mallet.train.losses import masked_info_nce, squared_error

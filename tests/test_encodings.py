@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mallet.arrays import Ragged, locate, tally, top
-from mallet.corpus.facts import Fact, Facts
+from mallet.index.facts import Fact, Facts
 from mallet.provers import instances, sexpr
 from mallet.provers.first_order import FirstOrderEncoding
 from mallet.provers.outcome import Budget

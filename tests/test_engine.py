@@ -10,9 +10,9 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from mallet.engine import launch
-from mallet.engine.address import HOST, PROTOCOL, run_file
 from mallet.errors import MalletError
+from mallet.service.engine import launch
+from mallet.service.engine.address import HOST, PROTOCOL, run_file
 
 # Three cubes that sum to 114: nobody knows any.
 CUBES = ["add", *(["mul", ["sym", i], ["sym", i], ["sym", i]] for i in range(3))]
@@ -58,7 +58,7 @@ def test_starts_at_once_share_one_engine(empty_cache):
     engines = [
         p.pid
         for p in psutil.process_iter(["cmdline"])
-        if (p.info["cmdline"] or [])[-2:] == ["mallet.engine", str(empty_cache)]
+        if (p.info["cmdline"] or [])[-2:] == ["mallet.service.engine", str(empty_cache)]
     ]
     assert engines == [launch.find(empty_cache).pid]
 

@@ -4,8 +4,8 @@ import datasets
 import pandas as pd
 import pytest
 
-from mallet.dataset.files import Dataset
 from mallet.errors import MalletError
+from mallet.train.dataset import Dataset
 from mallet.train.pairs import Pairs
 from tests.lean import compile_module
 from tests.toy import mallet

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from mallet.engine import launch
+from mallet.service.engine import launch
 from tests.lean import compile_module, complaints, run_lean, scripts, search_path
 from tests.test_engine import eventually, provers_of
 
@@ -43,7 +43,7 @@ def proves_cleanly(**environment):
 def test_eight_leans_start_cold_at_once(cache):
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(lambda _: proves_cleanly(), range(8)))
-    assert len([each for each in processes_of(cache) if "mallet.engine" in each.info["cmdline"]]) == 1
+    assert len([each for each in processes_of(cache) if "mallet.service.engine" in each.info["cmdline"]]) == 1
 
 
 def test_a_prover_or_the_engine_is_killed_in_a_call(cache):

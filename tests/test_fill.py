@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mallet.api import Project
-from mallet.fill.edits import splice
-from mallet.fill.file import fill_file
+from mallet.api.fill.edits import splice
+from mallet.api.fill.file import fill_file
 
 pytestmark = pytest.mark.usefixtures("cache")
 

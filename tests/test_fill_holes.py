@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from mallet.api import Project
-from mallet.engine import launch
-from mallet.fill.file import fill_file
+from mallet.api.fill.file import fill_file
+from mallet.service.engine import launch
 from tests.lean import complaints, run_lean
 from tests.test_fill import fill
 

@@ -6,8 +6,8 @@ import stat
 
 import pytest
 
+from mallet.api.fill.writing import rewrite
 from mallet.errors import MalletError
-from mallet.fill.writing import rewrite
 from tests.test_fill import fill
 
 

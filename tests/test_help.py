@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from mallet.engine import launch
+from mallet.service.engine import launch
 from tests.lean import complaints, run_lean
 
 FALSE_GOALS = {

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from mallet.commands import doctor
-from mallet.corpus.store import Store
+from mallet import doctor
 from mallet.errors import MalletError
+from mallet.index.store import Store
 from tests.lean import compile_module
 
 BASE = """module

@@ -30,7 +30,7 @@ def test_a_wheel_made_from_the_sdist_holds_the_lean_sources_and_the_model(tmp_pa
     assert held >= {f"mallet_lean/{file.relative_to(ROOT).as_posix()}" for file in sources}
     assert held >= {
         "mallet/select/ranker.json",
-        "mallet/corpus/Read.lean",
-        "mallet/corpus/Tools.lean",
+        "mallet/lean/Read.lean",
+        "mallet/lean/Tools.lean",
         "mallet/py.typed",
     }

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from mallet.bench.results import Attempt
-from mallet.corpus.split import bucket_of
+from mallet.index.split import bucket_of
 from mallet.train.priorities import Correction, Priorities, fit
 from tests.lean import complaints, run_lean, scripts
 from tests.toy import mallet

@@ -8,11 +8,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from mallet.engine import launch
-from mallet.engine.requests import Server
 from mallet.errors import MalletError
-from mallet.remote.base import SELECT_SECONDS, calling
 from mallet.select.ranker import SHIPPED
+from mallet.service.clients.base import SELECT_SECONDS, calling
+from mallet.service.engine import launch
+from mallet.service.requests import Server
 from tests.lean import complaints, run_lean
 
 HEADER = "prelude\nimport Mallet\nimport Init.Prelude\naxiom own : True\n"

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from mallet.bench.results import Trial
-from mallet.commands.common import embed_library
-from mallet.corpus.store import Store
-from mallet.dataset.files import Dataset
+from mallet.cli.common import embed_library
+from mallet.index.store import Store
 from mallet.select.learned import LearnedProofs, Place
 from mallet.select.library import Library
 from mallet.select.models import load_selector
+from mallet.train.dataset import Dataset
 from mallet.train.pairs import Pairs
 from tests.lean import compile_module, suggested
 from tests.toy import mallet

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from mallet.commands.common import embed_library
-from mallet.corpus.store import Store
+from mallet.cli.common import embed_library
 from mallet.errors import MalletError
+from mallet.index.store import Store
 from mallet.select.library import Library
 from mallet.select.models import BASELINES, load_selector
 from mallet.select.ranker import SHIPPED

@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from prometheus_client import CollectorRegistry
 
-from mallet.corpus.facts import Fact
-from mallet.server.gate import MAX_BODY_BYTES, MAX_OPEN_REQUESTS, Access, Gate
+from mallet.index.facts import Fact
+from mallet.service.gate import MAX_BODY_BYTES, MAX_OPEN_REQUESTS, Access, Gate
 from tests import toy
 from tests.lean import complaints, run_lean, scripts, search_path, suggested
 from tests.test_engine import INSTANCE

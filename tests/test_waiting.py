@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from mallet.engine import launch
+from mallet.service.engine import launch
 from tests.lean import plugin
 from tests.test_engine import ENDLESS, begin_proving, eventually, provers_of
 

@@ -2,8 +2,8 @@
 
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result, Statement
 from mallet.api.project import Project
-from mallet.api.worker import CancelledError
 from mallet.errors import MalletError
+from mallet.lean.worker import CancelledError
 
 __all__ = [
     "CancelledError",

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result
-from mallet.api.source import read_source
-from mallet.api.worker import POLL_SECONDS, CancelledError, Worker
-from mallet.api.workspace import Workspace
 from mallet.errors import MalletError
+from mallet.lean.text import read_source
+from mallet.lean.worker import POLL_SECONDS, CancelledError, Worker
+from mallet.lean.workspace import Workspace
 
 MODULE_NAME = re.compile(r"([\w'!?]+|«[^»\n]+»)(\.([\w'!?]+|«[^»\n]+»))*")
 log = logging.getLogger("mallet")

@@ -8,8 +8,8 @@ import mallet
 from mallet.bench.contenders import Contender
 from mallet.bench.results import Results
 from mallet.bench.theorems import Theorem
-from mallet.corpus.toolchain import Toolchain
 from mallet.errors import MalletError
+from mallet.lean.toolchain import Toolchain
 
 
 def _digest(files: Iterable[Path]) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
 
-from mallet.engine.models import MAX_MODELS
 from mallet.errors import MalletError
+from mallet.service.engine.models import MAX_MODELS
 
 
 class Contender(BaseModel):

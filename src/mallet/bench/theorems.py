@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from mallet.cache import write_atomically
-from mallet.corpus.split import Bucket, bucket_of
-from mallet.dataset.sources import Source, Sources
 from mallet.errors import MalletError, reading
+from mallet.index.split import Bucket, bucket_of
+from mallet.lean.sources import Source, Sources
 from mallet.select.library import Library
 
 Row = TypeVar("Row", bound=BaseModel)

@@ -8,9 +8,9 @@ from mallet.bench.contenders import Contender
 from mallet.bench.results import Results, Trial
 from mallet.bench.theorems import Theorem
 from mallet.cache import cache_folder
-from mallet.corpus.toolchain import Toolchain
-from mallet.engine import launch
 from mallet.errors import MalletError
+from mallet.lean.toolchain import Toolchain
+from mallet.service.engine import launch
 
 
 def place_of(theorem: Theorem, imports: Sequence[str] = ()) -> dict[str, object]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mallet.arrays import Array, top
-from mallet.corpus.facts import ID_SHIFT, Kind, kinds_of
 from mallet.errors import MalletError
+from mallet.index.facts import ID_SHIFT, Kind, kinds_of
 from mallet.select.goal import Goal
 from mallet.select.scope import NO_ROWS, View
 from mallet.select.selector import Question, Ranking, Selector

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mallet.arrays import Array, Growing, GrowingRagged, Ragged, spans
-from mallet.corpus.facts import COLUMNS, ID_SHIFT, Facts
+from mallet.index.facts import COLUMNS, ID_SHIFT, Facts
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from mallet.arrays import Array, Ragged
-from mallet.corpus.facts import ID_SHIFT, Kind, kinds_of
+from mallet.index.facts import ID_SHIFT, Kind, kinds_of
 from mallet.select.selector import Question, Ranking, Selector
 
 LEAF = -1

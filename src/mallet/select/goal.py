@@ -3,7 +3,7 @@
 import numpy as np
 
 from mallet.arrays import Array, locate
-from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, Kind, kinds_of, zones_of
+from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.scope import View
 
 # The most index entries that a query reads, so that its time hardly grows with the library.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from mallet.corpus.facts import Entry, Fact, Key
+from mallet.index.facts import Entry, Fact, Key
 
 # Only the latest proofs vote, so that a query's time is bounded. None is ever deleted.
 MAX_VOTERS = 1000

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from mallet.arrays import Array
-from mallet.corpus.facts import Facts
-from mallet.corpus.split import Bucket, bucket_of
-from mallet.corpus.store import Store
-from mallet.corpus.toolchain import Printing, Toolchain
 from mallet.errors import MalletError
+from mallet.index.facts import Facts
+from mallet.index.split import Bucket, bucket_of
+from mallet.index.store import Store
+from mallet.lean.toolchain import Printing, Toolchain
 from mallet.select.catalog import Catalog
 from mallet.select.scope import Scope, View
 from mallet.select.selector import Question

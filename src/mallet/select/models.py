@@ -12,7 +12,7 @@ from mallet.select.ranker import SHIPPED, Ranker, RankerFile
 from mallet.select.selector import Selector
 
 if TYPE_CHECKING:
-    from mallet.neural.embeddings import Embeddings
+    from mallet.select.neural.embeddings import Embeddings
 
 BASELINES: dict[str, Callable[[], Selector]] = {
     "none": baselines.Nothing,
@@ -30,8 +30,8 @@ def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> "Em
             "MALLET_MODEL in your environment to what `mallet.model` names."
         )
     with needing_extra("neural"):
-        from mallet.neural.embeddings import Embeddings
-        from mallet.neural.encoder import Encoder
+        from mallet.select.neural.embeddings import Embeddings
+        from mallet.select.neural.encoder import Encoder
 
         return Embeddings(Encoder.named(encoder, cache, may_download), cache)
 
@@ -61,6 +61,6 @@ def load_selector(model: str, cache: Path, may_download: bool = True) -> Selecto
             f"model, or one of: shipped, {', '.join(BASELINES)}."
         )
     embeddings = load_embeddings(model, cache, may_download)
-    from mallet.neural.embeddings import NeuralSelector
+    from mallet.select.neural.embeddings import NeuralSelector
 
     return NeuralSelector(embeddings)

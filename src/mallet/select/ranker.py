@@ -18,7 +18,7 @@ from mallet.select.signals import as_matrix, compute_signals, scored
 from mallet.select.signals.common import Signals
 
 if TYPE_CHECKING:
-    from mallet.neural.embeddings import Embeddings
+    from mallet.select.neural.embeddings import Embeddings
 
 SHIPPED = Path(__file__).with_name("ranker.json")
 NEURAL_CANDIDATES = 64

@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from mallet.arrays import Array
-from mallet.corpus.toolchain import Printing
 from mallet.errors import MalletError
+from mallet.lean.toolchain import Printing
 from mallet.select.selector import Question, Selector
 
 RESAMPLES = 2000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mallet.arrays import Array, locate, spans
-from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
+from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
 from mallet.select.catalog import Catalog, rows_of
 
 NO_ROWS = np.empty(0, np.int64)

@@ -10,7 +10,7 @@ from mallet.arrays import Array, top
 from mallet.select.scope import View
 
 if TYPE_CHECKING:
-    from mallet.neural.embeddings import Embeddings
+    from mallet.select.neural.embeddings import Embeddings
 
 
 @dataclass(frozen=True)

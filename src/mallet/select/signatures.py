@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from mallet.corpus.store import Store
-from mallet.corpus.toolchain import Toolchain
+from mallet.index.store import Store
+from mallet.lean.toolchain import Toolchain
 from mallet.select.catalog import Catalog
 
 if TYPE_CHECKING:
-    from mallet.neural.embeddings import Embeddings
+    from mallet.select.neural.embeddings import Embeddings
 
 
 def citable_signatures(catalog: Catalog, rows: range, signatures: Mapping[str, str]) -> dict[int, str]:

@@ -4,7 +4,7 @@ import re
 import zlib
 from itertools import pairwise
 
-from mallet.corpus.facts import FEATURE_COUNT, ID_SHIFT, KIND_SHIFT, Kind, Zone
+from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, KIND_SHIFT, Kind, Zone
 
 DOCSTRING = re.compile(r"\A/--.*?-/", re.DOTALL)
 # What stands before ` :` inside a binder's bracket, or at the start of a state's line.

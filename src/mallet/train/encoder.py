@@ -13,10 +13,10 @@ import torch
 from transformers import PreTrainedTokenizerFast
 
 from mallet.cache import write_atomically
-from mallet.dataset.files import Dataset
 from mallet.errors import MalletError, reading
-from mallet.neural.card import Card, TokenReader
-from mallet.neural.export import Network, export, load_pretrained
+from mallet.select.neural.card import Card, TokenReader
+from mallet.select.neural.export import Network, export, load_pretrained
+from mallet.train.dataset import Dataset
 from mallet.train.gradients import Embedder, has_fast_bfloat16
 from mallet.train.losses import masked_info_nce, squared_error
 from mallet.train.pairs import Batch, Pairs

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import torch
 
-from mallet.neural.card import TokenReader
-from mallet.neural.export import Network
+from mallet.select.neural.card import TokenReader
+from mallet.select.neural.export import Network
 
 # Tuned: on a processor, a chunk of this many tokens stays in its cache.
 CHUNK_TOKENS = {"cpu": 1024}

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from mallet.arrays import Array, spans
-from mallet.dataset.files import Dataset
 from mallet.errors import MalletError
+from mallet.train.dataset import Dataset
 from mallet.train.settings import EncoderSettings
 
 

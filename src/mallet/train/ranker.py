@@ -15,7 +15,7 @@ from mallet.select.ranker import examine
 from mallet.select.signals import as_matrix
 
 if TYPE_CHECKING:
-    from mallet.neural.embeddings import Embeddings
+    from mallet.select.neural.embeddings import Embeddings
 
 
 @dataclass(frozen=True)

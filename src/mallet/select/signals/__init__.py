@@ -3,7 +3,7 @@
 import numpy as np
 
 from mallet.arrays import Array
-from mallet.corpus.facts import FEATURE_COUNT
+from mallet.index.facts import FEATURE_COUNT
 from mallet.select.candidates import Candidates
 from mallet.select.goal import Goal
 from mallet.select.scope import View

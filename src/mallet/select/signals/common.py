@@ -3,7 +3,7 @@
 import numpy as np
 
 from mallet.arrays import Array
-from mallet.corpus.facts import ID_SHIFT, kinds_of, zones_of
+from mallet.index.facts import ID_SHIFT, kinds_of, zones_of
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View, rarity
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mallet.arrays import Array, locate, tally, top
-from mallet.corpus.facts import ID_SHIFT, Kind, Zone
+from mallet.index.facts import ID_SHIFT, Kind, Zone
 from mallet.select.candidates import Candidates
 from mallet.select.goal import Goal
 from mallet.select.scope import View, rarity

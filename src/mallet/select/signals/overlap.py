@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mallet.corpus.facts import Kind, Zone
+from mallet.index.facts import Kind, Zone
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.signals.common import Signals, Statements, share
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mallet.arrays import Array, locate, tally
-from mallet.corpus.facts import ID_SHIFT, Kind, kinds_of, zones_of
+from mallet.index.facts import ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.candidates import Ballot, Candidates
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View

@@ -1,0 +1,101 @@
+"""The checks of `mallet doctor`."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from mallet import __version__
+from mallet.cache import cache_folder
+from mallet.errors import MalletError, reading
+from mallet.service.engine import launch
+
+MIN_FREE_BYTES = 500 << 20
+CONTRADICTION = {"symbols": ["Bool"], "facts": [["sym", 0], ["not", ["sym", 0]]]}
+#: For each slice, the program that it needs, unless it comes with the engine.
+PROVERS = {"z3": None, "cvc5": None, "e": "eprover", "vampire": "vampire", "zipperposition": "zipperposition"}
+
+
+def check_lean() -> str:
+    from mallet.lean.package import LEAN_VERSION
+    from mallet.lean.workspace import Workspace
+
+    toolchain = Workspace(Path.cwd()).toolchain
+    toolchain.headers(["Init.Prelude"])
+    return f"{LEAN_VERSION} at {toolchain.lean}, and it loads Mallet from {toolchain.package().modules}"
+
+
+def check_cache() -> str:
+    from mallet.select.learned import LearnedProofs
+
+    cache = cache_folder()
+    with reading(cache, "a folder that can be written", "Set MALLET_CACHE to one."):
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    if (free := shutil.disk_usage(cache).free) < MIN_FREE_BYTES:
+        raise MalletError(f"{cache} has only {free >> 20} MiB free. Run `mallet cache prune`, or set MALLET_CACHE.")
+    if (learned := LearnedProofs(cache).path).exists():
+        with reading(learned, "a store of learned proofs", "Move it away."), closing(sqlite3.connect(learned)) as store:
+            if (verdict := store.execute("pragma quick_check").fetchone()[0]) != "ok":
+                raise ValueError(verdict)
+    return f"{cache}, with {free >> 30} GiB free"
+
+
+def check_index() -> str:
+    from mallet.index.store import Store
+
+    store = Store(cache_folder())
+    damaged = store.discard_damaged()
+    whole = f"{len(store.entries())} whole entries"
+    return f"{whole}, and {len(damaged)} damaged, now deleted, to be made again when needed" if damaged else whole
+
+
+def check_engine() -> str:
+    address = launch.start(cache_folder())
+    if (version := (address.call("ping") or {}).get("version", "older")) != __version__:
+        raise MalletError(
+            f"This is Mallet {__version__}, but the running engine is {version}. Run `mallet engine stop`."
+        )
+    return f"{version}, process {address.pid}"
+
+
+def check_prover(name: str) -> str:
+    outcome = launch.start(cache_folder()).call("prove", {"problem": CONTRADICTION, "slices": [name], "millis": 10_000})
+    if outcome["status"] == "absent":
+        return f"not used. It is optional: put `{PROVERS[name]}` on PATH, and run `mallet engine stop`"
+    if outcome["status"] != "proved":
+        cure = f"Install `{PROVERS[name]}` anew, or take it off PATH" if PROVERS[name] else "Install Mallet anew"
+        raise MalletError(f"It fails on a trivial problem ({outcome['detail'] or outcome['status']}). {cure}.")
+    return "proves a trivial problem"
+
+
+def check_model(model: str) -> str:
+    from mallet.select.models import load_selector
+    from mallet.service.engine.remotes import is_url
+
+    if is_url(model):
+        return check_server(model, "", "/max-new-premises")
+    load_selector(model, cache_folder())
+    return model
+
+
+def check_server(url: str, token: str, route: str) -> str:
+    from mallet.service.clients.base import SELECT_SECONDS, calling
+    from mallet.service.requests import Server
+
+    with calling(Server(url=url, token=token), SELECT_SECONDS) as client:
+        client.get(route).raise_for_status()
+    return f"{url.rpartition('@')[2]} answers"
+
+
+def checks() -> dict[str, Callable[[], str]]:
+    """By name. A check returns what it found, or raises an error that names the cure."""
+    found = {"Lean": check_lean, "cache": check_cache, "index": check_index}
+    found["selector"] = partial(check_model, os.environ.get("MALLET_MODEL") or "shipped")
+    if url := os.environ.get("MALLET_SERVER"):
+        found["server"] = partial(check_server, url, os.environ.get("MALLET_TOKEN", ""), "/metrics")
+    return found | {"engine": check_engine} | {name: partial(check_prover, name) for name in PROVERS}

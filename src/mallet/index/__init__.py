@@ -1,0 +1,1 @@
+"""The facts of compiled modules, and their cache."""

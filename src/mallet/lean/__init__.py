@@ -1,0 +1,1 @@
+"""Everything that runs Lean: its toolchain, the readers of compiled modules and sources, and workers."""

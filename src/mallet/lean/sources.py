@@ -1,0 +1,40 @@
+"""Finds the source of a compiled module, and the options that it was built with."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mallet.lean.toolchain import Toolchain, components_of
+
+
+@dataclass(frozen=True)
+class Source:
+    """As in `MalletTools/Dataset/Source.lean`."""
+
+    file: str
+    setup: str | None
+    options: tuple[tuple[str, str], ...]
+    text: str | None = None
+
+
+def _first(folders: Sequence[Path], module: str, extension: str) -> Path | None:
+    *parents, stem = components_of(module) or [""]
+    paths = (folder.joinpath(*parents, stem + extension).absolute() for folder in folders)
+    return next((path for path in paths if path.exists()), None)
+
+
+class Sources:
+    def __init__(self, toolchain: Toolchain, folders: Sequence[Path], options: Sequence[tuple[str, str]]) -> None:
+        from_lake = [Path(folder) for folder in os.environ.get("LEAN_SRC_PATH", "").split(os.pathsep) if folder]
+        self._folders = [*folders, *from_lake, Path(toolchain.lean).parents[1] / "src" / "lean"]
+        # Lake keeps `.lake/build/ir` beside `.lake/build/lib/lean`.
+        self._setups = [Path(folder).parent.parent / "ir" for folder in toolchain.search_path]
+        self._options = tuple(options)
+
+    def describe(self, module: str, file: Path) -> Source:
+        setup = _first(self._setups, module, ".setup.json")
+        return Source(str(file), str(setup) if setup else None, self._options)
+
+    def find(self, module: str) -> Source | None:
+        return self.describe(module, file) if (file := _first(self._folders, module, ".lean")) else None

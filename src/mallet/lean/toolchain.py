@@ -1,0 +1,137 @@
+"""Runs Lean to read compiled modules."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import shorten
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
+
+from mallet.errors import MalletError
+from mallet.lean.package import CHECKOUT, LEAN_VERSION, Package, check_version, find_package, find_tools
+
+READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
+#: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
+ENGINE_JOBS = ("imports", "facts", "signatures")
+
+#: As in `Mallet/Premise/Text.lean`.
+Printing = Literal["plain", "naive"]
+T = TypeVar("T")
+NAME_COMPONENT = re.compile(r"«([^»]*)»|([^.]+)")
+
+
+class ModuleHeader(BaseModel):
+    module: str
+    imports: list[str]
+    denied: bool
+
+
+def components_of(module: str) -> list[str]:
+    return [quoted or plain for quoted, plain in NAME_COMPONENT.findall(module)]
+
+
+def find_program(name: str) -> str:
+    """The one that this checkout installed, or else the one on PATH."""
+    if program := shutil.which(name, path=CHECKOUT / ".toolchain" / "bin") or shutil.which(name):
+        return program
+    raise MalletError(f"There is no `{name}` on PATH. Install Lean {LEAN_VERSION}.")
+
+
+def _ask(lean: str, flag: str, folder: Path | None) -> str:
+    asked = subprocess.run([lean, flag], cwd=folder, capture_output=True, text=True, check=False)
+    if asked.returncode:
+        raise MalletError(f"`{lean} {flag}` failed: {asked.stderr.strip()}")
+    return asked.stdout.strip()
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    lean: str
+    search_path: tuple[str, ...]
+    #: Environment variables that the reader gets in place of the user's.
+    settings: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def from_environment(cls, lean_path: str | None = None, project: Path | None = None) -> "Toolchain":
+        """With the libraries on `lean_path`, or else on LEAN_PATH. Elan picks its Lean by the project's folder."""
+        lean = find_program("lean")
+        check_version(_ask(lean, "--short-version", project), lean)
+        prefix = Path(_ask(lean, "--print-prefix", project))
+        listed = os.environ.get("LEAN_PATH", "") if lean_path is None else lean_path
+        folders = [Path(folder) for folder in listed.split(os.pathsep) if folder]
+        search_path = tuple(str(folder.absolute()) for folder in [*folders, prefix / "lib" / "lean"])
+        return cls(str(prefix / "bin" / Path(lean).name), search_path)
+
+    def headers(self, roots: Sequence[str]) -> list[ModuleHeader]:
+        """`roots` and all that they import, each after its imports."""
+        self.package()
+        try:
+            return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
+        except MalletError as error:
+            advice = "Give module names such as `Init.Data.List`, build them, and run this under `lake env`."
+            raise MalletError(
+                f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}"
+            ) from error
+
+    def package(self) -> Package:
+        return find_package(self.search_path, Path(self.lean).with_stem("lake"))
+
+    def tools(self) -> Path:
+        return find_tools(self.package(), Path(self.lean).with_stem("lake"))
+
+    def reader(self, job: str = "facts") -> tuple[list[str], dict[str, str]]:
+        """The command that runs the reader which has this job, and its environment."""
+        package = self.package()
+        search_path = os.pathsep.join([*self.search_path, str(package.modules)])
+        engine = {"MALLET_ENGINE": own} if (own := shutil.which("mallet", path=sysconfig.get_path("scripts"))) else {}
+        # A proof that `hammer` once found for a theorem must not vote in a trial of that theorem.
+        environment = engine | dict(os.environ) | {"LEAN_PATH": search_path, "MALLET_LEARN": "0"}
+        environment |= dict(self.settings)
+        program = ["--run", str(READER)] if job in ENGINE_JOBS else [f"--plugin={self.tools()}", "--run", str(TOOLS)]
+        return [self.lean, f"--plugin={package.plugin}", *program], environment
+
+    def run(self, job: str, **fields: object) -> Iterator[bytes]:
+        """The lines that a job of the reader prints."""
+        command, environment = self.reader(job)
+        with tempfile.TemporaryFile() as request:
+            request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
+            request.seek(0)
+            complaints = []
+            with subprocess.Popen(
+                command, stdin=request, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+            ) as lean:
+                assert lean.stdout is not None
+                for line in lean.stdout:
+                    if line.startswith(b"{"):
+                        yield line
+                    else:
+                        complaints.append(line.decode(errors="replace"))
+        if lean.returncode:
+            reason = "".join(complaints).removeprefix("uncaught exception: ").strip()
+            raise MalletError(f"Lean failed: {reason[-2000:] or lean.returncode}")
+
+
+def read_each(
+    read: Callable[[Sequence[str]], Iterator[tuple[str, T]]], modules: Sequence[str]
+) -> Iterator[tuple[str, T | MalletError]]:
+    """Reads many modules in one Lean. One that cannot be read costs no other."""
+    pending = list(modules)
+    try:
+        for module, value in read(modules) if modules else ():
+            pending.remove(module)
+            yield module, value
+    except MalletError as error:
+        # Two modules of one project may well be impossible to import together.
+        if len(pending) == 1:
+            yield pending[0], MalletError(f"Cannot read {pending[0]}. {error}")
+        else:
+            yield from read_each(read, pending[: len(pending) // 2])
+            yield from read_each(read, pending[len(pending) // 2 :])

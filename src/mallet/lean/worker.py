@@ -1,0 +1,100 @@
+"""A Lean process that keeps one file elaborated. `MalletTools/Worker/Serve.lean` is its other half."""
+
+import json
+import math
+import queue
+import subprocess
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mallet.errors import MalletError
+from mallet.lean.sources import Source
+from mallet.lean.workspace import Workspace
+
+POLL_SECONDS = 0.05
+# A tactic that never looks for cancellation can only be stopped with its process.
+CANCEL_SECONDS = 1
+# The search's clock stands still for up to a minute while an engine starts.
+OVERTIME_SECONDS = 75
+
+
+class CancelledError(Exception):
+    pass
+
+
+class Worker:
+    def __init__(self, workspace: Workspace, file: Path | None, text: str) -> None:
+        command, environment = workspace.toolchain.reader("worker")
+        self._folder = tempfile.TemporaryDirectory()
+        file = file or Path(self._folder.name, "Statement.lean")
+        module, setup = workspace.write_setup(file, text, Path(self._folder.name), in_reader=True)
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=workspace.folder, env=environment
+        )
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._complaints: deque[bytes] = deque(maxlen=20)
+        threading.Thread(target=self._listen, daemon=True).start()
+        self._send({"worker": {"module": module, "source": asdict(Source(str(file), str(setup), (), text))}})
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                (self._answers.put if line.startswith(b"{") else self._complaints.append)(line)
+        self._answers.put(b"")
+
+    def _send(self, request: object) -> None:
+        assert self._process.stdin
+        # If Lean has died, the wait for its answer says so.
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
+        self._folder.cleanup()
+
+    def _await_answer(self, is_cancelled: Callable[[], bool]) -> tuple[dict[str, Any], bool]:
+        """Says too whether it was cancelled."""
+        deadline, cancelled = math.inf, False
+        while time.monotonic() < deadline:
+            if not cancelled and (cancelled := is_cancelled()):
+                self._send("cancel")
+                deadline = time.monotonic() + CANCEL_SECONDS
+            with suppress(queue.Empty):
+                if not (line := self._answers.get(timeout=POLL_SECONDS)):
+                    reason = b"".join(self._complaints).decode(errors="replace").strip()
+                    raise MalletError(f"Lean stopped, with status {self._process.wait()}. {reason[-2000:]}")
+                if "searching" not in (answer := json.loads(line)):
+                    return answer, cancelled
+                deadline = min(deadline, time.monotonic() + answer["searching"] + OVERTIME_SECONDS)
+        raise CancelledError if cancelled else MalletError("Lean ran far past the time limit, and was stopped.")
+
+    def ask(self, request: object, is_cancelled: Callable[[], bool]) -> dict[str, Any]:
+        try:
+            self._send(request)
+            answer, cancelled = self._await_answer(is_cancelled)
+        except BaseException:
+            # Its next line would answer the wrong request.
+            self.close()
+            raise
+        if cancelled:
+            raise CancelledError
+        if "error" in answer:
+            raise MalletError(answer["error"].strip())
+        return answer

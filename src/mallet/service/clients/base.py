@@ -1,0 +1,77 @@
+"""What a remote selector is asked, and how a server is called."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from ipaddress import ip_address
+from ssl import SSLContext
+from typing import Any
+
+import httpx
+from socksio import SOCKSError
+
+from mallet.errors import MalletError
+from mallet.index.store import Store
+from mallet.lean.toolchain import Toolchain
+from mallet.service.catalog import Ranked, Shelves
+from mallet.service.requests import SelectRequest, Server
+
+CONNECT_SECONDS = 3
+SELECT_SECONDS = 5
+# A server may first have to embed thousands of new premises.
+SLOW_SELECT_SECONDS = 120
+PREPARE_SECONDS = 600
+CALL_ERRORS = (httpx.HTTPError, httpx.InvalidURL, SOCKSError, ValueError)
+
+
+class ForgottenError(Exception):
+    """The server has lost what it was told."""
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Loading them takes longer than a call."""
+    return httpx.create_ssl_context()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def client_options(server: Server, seconds: float) -> dict[str, Any]:
+    headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
+    timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
+    # What is meant for this machine must not go to a proxy.
+    proxies = {"trust_env": not _is_loopback(httpx.URL(server.url).host)}
+    return {"base_url": server.url, "headers": headers, "timeout": timeout, "verify": _certificates(), **proxies}
+
+
+@contextmanager
+def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
+    # The address may hold a password.
+    shown = server.url.rpartition("@")[2]
+    try:
+        with httpx.Client(**client_options(server, seconds)) as client:
+            yield client
+    except httpx.HTTPStatusError as error:
+        raise MalletError(f"{shown} answered {error.response.status_code}: {error.response.text[:200]}") from error
+    except CALL_ERRORS as error:
+        reason = str(error).partition("\n")[0]
+        raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
+
+
+class Remote(ABC):
+    """One server, for one set of imports."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+
+    @abstractmethod
+    def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None: ...
+
+    @abstractmethod
+    def select(self, request: SelectRequest, shelves: Shelves) -> Ranked: ...
