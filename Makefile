@@ -21,7 +21,7 @@ test-tactic:
 	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))
 
 test-rest:
-	@ruff check . && ruff format --check . && nice mypy
+	@ruff check . && ruff format --check . && lint-imports && nice mypy
 	@OMP_NUM_THREADS=1 nice lake env pytest $(UNHURRIED)
 
 bench: setup

@@ -9,11 +9,12 @@ import Mallet.Premise.Printed
 namespace Mallet.Reader
 open Lean Premise
 
-/-- `src/mallet/corpus/toolchain.py` sends these. -/
+/-- `src/mallet/lean/toolchain.py` sends these. -/
 inductive Job where
   | imports (modules : Array String)
   | facts (modules : Array String)
   | signatures (modules : Array String) (printing : Printing)
+  | exposed (modules : Array String)
   deriving FromJson
 
 public def resolve (names : Array String) : Array Name := names.map (·.toName)
@@ -26,6 +27,10 @@ def Job.run : Job → IO Unit
     for module in resolve modules do
       let names := env.header.moduleData[(env.getModuleIdx? module).get!.toNat]!.constNames
       printLine <| json% { module: $module, premises: $(← runIn env (premisesOf printing module names)) }
+  | .exposed modules => for module in resolve modules do
+    -- In the public part of a `module`, a definition that is not exposed looks like an axiom.
+    let (data, _) ← readModuleData (← findOLean module)
+    printLine <| json% { names: $(data.constants.filter (· matches .defnInfo _) |>.map (·.name.toString)) }
 
 /-- Also makes Lean ready to import. -/
 public unsafe def readJob : IO Json := do

@@ -19,7 +19,7 @@ from mallet.cache import cache_folder
 from mallet.index.facts import Fact, Facts
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
-from mallet.service.server.requests import TeamQuery
+from mallet.service.requests import TeamQuery
 
 LOCAL_LEMMAS = 20
 MARKS = 4
@@ -31,7 +31,7 @@ def main(
     selections: Annotated[int, typer.Option(min=MARKS)] = 10_000,
 ) -> None:
     toolchain, store = Toolchain.from_environment(), Store(cache_folder())
-    digests = store.digests(toolchain, [header.module for header in toolchain.headers(modules) if not header.denied])
+    digests = store.digests(toolchain, toolchain.indexable(modules))
     read = (facts for facts in store.facts(toolchain, digests).values() if isinstance(facts, Facts))
     theorems = [fact for facts in read for fact in facts.each() if fact.is_theorem]
     tokens = [token_hex() for _ in range(clients)]

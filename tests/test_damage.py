@@ -10,7 +10,7 @@ import pytest
 from mallet.lean import package
 from mallet.select.neural.card import GRAPH
 from mallet.select.neural.embeddings import Embeddings
-from mallet.select.neural.encoder import Encoder
+from mallet.select.neural.loading import load_encoder
 from mallet.train.settings import BASES
 
 TEXT = "theorem zero_le (n : Nat) : LE.le 0 n"
@@ -24,14 +24,14 @@ def damage(file, place):
 
 @pytest.fixture(scope="module")
 def exported(cache):
-    return cache, Encoder.named(BASES["small"], cache)
+    return cache, load_encoder(BASES["small"], cache)
 
 
 def test_an_exported_encoder(exported):
     cache, encoder = exported
     (graph,) = cache.glob(f"encoders-*/*/{GRAPH}")
     damage(graph, 0)
-    assert np.allclose(Encoder.named(BASES["small"], cache).encode([TEXT]), encoder.encode([TEXT]), atol=1e-3)
+    assert np.allclose(load_encoder(BASES["small"], cache).encode([TEXT]), encoder.encode([TEXT]), atol=1e-3)
 
 
 @pytest.mark.parametrize("place", [0, 18, 47, 110, 4096, 8191], ids="byte {}".format)

@@ -15,6 +15,7 @@ from mallet.errors import MalletError
 from mallet.select.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
 from mallet.select.neural.encoder import Encoder
 from mallet.select.neural.export import Network
+from mallet.select.neural.loading import load_encoder
 from mallet.train.dataset import Dataset
 from mallet.train.encoder import Trainer
 from mallet.train.gradients import Embedder
@@ -89,7 +90,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(dataset, encoder, tmp_pat
     with pytest.raises(MalletError, match="has batch 8, not 9"):
         Trainer(Dataset(dataset), EncoderSettings(steps=4, batch=9), tmp_path, CPU)
     second = Trainer(Dataset(dataset), chosen, tmp_path, CPU)
-    assert [status.step for status in second.train(4096)] == [2, 3, 4]
+    assert [second.step for _ in second.train(4096)] == [2, 3, 4]
     second.save_checkpoint()
     resumed, unbroken = (torch.load(folder / "checkpoint.pt")["network"] for folder in (tmp_path, encoder))
     torch.testing.assert_close(resumed, unbroken)
@@ -115,7 +116,7 @@ def test_a_server_embeds_its_own_premises_and_a_clients(encoder, library):
 
 
 def test_any_model_loads_by_name(cache):
-    state, near, far = Encoder.named(BASES["small"], cache).encode(["length of a list", "List.length", "prime factor"])
+    state, near, far = load_encoder(BASES["small"], cache).encode(["length of a list", "List.length", "prime factor"])
     assert state @ near > state @ far and np.linalg.norm(state) == pytest.approx(1)
 
 

@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 from mallet.errors import MalletError
+from mallet.service import PROTOCOL
 from mallet.service.engine import launch
-from mallet.service.engine.address import HOST, PROTOCOL, run_file
+from mallet.service.engine.address import HOST, run_file
 
 # Three cubes that sum to 114: nobody knows any.
 CUBES = ["add", *(["mul", ["sym", i], ["sym", i], ["sym", i]] for i in range(3))]

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from mallet.bench.results import Trial
-from mallet.cli.common import embed_library
 from mallet.index.store import Store
 from mallet.select.learned import LearnedProofs, Place
 from mallet.select.library import Library
@@ -43,7 +42,7 @@ def garden(stored, toolchain):
 def test_a_model_ranks_as_it_did(stored, garden, model):
     selector, row, state = load_selector(str(stored / model), stored / "cache"), garden.catalog.names.index("asked"), ""
     if selector.embeddings:
-        embed_library(garden, selector.embeddings, ["Garden"])
+        garden.embed(selector.embeddings, ["Garden"])
         state = garden.opening_states({"Garden": [row]}, "plain")["asked"]
     ((_, question),) = garden.questions("Garden", [row])
     ranking = selector.rank(replace(question, state=state), len(RANKINGS[model]))

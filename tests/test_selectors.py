@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from mallet.cli.common import embed_library
 from mallet.errors import MalletError
 from mallet.index.store import Store
+from mallet.select.baselines import BASELINES
 from mallet.select.library import Library
-from mallet.select.models import BASELINES, load_selector
+from mallet.select.models import load_selector
 from mallet.select.ranker import SHIPPED
 from tests import toy
 from tests.lean import compile_module, complaints, run_lean, scripts, search_path, suggested
@@ -48,7 +48,7 @@ def test_later_theorems_change_no_answer(with_and_without_later_theorems, models
         selector, state = load_selector(models[name], cache), ""
         row = library.catalog.names.index("Pink.at_5")
         if selector.embeddings:
-            embed_library(library, selector.embeddings, list(library.modules))
+            library.embed(selector.embeddings, list(library.modules))
             state = library.opening_states({"Own": [row]}, "plain")["Pink.at_5"]
         ((_, question),) = library.questions("Own", [row])
         ranking = selector.rank(replace(question, state=state), 32)

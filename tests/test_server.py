@@ -13,12 +13,11 @@ import pytest
 from fastapi import Response
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from prometheus_client import CollectorRegistry
 
 from mallet.index.facts import Fact
 from mallet.service.gate import MAX_BODY_BYTES, MAX_OPEN_REQUESTS, Access, Gate
 from tests import toy
-from tests.lean import complaints, run_lean, scripts, search_path, suggested
+from tests.lean import compile_module, complaints, run_lean, scripts, search_path, suggested
 from tests.test_engine import INSTANCE
 
 ALICE, BOB = "a" * 16, "b" * 16
@@ -120,6 +119,42 @@ def test_the_papers_protocol(alice):
     assert retrieve(k=1024, new_premises=[new | {"name": "wrap_eq"}]).count("wrap_eq") == 1
 
 
+EXPOSURE = """module
+prelude
+public import Init.Prelude
+public section
+@[expose] def shown (n : Nat) : Nat := n
+def hidden (n : Nat) : Nat := n
+private def secret (n : Nat) : Nat := n
+structure Box where size : Nat
+def Box.grow (box : Box) : Box := ⟨Nat.succ box.size⟩
+def Nat.grow (n : Nat) : Nat := Nat.succ n
+theorem shown_eq (n : Nat) : Eq (shown n) n := rfl
+"""
+
+
+def test_a_definition_is_returned_where_the_caller_can_unfold_it(tmp_path, cache):
+    def definitions(state="n : Nat\n⊢ Eq (shown (hidden (secret n))) (mine n)", **fields):
+        found = httpx.post(f"{url}/retrieve", json={"state": state, "k": 1024} | fields).json()
+        assert [each["score"] for each in found] == sorted((each["score"] for each in found), reverse=True)
+        names = [each["name"] for each in found]
+        assert len(set(names)) == len(names)
+        return [name for name in names if name.endswith(("shown", "hidden", "secret", "mine", "grow", "Box"))]
+
+    compile_module(tmp_path, "Exposure", EXPOSURE)
+    with serving("Exposure", LEAN_PATH=search_path(tmp_path)) as url:
+        # No theorem mentions `hidden`, so it is the likelier to need unfolding.
+        assert definitions() == definitions(imported_modules=["Exposure"]) == ["hidden", "shown"]
+        assert definitions(imported_modules=["Init.Prelude"]) == []
+        premises = httpx.get(f"{url}/indexed-premises").json()
+        assert definitions(local_premises=[premises.index("hidden")]) == ["hidden"]
+        assert definitions(caller_in_module_system=True) == ["shown"]
+        assert definitions(caller_in_module_system=True, imported_all_modules=["Exposure"]) == ["hidden", "shown"]
+        new = [{"name": "mine", "decl": "/-- Mine. -/\ndef mine (n : Nat) : Nat"}]
+        assert definitions(imported_modules=[], new_premises=new) == ["mine"]
+        assert definitions("b : Box\n⊢ Eq b.grow b") == ["Box.grow"]
+
+
 def test_each_limit_has_its_refusal(alice):
     def refusal(route, **request):
         answer = alice.post(route, **request)
@@ -167,7 +202,7 @@ def test_a_long_queue_is_refused_at_once():
             await Response()(scope, receive, send)
 
         released = asyncio.Event()
-        gate = Gate(slow, Access([], is_loopback=True), CollectorRegistry(), [])
+        gate = Gate(slow, Access([], is_loopback=True))
         async with httpx.AsyncClient(transport=httpx.ASGITransport(gate), base_url="http://localhost") as client:
             calls = [asyncio.create_task(client.post("/")) for _ in range(MAX_OPEN_REQUESTS + 1)]
             await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)

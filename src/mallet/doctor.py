@@ -74,8 +74,7 @@ def check_prover(name: str) -> str:
 
 
 def check_model(model: str) -> str:
-    from mallet.select.models import load_selector
-    from mallet.service.engine.remotes import is_url
+    from mallet.select.models import is_url, load_selector
 
     if is_url(model):
         return check_server(model, "", "/max-new-premises")

@@ -8,6 +8,7 @@ import mallet
 from mallet.bench.contenders import Contender
 from mallet.bench.results import Results
 from mallet.bench.theorems import Theorem
+from mallet.console import warn
 from mallet.errors import MalletError
 from mallet.lean.toolchain import Toolchain
 
@@ -31,14 +32,14 @@ def builds_of(toolchain: Toolchain, contenders: Sequence[Contender]) -> dict[str
     }
 
 
-def check_builds(results: Results, theorems: Sequence[Theorem], builds: dict[str, str]) -> str | None:
-    """Raises if the run would mix builds. Gives a warning if it is finished, but by another one."""
+def check_builds(results: Results, theorems: Sequence[Theorem], builds: dict[str, str]) -> None:
+    """Raises if the run would mix builds. Warns if it is finished, but by another build."""
     trials = [results.find(theorem, label) for label in builds for theorem in theorems]
     stored = {(trial.contender, trial.build) for trial in trials if trial}
     if stored <= builds.items():
-        return None
+        return
     is_uniform = len(stored) == len(builds) and len({build.partition("+")[0] for _, build in stored}) == 1
     other = f"{results.folder} was run with another build of Mallet, or of a model"
     if None in trials or not is_uniform:
         raise MalletError(f"{other}, so it cannot be resumed. Give another --out.")
-    return f"{other}, and these are its results. To measure this one, give another --out."
+    warn(f"{other}, and these are its results. To measure this one, give another --out.")

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from itertools import cycle
+from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from mallet.bench.results import Trial
 from mallet.bench.summary import Summary, Table
+from mallet.cache import write_atomically
 
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
@@ -34,7 +36,7 @@ def _table(table: Table) -> Element:
 def _progress(summary: Summary) -> Element:
     """The share proved against time, on a logarithmic axis that starts at 10 ms."""
     times = {label: sorted(proof.millis for proof in summary.proofs(label)) for label in summary.trials}
-    longest = max([1000 * summary.rules.seconds, *(own[-1] for own in times.values() if own)])
+    longest = max([1000 * summary.conditions.seconds, *(own[-1] for own in times.values() if own)])
 
     def x(millis: float) -> int:
         return round(LEFT + WIDTH * math.log(max(millis, 10) / 10) / math.log(longest / 10))
@@ -59,13 +61,6 @@ def _progress(summary: Summary) -> Element:
     return tag("svg", tag("title", "The share of goals proved, against time"), *parts, viewBox=box, role="img", **look)
 
 
-def render_plot(summary: Summary) -> str:
-    """The page's plot, as an image of its own."""
-    plot = _progress(summary)
-    plot.set("xmlns", "http://www.w3.org/2000/svg")
-    return tostring(plot, "unicode")
-
-
 def _trial(trial: Trial) -> Element:
     said = tag("pre", "\n".join(filter(None, [trial.script, trial.detail])))
     return tag("tr", *(tag("td", cell) for cell in (trial.contender, trial.outcome, f"{trial.millis} ms", said)))
@@ -78,9 +73,9 @@ def _goal(trials: Sequence[Trial]) -> Element:
     return tag("details", title, place, tag("pre", first.goal), tag("table", *map(_trial, trials)))
 
 
-def render(summary: Summary) -> str:
-    kind = "states from the middle of proofs" if summary.rules.states else "theorems"
-    about = f"{len(summary.goals)} {kind}, {summary.rules.seconds} s each. 95% Wilson intervals are in brackets."
+def write_report(summary: Summary, folder: Path) -> None:
+    kind = "states from the middle of proofs" if summary.conditions.states else "theorems"
+    about = f"{len(summary.goals)} {kind}, {summary.conditions.seconds} s each. 95% Wilson intervals are in brackets."
     sections = {
         "Rates": [tag("p", about), _table(summary.rates())],
         "Against the first contender": [_table(summary.against_first())] if len(summary.trials) > 1 else [],
@@ -93,4 +88,6 @@ def render(summary: Summary) -> str:
     head = tag("head", tag("meta", charset="utf-8"), tag("title", "Mallet benchmark"), tag("style", STYLE))
     parts = [part for title, content in sections.items() if content for part in (tag("h2", title), *content)]
     page = tag("html", head, tag("body", tag("h1", "Mallet benchmark"), *parts), lang="en")
-    return "<!doctype html>\n" + tostring(page, "unicode", method="html")
+    write_atomically(folder / "report.html", f"<!doctype html>\n{tostring(page, 'unicode', method='html')}".encode())
+    (plot := _progress(summary)).set("xmlns", "http://www.w3.org/2000/svg")
+    write_atomically(folder / "progress.svg", tostring(plot, "unicode").encode())

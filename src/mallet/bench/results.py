@@ -15,7 +15,7 @@ from mallet.errors import MalletError, reading
 Cause = Literal["translation", "no proof", "replay", "time", "crash"]
 
 
-class Rules(BaseModel):
+class Conditions(BaseModel):
     """What all the trials of one folder have in common."""
 
     format: Literal["mallet-bench"] = "mallet-bench"
@@ -60,16 +60,16 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
 
 
 class Results:
-    def __init__(self, folder: Path, rules: Rules) -> None:
+    def __init__(self, folder: Path, conditions: Conditions) -> None:
         """Goes on with the run that is there, if any."""
-        self.folder, self.rules = folder.absolute(), rules
+        self.folder, self.conditions = folder.absolute(), conditions
         manifest = folder / "manifest.json"
         if not (folder.exists() and any(folder.iterdir())):
-            write_atomically(manifest, rules.model_dump_json(indent=1).encode())
+            write_atomically(manifest, conditions.model_dump_json(indent=1).encode())
         with reading(manifest, "that of a Mallet benchmark of version 1", "Give an empty folder as --out."):
-            stored = Rules.model_validate(json.loads(manifest.read_bytes()))
+            stored = Conditions.model_validate(json.loads(manifest.read_bytes()))
         for name, value in stored:
-            if value != getattr(rules, name):
+            if value != getattr(conditions, name):
                 raise MalletError(f"{folder} was run with {name} {value}. Resume it so, or give another --out.")
 
     def _path(self, module: str, name: str, contender: str) -> Path:

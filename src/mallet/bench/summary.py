@@ -30,7 +30,7 @@ class Summary:
     """Counts only the goals that every contender has tried, so that the rates can be compared."""
 
     def __init__(self, results: Results, theorems: Sequence[Theorem], contenders: Sequence[Contender]) -> None:
-        self.rules, self._contenders = results.rules, contenders
+        self.conditions, self._contenders = results.conditions, contenders
         found = ([results.find(theorem, contender.label) for contender in contenders] for theorem in theorems)
         tried = ([trial for trial in row if trial and trial.outcome != "no goal"] for row in found)
         #: For each goal, the trial of each contender.

@@ -1,9 +1,10 @@
 """What is tried: the theorems of a built library, or problems in the format of miniCTX."""
 
 import hashlib
+import random
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from textwrap import shorten
 from typing import TypeVar
@@ -12,6 +13,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from mallet.cache import write_atomically
+from mallet.console import warn
 from mallet.errors import MalletError, reading
 from mallet.index.split import Bucket, bucket_of
 from mallet.lean.sources import Source, Sources
@@ -20,7 +22,7 @@ from mallet.select.library import Library
 Row = TypeVar("Row", bound=BaseModel)
 # A tactic block of two steps or more. Lean has the last word on whether there is a state between them.
 SEVERAL_TACTICS = re.compile(r"\bby\s+\S.*[;\n]\s*\S")
-# From the modifiers to the name. Without one, the namespace that it stands in is not known.
+# From the modifiers to the name. A problem with no name does not tell its namespace.
 HEADING = re.compile(
     r"^(\s*@\[.*\])?\s*((private|protected|nonrec)\s+)*(example\b|(theorem|lemma)\s+[^\s:({\[⦃]+)", re.MULTILINE
 )
@@ -31,6 +33,10 @@ class Theorem:
     name: str
     module: str
     source: Source
+
+    def place(self, imports: Sequence[str] = ()) -> dict[str, object]:
+        """As `Place` in `MalletTools/Bench/Run.lean`."""
+        return {"module": self.module, "source": asdict(self.source), "imports": imports}
 
 
 class _Named(BaseModel):
@@ -59,12 +65,8 @@ def _read_rows(path: Path, kind: type[Row], cure: str) -> Iterator[Row]:
             yield row
 
 
-def read_names(path: Path) -> list[str]:
-    return [row.name for row in _read_rows(path, _Named, 'Write each line as {"name": "Nat.add_comm"}.')]
-
-
 def _named(row: _Problem) -> tuple[str, str] | None:
-    """Its name and its statement. An `example`, or a theorem whose name is not given, gets a name here."""
+    """The problem's name and statement. An `example`, or a theorem whose name is not given, gets a name here."""
     if row.theorem_name:
         return row.theorem_name, row.theorem_statement
     name = f"unnamed_{hashlib.sha256((row.src_context + row.theorem_statement).encode()).hexdigest()[:8]}"
@@ -72,7 +74,7 @@ def _named(row: _Problem) -> tuple[str, str] | None:
     return (name, statement) if found else None
 
 
-def of_problems(path: Path, sources: Sources, folder: Path, warn: Callable[[str], None]) -> list[Theorem]:
+def of_problems(path: Path, sources: Sources, folder: Path) -> list[Theorem]:
     """Each problem becomes a Lean file in `folder`."""
     theorems: dict[tuple[str, str], Theorem] = {}
     for row in _read_rows(path, _Problem, "Each line needs srcContext, theoremStatement and theoremName."):
@@ -90,10 +92,15 @@ def of_problems(path: Path, sources: Sources, folder: Path, warn: Callable[[str]
 
 
 def of_library(
-    library: Library, modules: Sequence[str], sources: Sources, bucket: Bucket | None, text_has: re.Pattern[str] | None
+    library: Library,
+    within: list[str] | None,
+    sources: Sources,
+    bucket: Bucket | None,
+    text_has: re.Pattern[str] | None,
 ) -> Iterator[Theorem]:
     catalog = library.catalog
-    for module in modules:
+    # Unless told otherwise, a project's own theorems are meant, and not those of all that it imports.
+    for module in library.within(within or [root.partition(".")[0] for root in library.roots]):
         rows = [row for row in library.theorems(module) if bucket in (None, bucket_of(catalog.names[row]))]
         if not rows:
             continue
@@ -104,3 +111,24 @@ def of_library(
             text = "\n".join(lines[catalog["first_line"][row] - 1 : catalog["last_line"][row]])
             if text_has is None or text_has.search(text):
                 yield Theorem(catalog.names[row], module, source)
+
+
+def only_named(theorems: Sequence[Theorem], path: Path) -> list[Theorem]:
+    wanted = dict.fromkeys(row.name for row in _read_rows(path, _Named, 'Write each line as {"name": "Nat.add_comm"}.'))
+    found = {theorem.name for theorem in theorems}
+    if absent := [name for name in wanted if name not in found]:
+        warn(f"{len(absent)} of the names, such as {absent[0]}, are not among the theorems that can be tried.")
+    return [theorem for theorem in theorems if theorem.name in wanted]
+
+
+def draw(theorems: Sequence[Theorem], sample: int | None, seed: int) -> list[Theorem]:
+    # A shuffle, so that a larger sample holds a smaller one and can resume it.
+    kept = set(random.Random(seed).sample(theorems, len(theorems))[:sample])
+    return [theorem for theorem in theorems if theorem in kept]
+
+
+def by_file(theorems: Sequence[Theorem]) -> list[list[Theorem]]:
+    files: dict[str, list[Theorem]] = {}
+    for theorem in theorems:
+        files.setdefault(theorem.source.file, []).append(theorem)
+    return list(files.values())

@@ -1,31 +1,33 @@
-"""Runs the trials of one file, in as many Leans as it takes."""
+"""Runs trials: those of a file in one Lean, or in several if Lean crashes."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
 
+from mallet.bench.builds import builds_of, check_builds
 from mallet.bench.contenders import Contender
 from mallet.bench.results import Results, Trial
-from mallet.bench.theorems import Theorem
+from mallet.bench.theorems import Theorem, by_file
 from mallet.cache import cache_folder
+from mallet.console import track, warn
 from mallet.errors import MalletError
 from mallet.lean.toolchain import Toolchain
+from mallet.pool import run_all
 from mallet.service.engine import launch
-
-
-def place_of(theorem: Theorem, imports: Sequence[str] = ()) -> dict[str, object]:
-    """As `Place` in `MalletTools/Bench/Run.lean`."""
-    return {"module": theorem.module, "source": asdict(theorem.source), "imports": imports}
 
 
 def _run_lean(
     toolchain: Toolchain, results: Results, theorem: Theorem, targets: Sequence[object], builds: dict[str, str]
 ) -> None:
     """Stores at least one trial, or raises."""
-    rules, begun, stored = results.rules, None, False
-    place = place_of(theorem, rules.imports)
+    conditions, begun, stored = results.conditions, None, False
+    place = theorem.place(conditions.imports)
     try:
-        for line in toolchain.run("trials", place=place, targets=targets, seconds=rules.seconds, states=rules.states):
+        for line in toolchain.run(
+            "trials", place=place, targets=targets, seconds=conditions.seconds, states=conditions.states
+        ):
             row = json.loads(line) | {"module": theorem.module}
             row["build"] = builds[row["contender"]]
             if row["outcome"] == "begun":
@@ -44,14 +46,14 @@ def _run_lean(
         raise MalletError(reason)
 
 
-def try_file(
+def _try_file(
     toolchain: Toolchain,
     results: Results,
     theorems: Sequence[Theorem],
     contenders: Sequence[Contender],
     builds: dict[str, str],
 ) -> str | None:
-    """Does the trials that are missing. Gives what kept it from that, if anything."""
+    """Does the trials that are missing. Returns a message if it could not."""
     # A trial's selector is the one on the command line, whatever the user has set for their own files.
     allowed = " ".join(contender.selector for contender in contenders)
     toolchain = replace(toolchain, settings=(("MALLET_MODEL", ""), ("MALLET_SERVER", ""), ("MALLET_ALLOW", allowed)))
@@ -66,3 +68,17 @@ def try_file(
             _run_lean(toolchain, results, theorems[0], targets, builds)
         except MalletError as error:
             return f"Cannot try the theorems of {theorems[0].module}. {error}"
+
+
+def try_all(
+    pool: Executor, toolchain: Toolchain, results: Results, theorems: Sequence[Theorem], contenders: Sequence[Contender]
+) -> MalletError | None:
+    """Returns an error if some files were not finished. The trials of the others stand."""
+    check_builds(results, theorems, builds := builds_of(toolchain, contenders))
+    jobs, failures = [partial(_try_file, toolchain, results, own, contenders, builds) for own in by_file(theorems)], 0
+    for _, failure in track("Files", run_all(pool, jobs), len(jobs)):
+        if failure:
+            warn(failure)
+            failures += 1
+    message = f"{failures} of {len(jobs)} files were not finished. Put that right, and run this again."
+    return MalletError(message) if failures else None

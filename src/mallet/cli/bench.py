@@ -1,52 +1,24 @@
 """`mallet bench`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from mallet.cache import write_atomically
-from mallet.cli.common import (
-    LeanOptions,
-    MoreImports,
-    ResultsFolder,
-    Scheduler,
-    SourceFolders,
-    Within,
-    parse_options,
-    print_markdown,
-    warn,
-)
-from mallet.cli.trials import draw, library_theorems, try_all
+from mallet.cli import common
+from mallet.console import print_markdown
 from mallet.errors import MalletError
-
-if TYPE_CHECKING:
-    from mallet.bench.theorems import Theorem
 
 Texts = list[str] | None
 
 
-def choose(theorems: "list[Theorem]", names: Path | None, sample: int | None, seed: int) -> "list[Theorem]":
-    from mallet.bench.theorems import read_names
-
-    if names:
-        wanted = dict.fromkeys(read_names(names))
-        theorems = [theorem for theorem in theorems if theorem.name in wanted]
-        found = {theorem.name for theorem in theorems}
-        if absent := [name for name in wanted if name not in found]:
-            warn(f"{len(absent)} of the names, such as {absent[0]}, are not among the theorems that can be tried.")
-    if not theorems:
-        raise MalletError("There is no theorem to try. Name more modules, or give --bucket all.")
-    return draw(theorems, sample, seed)
-
-
 def bench(
-    out: ResultsFolder,
+    out: common.ResultsFolder,
     modules: Annotated[Texts, typer.Argument(help="Modules on LEAN_PATH. What they import is included.")] = None,
     problems: Annotated[
         Path | None, typer.Option(help="Instead of modules: problems in miniCTX's JSONL.", exists=True, dir_okay=False)
     ] = None,
-    within: Within = None,
+    within: common.Within = None,
     bucket: Annotated[
         Literal["train", "valid", "test", "all"] | None, typer.Option(show_default="valid; all with --names")
     ] = None,
@@ -64,24 +36,25 @@ def bench(
     ] = None,
     tactic: Annotated[Texts, typer.Option(help="A plain tactic to measure too. Repeatable.")] = None,
     hammer: Annotated[bool, typer.Option(help="Measure `hammer`.")] = True,
-    more_imports: MoreImports = None,
+    more_imports: common.MoreImports = None,
     seconds: Annotated[int, typer.Option(min=1, max=3600, help="The limit for each trial.")] = 10,
     deterministic: Annotated[bool, typer.Option("--deterministic", help="Run `hammer` in that mode.")] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
-    source: SourceFolders = None,
-    option: LeanOptions = None,
-    jobs: Annotated[int, typer.Option(min=1, help="How many Leans run at once. Each `hammer` takes all cores.")] = 1,
-    scheduler: Scheduler = None,
+    source: common.SourceFolders = None,
+    option: common.LeanOptions = None,
+    jobs: common.HammerJobs = 1,
+    scheduler: common.Scheduler = None,
 ) -> None:
     """Try `hammer` and other tactics on theorems, each in the environment just before it. The kernel decides."""
     from mallet.bench.contenders import Contender, hammers, read_sweep
-    from mallet.bench.report import render, render_plot
-    from mallet.bench.results import Results, Rules
+    from mallet.bench.report import write_report
+    from mallet.bench.results import Conditions, Results
     from mallet.bench.summary import Summary
-    from mallet.bench.theorems import SEVERAL_TACTICS, of_problems
+    from mallet.bench.theorems import SEVERAL_TACTICS, draw, of_library, of_problems, only_named
+    from mallet.bench.trials import try_all
     from mallet.lean.sources import Sources
-    from mallet.lean.toolchain import Toolchain
     from mallet.pool import open_pool
+    from mallet.select.library import Library
 
     if bool(modules) == bool(problems):
         raise typer.BadParameter("give either modules or --problems")
@@ -89,21 +62,21 @@ def bench(
     named += [Contender(label=text, tactic=text) for text in map(str.strip, tactic or []) if text]
     if not (contenders := list({contender.label: contender for contender in named}.values())):
         raise typer.BadParameter("--no-hammer needs a --tactic")
-    toolchain = Toolchain.from_environment()
-    sources = Sources(toolchain, source or [], parse_options(option or []))
-    results = Results(out, Rules(seconds=seconds, states=states, imports=more_imports or []))
-    if problems:
-        theorems = of_problems(problems, sources, out / "problems", warn)
-    else:
-        bucket = bucket or ("all" if names else "valid")
-        text_has = SEVERAL_TACTICS if states else None
-        theorems = library_theorems(modules or [], within, sources, None if bucket == "all" else bucket, text_has)
-    theorems = choose(theorems, names, sample, seed)
+    sources = Sources(source, common.parse_options(option))
+    results = Results(out, Conditions(seconds=seconds, states=states, imports=more_imports or []))
+    if modules:
+        bucket, text_has = bucket or ("all" if names else "valid"), SEVERAL_TACTICS if states else None
+        theorems = list(
+            of_library(Library.load(modules), within, sources, None if bucket == "all" else bucket, text_has)
+        )
+    elif problems:
+        theorems = of_problems(problems, sources, out / "problems")
+    if not (theorems := draw(only_named(theorems, names) if names else theorems, sample, seed)):
+        raise MalletError("There is no theorem to try. Name more modules, or give --bucket all.")
     with open_pool(jobs, scheduler) as pool:
-        unfinished = try_all(pool, toolchain, results, theorems, contenders)
+        unfinished = try_all(pool, sources.toolchain, results, theorems, contenders)
     if (summary := Summary(results, theorems, contenders)).goals:
-        write_atomically(out / "report.html", render(summary).encode())
-        write_atomically(out / "progress.svg", render_plot(summary).encode())
+        write_report(summary, out)
         for table in (summary.rates(), summary.causes()):
             print_markdown(table)
             print()

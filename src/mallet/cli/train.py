@@ -1,15 +1,15 @@
-"""`mallet train ranker` and `mallet train forest`."""
+"""`mallet train ranker`, `forest` and `schedule`."""
 
-import os
-import time
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mallet.cache import cache_folder, write_atomically
-from mallet.cli import train_encoder, train_schedule
-from mallet.cli.common import Modules, Within, embed_library, load_library, progress_bar
+from mallet.cache import write_atomically
+from mallet.cli import common, train_encoder
+from mallet.console import print_markdown, track
+from mallet.errors import MalletError
 
 app = typer.Typer(help="Fit a selector or a schedule to the train bucket of a library.", no_args_is_help=True)
 
@@ -18,59 +18,80 @@ Out = Annotated[Path, typer.Option(help="Where to write the model. MALLET_MODEL 
 
 @app.command()
 def ranker(
-    modules: Modules,
+    modules: common.Modules,
     out: Out,
-    within: Within = None,
+    within: common.Within = None,
     encoder: Annotated[str | None, typer.Option(help="Fuse this encoder's signals with the symbolic ones.")] = None,
     queries_per_module: Annotated[int, typer.Option(min=1, help="The most proofs taken from a module.")] = 40,
     seed: int = 0,
 ) -> None:
     """Fit the ranker, which is the default kind of selector. Takes minutes."""
-    from mallet.select.models import load_embeddings
-    from mallet.select.ranker import RankerFile
-    from mallet.train.ranker import Settings, choose_queries, collect_examples, fit
+    from mallet.train.ranker import Settings, train_ranker
 
-    settings = Settings(queries_per_module=queries_per_module, seed=seed)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    embeddings = load_embeddings(encoder, cache_folder()) if encoder else None
-    library = load_library(modules)
-    queries, states = choose_queries(library, library.within(within or []), settings), {}
-    if embeddings:
-        embed_library(library, embeddings, list(queries))
-        states = library.opening_states(queries, embeddings.printing)
-    start = time.process_time()
-    with progress_bar() as bar:
-        reading = bar.track(queries.items(), description="Reading proofs")
-        examples = collect_examples(library, reading, settings, embeddings, states)
-        fitting = bar.add_task("Fitting", total=settings.trees)
-        trees = fit(examples, settings, lambda: bar.advance(fitting))
-    file = RankerFile(
-        trained_on=modules,
-        training_seconds=round(time.process_time() - start),
-        encoder=os.path.relpath(encoder, out.parent) if encoder and Path(encoder).exists() else encoder,
-        trees=trees,
-        checksum=RankerFile.checksum_of(trees),
+    proofs = train_ranker(
+        modules, within or [], encoder, Settings(queries_per_module=queries_per_module, seed=seed), out
     )
-    write_atomically(out, file.model_dump_json(indent=0).encode())
-    print(f"Wrote {out}, from {len(examples.labels)} proofs.")
+    print(f"Wrote {out}, from {proofs} proofs.")
 
 
 @app.command()
 def forest(
-    modules: Modules, out: Out, within: Within = None, trees: Annotated[int, typer.Option(min=1)] = 64, seed: int = 0
+    modules: common.Modules,
+    out: Out,
+    within: common.Within = None,
+    trees: Annotated[int, typer.Option(min=1)] = 64,
+    seed: int = 0,
 ) -> None:
     """Grow the random forest baseline."""
+    from mallet.select.library import Library
     from mallet.train.forest import grow_forest
 
     out.parent.mkdir(parents=True, exist_ok=True)
-    library = load_library(modules)
-    with progress_bar() as bar:
-        growing = bar.track(range(trees), description="Growing")
-        file = grow_forest(library, library.within(within or []), growing, seed)
+    library = Library.load(modules)
+    file = grow_forest(library, library.within(within or []), track("Growing", range(trees)), seed)
     write_atomically(out, file.model_dump_json().encode())
     print(f"Wrote {out}, from {len(file.proofs)} proofs.")
 
 
 app.command()(train_encoder.encoder)
 app.command()(train_encoder.sweep)
-app.command()(train_schedule.schedule)
+
+
+@app.command()
+def schedule(
+    modules: common.Modules,
+    out: common.ResultsFolder,
+    within: common.Within = None,
+    sample: Annotated[int, typer.Option(min=1, help="How many train theorems are tried from their start.")] = 200,
+    among: Annotated[str, typer.Option(help="The schedule whose rules are fitted.")] = "default",
+    seconds: Annotated[int, typer.Option(min=1, max=3600, help="The limit for each goal.")] = 5,
+    more_imports: common.MoreImports = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    source: common.SourceFolders = None,
+    option: common.LeanOptions = None,
+    jobs: common.HammerJobs = 1,
+    scheduler: common.Scheduler = None,
+) -> None:
+    """Fit the priorities of `hammer`'s rules to its searches for train theorems, and for states of their proofs."""
+    from mallet.bench.results import Conditions, Results
+    from mallet.lean.sources import Sources
+    from mallet.pool import open_pool
+    from mallet.select.library import Library
+    from mallet.train.priorities import fit
+    from mallet.train.searches import choose_goals, log_searches
+
+    sources, trials = Sources(source, common.parse_options(option)), []
+    with open_pool(jobs, scheduler) as pool:
+        for kind, theorems in choose_goals(Library.load(modules), within, sources, sample, seed).items():
+            results = Results(
+                out / kind, Conditions(seconds=seconds, states=kind == "states", imports=more_imports or [])
+            )
+            trials += log_searches(pool, sources.toolchain, results, theorems, among)
+    if not (proved := sum(trial.outcome == "proved" for trial in trials)):
+        raise MalletError("No goal was proved, so there is nothing to fit on. Name more modules, or raise --sample.")
+    priorities, path = fit(each for trial in trials for each in trial.attempts), (out / "priorities.json").absolute()
+    write_atomically(path, priorities.model_dump_json(indent=1).encode())
+    rows = [[rule, str(own.runs), str(own.wins), f"{own.millis or ''}"] for rule, own in priorities.rules.items()]
+    print_markdown([["Rule", "Runs", "Wins", "Cost, ms"], *rows])
+    print(f"\nProved {proved} of {len(trials)} goals. To use the fit:\n")
+    print(f"set_option mallet.priorities {json.dumps(str(path), ensure_ascii=False)}")

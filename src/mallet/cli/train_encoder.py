@@ -1,19 +1,16 @@
 """`mallet train encoder` and `mallet train sweep`."""
 
-import time
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from mallet.cli.common import progress_bar
 from mallet.errors import needing_extra
-from mallet.train.settings import EncoderSettings
+from mallet.train.settings import EncoderSettings, describe_recall
 
 DEFAULT = EncoderSettings()
 DEFAULT_STEPS = 1000
-CHECKPOINT_SECONDS = 120
 TOKENS_IN_MEMORY = 4096
 
 Data = Annotated[Path, typer.Argument(help="A folder that `mallet extract` wrote.")]
@@ -39,32 +36,7 @@ def run(
 
     if not (settings.steps or settings.cpu_minutes):
         settings = settings.model_copy(update={"steps": DEFAULT_STEPS})
-    trainer = Trainer(dataset, settings, out, choose_device(device))
-    if trainer.step:
-        print(f"Resuming {out} at step {trainer.step}.")
-    saved, stage, losses = time.monotonic(), int(trainer.progress() * validations), []
-    with progress_bar() as bar:
-        task = bar.add_task("Training", total=100)
-        for status in trainer.train(tokens_in_memory):
-            losses.append(status.loss)
-            bar.update(task, completed=100 * status.progress, description=f"Loss {status.loss:.3f}")
-            if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                trainer.save_checkpoint()
-                saved = time.monotonic()
-            if stage < int(status.progress * validations) < validations:
-                stage = int(status.progress * validations)
-                spent = f"Step {status.step}, {status.cpu_minutes:.1f} CPU minutes"
-                print(f"{spent}: loss {sum(losses) / len(losses):.3f}, {describe(trainer.validate())}", flush=True)
-                losses.clear()
-    trainer.save_checkpoint()
-    recall, agreement = trainer.validate(), trainer.publish()
-    print(f"Wrote {out} after {trainer.step} steps: {describe(recall)}.", end=" ")
-    print(f"Its int8 export has a cosine of at least {agreement:.3f} with PyTorch.", flush=True)
-    return recall
-
-
-def describe(recall: float | None) -> str:
-    return "no valid theorem to check on" if recall is None else f"pooled valid recall@32 {recall:.1f}%"
+    return Trainer(dataset, settings, out, choose_device(device)).run(tokens_in_memory, validations)
 
 
 def encoder(
@@ -119,4 +91,4 @@ def sweep(
         recalls[folder] = run(data, folder, settings, device, tokens_in_memory, validations=1)
     print("\nBest first:")
     for folder in sorted(recalls, key=lambda folder: -(recalls[folder] or 0)):
-        print(f"{folder}: {describe(recalls[folder])}")
+        print(f"{folder}: {describe_recall(recalls[folder])}")

@@ -25,9 +25,10 @@ def _first(folders: Sequence[Path], module: str, extension: str) -> Path | None:
 
 
 class Sources:
-    def __init__(self, toolchain: Toolchain, folders: Sequence[Path], options: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, folders: Sequence[Path] | None, options: Sequence[tuple[str, str]]) -> None:
+        self.toolchain = toolchain = Toolchain.from_environment()
         from_lake = [Path(folder) for folder in os.environ.get("LEAN_SRC_PATH", "").split(os.pathsep) if folder]
-        self._folders = [*folders, *from_lake, Path(toolchain.lean).parents[1] / "src" / "lean"]
+        self._folders = [*(folders or []), *from_lake, Path(toolchain.lean).parents[1] / "src" / "lean"]
         # Lake keeps `.lake/build/ir` beside `.lake/build/lib/lean`.
         self._setups = [Path(folder).parent.parent / "ir" for folder in toolchain.search_path]
         self._options = tuple(options)

@@ -20,7 +20,7 @@ from mallet.lean.package import CHECKOUT, LEAN_VERSION, Package, check_version, 
 
 READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
 #: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
-ENGINE_JOBS = ("imports", "facts", "signatures")
+ENGINE_JOBS = ("imports", "facts", "signatures", "exposed")
 
 #: As in `Mallet/Premise/Text.lean`.
 Printing = Literal["plain", "naive"]
@@ -80,6 +80,10 @@ class Toolchain:
             raise MalletError(
                 f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}"
             ) from error
+
+    def indexable(self, roots: Sequence[str]) -> list[str]:
+        """The modules of `headers` that premises may come from."""
+        return [header.module for header in self.headers(roots) if not header.denied]
 
     def package(self) -> Package:
         return find_package(self.search_path, Path(self.lean).with_stem("lake"))

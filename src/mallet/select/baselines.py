@@ -99,3 +99,13 @@ class NearestNeighbours(Selector):
         scores = np.bincount(premises, strength[users], len(cosine)).astype(float)
         scores[neighbours] += self.OWN_VOTE * strength
         return Ranking.best(view, scores, count)
+
+
+#: By the name that `mallet.model` and `--selector` take.
+BASELINES: dict[str, type[Selector]] = {
+    "none": Nothing,
+    "truth": GroundTruth,
+    "mepo": MePo,
+    "sine": SInE,
+    "knn": NearestNeighbours,
+}

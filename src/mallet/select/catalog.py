@@ -86,7 +86,7 @@ class Catalog:
         self._premises.extend(Ragged(self.numbering(facts.premises.values), facts.premises.offsets))
         return rows
 
-    def post(self) -> None:
+    def update_postings(self) -> None:
         """Brings the inverted index up to date. Small stretches are merged, so that they stay few."""
         start = self._posted
         if start == len(self):

@@ -27,7 +27,7 @@ class Place(BaseModel):
     line: int
 
 
-class Lesson(BaseModel):
+class FoundProof(BaseModel):
     place: Place
     imports: list[str]
     goal: list[Entry]
@@ -44,14 +44,14 @@ class LearnedProofs:
         with closing(sqlite3.connect(self.path)) as database, database:
             yield database
 
-    def add(self, lesson: Lesson) -> None:
-        place = lesson.place
+    def add(self, proof: FoundProof) -> None:
+        place = proof.place
         with self._database() as database:
             database.executescript(SCHEMA)
-            database.execute("replace into files values (?, ?)", (place.file, json.dumps(lesson.imports)))
+            database.execute("replace into files values (?, ?)", (place.file, json.dumps(proof.imports)))
             database.execute(
                 "replace into proofs values (null, ?, ?, ?, ?, ?)",
-                (place.file, place.line, *map(json.dumps, (lesson.goal, lesson.premises, lesson.keys))),
+                (place.file, place.line, *map(json.dumps, (proof.goal, proof.premises, proof.keys))),
             )
 
     def before(self, place: Place) -> list[int]:

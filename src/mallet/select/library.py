@@ -1,12 +1,16 @@
 """A whole library, loaded for extracting, training or measuring."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mallet.arrays import Array
+from mallet.cache import cache_folder
+from mallet.console import track, waiting, warn
 from mallet.errors import MalletError
 from mallet.index.facts import Facts
 from mallet.index.split import Bucket, bucket_of
@@ -15,6 +19,17 @@ from mallet.lean.toolchain import Printing, Toolchain
 from mallet.select.catalog import Catalog
 from mallet.select.scope import Scope, View
 from mallet.select.selector import Question
+
+if TYPE_CHECKING:
+    from mallet.select.neural.embeddings import Embeddings
+
+
+def transitive_imports(graph: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
+    """For each module, all that it imports, directly or not. Each module comes after its imports."""
+    found: dict[str, set[str]] = {}
+    for module in TopologicalSorter(graph).static_order():
+        found[module] = set(graph[module]).union(*(found[other] for other in graph[module]))
+    return found
 
 
 class Library:
@@ -27,10 +42,16 @@ class Library:
         self.failures = {module: error for module, error in loaded.items() if isinstance(error, MalletError)}
         self.catalog = Catalog()
         self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if isinstance(facts, Facts)}
-        self._imports: dict[str, set[str]] = {}
-        for header in self.headers:
-            inherited = map(self._imports.__getitem__, header.imports)
-            self._imports[header.module] = set(header.imports).union(*inherited)
+        self._imports = transitive_imports({header.module: header.imports for header in self.headers})
+
+    @classmethod
+    def load(cls, roots: Sequence[str]) -> "Library":
+        """From LEAN_PATH and the user's cache. Warns of each module that cannot be read."""
+        with waiting("Indexing"):
+            library = cls(Toolchain.from_environment(), Store(cache_folder()), roots)
+        for failure in library.failures.values():
+            warn(failure)
+        return library
 
     def within(self, prefixes: Sequence[str]) -> list[str]:
         """The modules under any of `prefixes`; all of them if there is none."""
@@ -39,9 +60,13 @@ class Library:
             raise MalletError(f"No module is within {', '.join(prefixes)}. Give a prefix such as `Mathlib`.")
         return chosen
 
-    def seen_by(self, modules: Sequence[str]) -> list[str]:
-        seen = set(modules).union(*(self._imports[module] for module in modules))
-        return [module for module in self.modules if module in seen]
+    def embed(self, embeddings: "Embeddings", modules: Iterable[str]) -> None:
+        """Embeds the theorems that `modules` can see."""
+        seen = {other for module in modules for other in (module, *self._imports[module])}
+        digests = {module: self.digests[module] for module in self.modules if module in seen}
+        printed = self.store.signatures(self.toolchain, digests, embeddings.printing)
+        for module, signatures in track("Embedding", printed, len(digests)):
+            embeddings.add_module(self.catalog, self.modules[module], signatures)
 
     def theorems(self, module: str) -> Array:
         """The rows of the theorems that stand in the source under their own name."""
@@ -51,7 +76,7 @@ class Library:
 
     @cached_property
     def _is_held_out(self) -> Array:
-        """For each key."""
+        """For each `key_id`, whether its theorem is outside the train bucket."""
         held_out = np.zeros(len(self.catalog.numbering), bool)
         rows = np.flatnonzero(self.catalog["is_theorem"])
         held_out[self.catalog["key_id"][rows]] = [bucket_of(self.catalog.names[r]) != "train" for r in rows]
@@ -77,7 +102,7 @@ class Library:
         return trainable
 
     def questions(self, module: str, rows: Sequence[int]) -> Iterator[tuple[str, Question]]:
-        """Each theorem's name, and its statement with what preceded it. Skips one with no visible premise."""
+        """Each theorem's name, and its statement with what preceded it. Skips a theorem with no visible premise."""
         if not len(rows):
             return
         catalog = self.catalog

@@ -1,12 +1,11 @@
 """Finds the selector that a name or a path stands for."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mallet.errors import MalletError, needing_extra, reading
-from mallet.select import baselines
+from mallet.select.baselines import BASELINES
 from mallet.select.forest import Forest, ForestFile
 from mallet.select.ranker import SHIPPED, Ranker, RankerFile
 from mallet.select.selector import Selector
@@ -14,13 +13,10 @@ from mallet.select.selector import Selector
 if TYPE_CHECKING:
     from mallet.select.neural.embeddings import Embeddings
 
-BASELINES: dict[str, Callable[[], Selector]] = {
-    "none": baselines.Nothing,
-    "truth": baselines.GroundTruth,
-    "mepo": baselines.MePo,
-    "sine": baselines.SInE,
-    "knn": baselines.NearestNeighbours,
-}
+
+def is_url(model: str) -> bool:
+    """Such a model is a server of the paper's protocol, which only the engine can call."""
+    return model.startswith(("http://", "https://"))
 
 
 def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> "Embeddings":
@@ -31,9 +27,9 @@ def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> "Em
         )
     with needing_extra("neural"):
         from mallet.select.neural.embeddings import Embeddings
-        from mallet.select.neural.encoder import Encoder
+        from mallet.select.neural.loading import load_encoder
 
-        return Embeddings(Encoder.named(encoder, cache, may_download), cache)
+        return Embeddings(load_encoder(encoder, cache, may_download), cache)
 
 
 def _load_file(path: Path, cache: Path, may_download: bool) -> Selector:
@@ -61,6 +57,6 @@ def load_selector(model: str, cache: Path, may_download: bool = True) -> Selecto
             f"model, or one of: shipped, {', '.join(BASELINES)}."
         )
     embeddings = load_embeddings(model, cache, may_download)
-    from mallet.select.neural.embeddings import NeuralSelector
+    from mallet.select.by_embedding import NeuralSelector
 
     return NeuralSelector(embeddings)

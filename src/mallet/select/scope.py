@@ -23,7 +23,7 @@ class Scope:
     """A set of imported modules. It is built once, and serves every goal of a file."""
 
     def __init__(self, catalog: Catalog, modules: Sequence[range]) -> None:
-        catalog.post()
+        catalog.update_postings()
         self.catalog = catalog
         rows = rows_of(modules)
         is_theorem = catalog["is_theorem"][rows]

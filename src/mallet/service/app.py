@@ -1,51 +1,46 @@
-"""What the routes of the local engine and of a team's server have in common."""
+"""Builds the application from its routes. The engine and the server differ only in routes and in `Access`."""
 
-import asyncio
-from collections.abc import Awaitable
+from collections.abc import Callable, Mapping
 
-from fastapi import FastAPI, HTTPException, Request
+import uvicorn
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.types import ASGIApp
 
 from mallet.errors import MalletError
-from mallet.provers import race
-from mallet.provers.outcome import Budget, Outcome
-from mallet.provers.slices import SLICES
-from mallet.service.catalog import UnknownError
-from mallet.service.requests import ProverCall
+from mallet.service import PROTOCOL
+from mallet.service.gate import Access, Gate
+from mallet.service.requests import ResendError
+
+#: The function for each method and path.
+Routes = Mapping[tuple[str, str], Callable[..., object]]
 
 
-async def run_provers(call: ProverCall) -> Outcome:
-    if unknown := set(call.slices) - set(SLICES):
-        raise MalletError(f"unknown prover slices {sorted(unknown)}; choose from {list(SLICES)}")
-    return await race.race(call.problem, call.slices, Budget(call.millis, call.seed))
+def versioned(*functions: Callable[..., object]) -> Routes:
+    """Mallet's own routes, each named after its function."""
+    return {("POST", f"/v{PROTOCOL}/{function.__name__}"): function for function in functions}
 
 
-async def unless_hung_up(request: Request, work: Awaitable[Outcome]) -> JSONResponse:
-    working = asyncio.ensure_future(work)
-    # With the body read, the only message left to receive is the client hanging up.
-    hung_up = asyncio.ensure_future(request.receive())
-    await asyncio.wait([working, hung_up], return_when=asyncio.FIRST_COMPLETED)
-    hung_up.cancel()
-    if working.cancel():
-        raise HTTPException(499, "the client hung up")
-    return JSONResponse(vars(working.result()))
+def _ask_again(_: Request, error: ResendError) -> JSONResponse:
+    return JSONResponse({"detail": "send it all again", "printing": error.printing}, 409)
 
 
-def _ask_again(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": "send it all again", "printing": str(error) or None}, 409)
-
-
-def _name_the_field(_: Request, error: Exception) -> JSONResponse:
+def _name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
     """FastAPI's own answer quotes the input, which may be huge, or not fit for JSON."""
-    assert isinstance(error, RequestValidationError)
     first = error.errors()[0]
     return JSONResponse({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
 
 
-def new_app() -> FastAPI:
+def create_app(routes: Routes, access: Access) -> Gate:
     app = FastAPI(openapi_url=None)
-    app.add_exception_handler(UnknownError, _ask_again)
-    app.add_exception_handler(RequestValidationError, _name_the_field)
+    app.exception_handler(ResendError)(_ask_again)
+    app.exception_handler(RequestValidationError)(_name_the_field)
     app.add_exception_handler(MalletError, lambda _, error: JSONResponse({"detail": str(error)}, 422))
-    return app
+    for (method, path), function in routes.items():
+        app.add_api_route(path, function, methods=[method])
+    return Gate(app, access)
+
+
+def http_server(app: ASGIApp) -> uvicorn.Server:
+    return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))

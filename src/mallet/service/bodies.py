@@ -1,4 +1,4 @@
-"""Reads request bodies before they are queued, so that one which stalls keeps nobody waiting."""
+"""Reads request bodies before they are queued, so that a stalled upload keeps nobody waiting."""
 
 import asyncio
 
@@ -8,9 +8,9 @@ MAX_UPLOADS = 64
 STALL_SECONDS = 30
 
 
-class Uploads:
+class BodyReader:
     def __init__(self) -> None:
-        #: Those that wait for more, the longest silent first.
+        #: The timeouts of unfinished bodies, the longest silent first.
         self._waiting: dict[asyncio.Timeout, None] = {}
 
     def _make_room(self) -> None:
@@ -28,8 +28,8 @@ class Uploads:
             finally:
                 self._waiting.pop(limit, None)
 
-    async def finish(self, receive: Receive) -> Receive:
-        """Gives a stand-in for `receive` that has the whole body. Raises `TimeoutError` if that stalls."""
+    async def read(self, receive: Receive) -> Receive:
+        """Returns a `receive` that replays the whole body. Raises `TimeoutError` if the body stalls."""
         messages = [await self._next(receive)]
         while messages[-1].get("more_body"):
             messages.append(await self._next(receive))

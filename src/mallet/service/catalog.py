@@ -1,73 +1,58 @@
-"""A catalog whose modules and local declarations are known by their digests."""
+"""A catalog whose modules and local declarations are looked up by their digests."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from pydantic import BaseModel, FiniteFloat
+from cachetools import LRUCache
 
 from mallet.arrays import Array
-from mallet.index.facts import Fact, Facts, Text
+from mallet.index.facts import Fact, Facts
 from mallet.select.catalog import Catalog
 from mallet.select.scope import NO_ROWS, Scope, View
 from mallet.select.selector import Question, Selector
-from mallet.service.requests import Query
+from mallet.service.requests import Query, Ranked, ResendError
 
+#: The row of a local declaration that selection has no use for.
 NO_FACT = -1
 
 
-class UnknownError(Exception):
-    """The client counts on something that is not held here, and must send it again.
-
-    Its message, if any, is the printing in which the client must send text as well.
-    """
-
-
-class Ranked(BaseModel):
-    names: list[Text]
-    scores: list[FiniteFloat]
-
-
-class Shelves:
+class DigestCatalog(Catalog):
     def __init__(self, max_scopes: int) -> None:
-        #: Held while the catalog is read or grows.
+        super().__init__()
+        #: Held while the catalog is read or grows, and for as long as a view of it is used.
         self.lock = threading.RLock()
-        self.catalog = Catalog()
-        self.rows_by_digest: dict[str, range] = {}
-        self._local_rows: dict[int, int] = {}
-        self._scopes: OrderedDict[tuple[range, ...], Scope] = OrderedDict()
-        self._max_scopes = max_scopes
+        self.module_rows: dict[str, range] = {}
+        self.local_rows: dict[int, int] = {}
+        self._scopes = LRUCache[tuple[range, ...], Scope](max_scopes)
 
-    def shelve(self, digest: str, facts: Facts) -> range:
+    def add_module(self, digest: str, facts: Facts) -> range:
         with self.lock:
-            if digest not in self.rows_by_digest:
-                self.rows_by_digest[digest] = self.catalog.add(facts)
-            return self.rows_by_digest[digest]
+            if digest not in self.module_rows:
+                self.module_rows[digest] = self.add(facts)
+            return self.module_rows[digest]
 
-    def knows(self, digest: int) -> bool:
-        return digest in self._local_rows
+    def add_each(self, facts: Mapping[int, Fact]) -> dict[int, int]:
+        """The new row for each key."""
+        return dict(zip(facts, self.add(Facts.of(list(facts.values()))), strict=True)) if facts else {}
 
-    def remember(self, facts: Sequence[tuple[int, Fact | None]]) -> None:
-        """Takes in declarations of an open file, each under its digest."""
+    def add_locals(self, facts: Sequence[tuple[int, Fact | None]]) -> None:
+        """Takes declarations of an open file, each with its digest."""
         with self.lock:
-            self._local_rows |= {digest: NO_FACT for digest, fact in facts if fact is None}
-            if new := {digest: fact for digest, fact in facts if fact and digest not in self._local_rows}:
-                self._local_rows.update(zip(new, self.catalog.add(Facts.of(list(new.values()))), strict=True))
+            rows = self.local_rows
+            rows |= {digest: NO_FACT for digest, fact in facts if fact is None}
+            rows |= self.add_each({digest: fact for digest, fact in facts if fact and digest not in rows})
 
     def row_of(self, digest: int) -> int:
-        if digest not in self._local_rows:
-            raise UnknownError
-        return self._local_rows[digest]
+        if digest not in self.local_rows:
+            raise ResendError
+        return self.local_rows[digest]
 
-    def view_of(self, modules: tuple[range, ...], local_digests: Sequence[int], learned_rows: Array = NO_ROWS) -> View:
-        """The caller holds `lock` for as long as it uses the view."""
+    def view(self, modules: tuple[range, ...], local_digests: Sequence[int], learned_rows: Array = NO_ROWS) -> View:
         rows = np.array([self.row_of(digest) for digest in local_digests], np.int64)
-        scope = self._scopes.pop(modules, None) or Scope(self.catalog, list(dict.fromkeys(modules)))
-        self._scopes[modules] = scope
-        if len(self._scopes) > self._max_scopes:
-            self._scopes.popitem(last=False)
-        return View(scope, rows[rows != NO_FACT], learned_rows)
+        if modules not in self._scopes:
+            self._scopes[modules] = Scope(self, list(dict.fromkeys(modules)))
+        return View(self._scopes[modules], rows[rows != NO_FACT], learned_rows)
 
     def rank(self, selector: Selector, view: View, query: Query, keep_embeddings: bool) -> Ranked:
         if embeddings := selector.embeddings:
@@ -75,6 +60,6 @@ class Shelves:
             texts.pop(NO_FACT, None)
             embeddings.add(texts, keep_embeddings)
             if query.state is None or embeddings.lacks(view.local_theorems).any():
-                raise UnknownError(embeddings.printing)
+                raise ResendError(embeddings.printing)
         ranking = selector.rank(Question(view, np.array(query.goal, np.int32), query.state or ""), query.count)
         return Ranked(names=ranking.names(view), scores=ranking.scores.tolist())

@@ -1,4 +1,4 @@
-"""Refuses a request before its body is read, and counts those that come."""
+"""Every request passes the gate, which refuses a bad one before reading its body."""
 
 import base64
 import re
@@ -9,22 +9,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi.responses import JSONResponse
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from mallet.service.bodies import Uploads
+from mallet.service.bodies import BodyReader
 
 MAX_BODY_BYTES = 16 << 20
 MAX_OPEN_REQUESTS = 64
 LOOPBACK_HOST = re.compile(rb"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
-OPEN_TO_ALL = "/health"
 
 
 @dataclass(frozen=True)
 class Access:
-    #: With none, every caller is let in.
+    #: With no tokens, every caller is let in.
     tokens: Collection[bytes]
     is_loopback: bool
+    #: Paths that need no token, and wait in no queue.
+    public_paths: Collection[str] = ()
+    #: Whether bodies and open requests are limited. An engine has one user, who may need any amount.
+    is_limited: bool = True
 
 
 def _token_in(authorization: bytes) -> bytes:
@@ -37,57 +39,44 @@ def _token_in(authorization: bytes) -> bytes:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, access: Access, registry: CollectorRegistry, routes: Collection[str]) -> None:
-        self._app, self._access, self._routes, self._open = app, access, routes, 0
-        self._uploads = Uploads()
-        self._answers = Counter("mallet_requests", "Requests answered.", ["route", "status"], registry=registry)
-        self._seconds = Histogram("mallet_request_seconds", "Time to answer.", ["route"], registry=registry)
-        Gauge("mallet_open_requests", "Requests waiting or running.", registry=registry).set_function(
-            lambda: self._open
-        )
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access, self._bodies = app, access, BodyReader()
+        self.open_requests, self.last_answer_time = 0, time.monotonic()
 
-    def _refusal(self, path: str, headers: dict[bytes, bytes], token: bytes) -> tuple[int, str] | None:
-        tokens = self._access.tokens
-        # A page can give its own site's name the loopback address, and then sends no origin.
-        is_renamed = self._access.is_loopback and not tokens and not LOOPBACK_HOST.fullmatch(headers.get(b"host", b""))
-        if b"origin" in headers or is_renamed:
+    def _refusal(self, is_public: bool, headers: dict[bytes, bytes], token: bytes) -> tuple[int, str] | None:
+        access, tokens = self._access, self._access.tokens
+        # DNS rebinding: a web page can point its own host name at loopback, and then sends no origin.
+        is_rebound = access.is_loopback and not tokens and not LOOPBACK_HOST.fullmatch(headers.get(b"host", b""))
+        if b"origin" in headers or is_rebound:
             return 403, "web pages may not call this server; behind a proxy, give it --tokens"
         if b"transfer-encoding" in headers:
             return 411, "send the body whole, with a Content-Length"
-        if int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
+        if access.is_limited and int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
             return 413, f"a body may have at most {MAX_BODY_BYTES} bytes"
-        if path != OPEN_TO_ALL and tokens and not any(secrets.compare_digest(token, known) for known in tokens):
+        if tokens and not is_public and not any(secrets.compare_digest(token, known) for known in tokens):
             return 401, "wrong or missing token; set MALLET_TOKEN, and MALLET_SERVER to this server"
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        headers, start = dict(scope["headers"]), time.monotonic()
-        route = scope["path"] if scope["path"] in self._routes else "other"
-        scope.setdefault("state", {})["token"] = token = _token_in(headers.get(b"authorization", b""))
-
-        async def counting(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                self._answers.labels(route, message["status"]).inc()
-                self._seconds.labels(route).observe(time.monotonic() - start)
-            await send(message)
-
         async def refuse(status: int, detail: str, headers: dict[str, str] | None = None) -> None:
-            await JSONResponse({"detail": detail}, status, headers)(scope, receive, counting)
+            await JSONResponse({"detail": detail}, status, headers)(scope, receive, send)
 
-        if refusal := self._refusal(scope["path"], headers, token):
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        headers, is_public = dict(scope["headers"]), scope["path"] in self._access.public_paths
+        scope.setdefault("state", {})["token"] = token = _token_in(headers.get(b"authorization", b""))
+        if refusal := self._refusal(is_public, headers, token):
             return await refuse(*refusal)
-        if scope["path"] == OPEN_TO_ALL:
-            return await self._app(scope, receive, counting)
+        if self._access.is_limited and not is_public:
+            try:
+                receive = await self._bodies.read(receive)
+            except TimeoutError:
+                return await refuse(408, "the body stopped coming; send it again", {"Connection": "close"})
+            if self.open_requests >= MAX_OPEN_REQUESTS:
+                return await refuse(503, f"{MAX_OPEN_REQUESTS} requests are waiting; try again")
+        self.open_requests += not is_public
         try:
-            receive = await self._uploads.finish(receive)
-        except TimeoutError:
-            return await refuse(408, "the body stopped coming; send it again", {"Connection": "close"})
-        if self._open >= MAX_OPEN_REQUESTS:
-            return await refuse(503, f"{MAX_OPEN_REQUESTS} requests are waiting; try again")
-        self._open += 1
-        try:
-            await self._app(scope, receive, counting)
+            await self._app(scope, receive, send)
         finally:
-            self._open -= 1
+            self.open_requests -= not is_public
+            self.last_answer_time = time.monotonic()

@@ -4,7 +4,6 @@ import io
 import random
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import torch
 from transformers import PreTrainedTokenizerFast
 
 from mallet.cache import write_atomically
+from mallet.console import progress_bar
 from mallet.errors import MalletError, reading
 from mallet.select.neural.card import Card, TokenReader
 from mallet.select.neural.export import Network, export, load_pretrained
@@ -20,24 +20,17 @@ from mallet.train.dataset import Dataset
 from mallet.train.gradients import Embedder, has_fast_bfloat16
 from mallet.train.losses import masked_info_nce, squared_error
 from mallet.train.pairs import Batch, Pairs
-from mallet.train.settings import BASES, EncoderSettings
+from mallet.train.settings import BASES, EncoderSettings, describe_recall
 from mallet.train.vocabulary import add_lean_tokens
 
 CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_VERSION = 1
+CHECKPOINT_SECONDS = 120
 WARM_UP = 0.05
 # Tuned: a token's embedding is in few batches, so it must learn faster than the layers.
 EMBEDDING_BOOST = 10
 VALIDATION_STATES = 300
 VALIDATION_DISTRACTORS = 1500
-
-
-@dataclass(frozen=True)
-class Status:
-    step: int
-    cpu_minutes: float
-    progress: float
-    loss: float
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -116,7 +109,8 @@ class Trainer:
             return squared_error(cosines, is_positive)
         return masked_info_nce(cosines, is_positive, settings.temperature, settings.mask)
 
-    def train(self, tokens_in_memory: int) -> Iterator[Status]:
+    def train(self, tokens_in_memory: int) -> Iterator[float]:
+        """Yields the loss of each step."""
         while (progress := self.progress()) < 1:
             start = time.process_time()
             rate = self._settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress)
@@ -129,7 +123,7 @@ class Trainer:
             self._optimiser.step()
             self._optimiser.zero_grad()
             self.step, self._seconds = self.step + 1, self._seconds + time.process_time() - start
-            yield Status(self.step, self._seconds / 60, min(1, self.progress()), loss)
+            yield loss
 
     def validate(self, k: int = 32) -> float | None:
         """Recall among the valid states' premises and some others. The pool is small, so it flatters."""
@@ -161,3 +155,26 @@ class Trainer:
         self._card.training_seconds = round(self._seconds)
         samples = random.Random(0).choices(self._pairs.signatures, k=32)
         return export(self._model, self._card, self._out, samples)
+
+    def run(self, tokens_in_memory: int, validations: int) -> float | None:
+        """Trains to the end, and publishes the model. Returns the last validation recall."""
+        if self.step:
+            print(f"Resuming {self._out} at step {self.step}.")
+        saved, stage, losses = time.monotonic(), int(self.progress() * validations), []
+        with progress_bar() as bar:
+            task = bar.add_task("Training", total=100)
+            for loss in self.train(tokens_in_memory):
+                losses.append(loss)
+                bar.update(task, completed=100 * min(1, self.progress()), description=f"Loss {loss:.3f}")
+                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                    self.save_checkpoint()
+                    saved = time.monotonic()
+                if stage < (reached := int(self.progress() * validations)) < validations:
+                    spent = f"Step {self.step}, {self._seconds / 60:.1f} CPU minutes"
+                    print(f"{spent}: loss {np.mean(losses):.3f}, {describe_recall(self.validate())}", flush=True)
+                    stage, losses = reached, []
+        self.save_checkpoint()
+        recall, agreement = self.validate(), self.publish()
+        print(f"Wrote {self._out} after {self.step} steps: {describe_recall(recall)}.", end=" ")
+        print(f"Its int8 export has a cosine of at least {agreement:.3f} with PyTorch.", flush=True)
+        return recall

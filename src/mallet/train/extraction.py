@@ -1,13 +1,14 @@
 """Fills datasets from a library, module by module."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from mallet.console import track, warn
 from mallet.errors import MalletError
 from mallet.index.split import bucket_of
 from mallet.index.store import Premise, Store
@@ -32,7 +33,7 @@ class Job(Generic[T]):
     write: Callable[[str, T], None]
 
 
-def read_premises(
+def _read_premises(
     toolchain: Toolchain, cache: Path, digests: dict[str, str], printing: Printing
 ) -> list[tuple[str, list[Premise] | MalletError]]:
     return list(Store(cache).premises(toolchain, digests, printing))
@@ -42,15 +43,17 @@ def _chunks(modules: Sequence[str]) -> list[Sequence[str]]:
     return [modules[start : start + MODULES_PER_LEAN] for start in range(0, len(modules), MODULES_PER_LEAN)]
 
 
-def run_jobs(pool: Executor, jobs: Sequence[Job[Any]]) -> Iterator[tuple[str, MalletError | None]]:
-    """Each module as it is done, and what went wrong with it."""
-    for number, modules in run_all(pool, [job.read for job in jobs]):
-        for module, content in modules:
-            if isinstance(content, MalletError):
-                yield module, content
-            else:
-                jobs[number].write(module, content)
-                yield module, None
+def _run_jobs(pool: Executor, stage: str, jobs: Sequence[Job[Any]], module_count: int) -> set[str]:
+    """Returns the modules that failed."""
+    read = ((jobs[number], *each) for number, own in run_all(pool, [job.read for job in jobs]) for each in own)
+    failed = set()
+    for job, module, content in track(stage, read, module_count):
+        if isinstance(content, MalletError):
+            warn(content)
+            failed.add(module)
+        else:
+            job.write(module, content)
+    return failed
 
 
 class Extraction:
@@ -61,7 +64,17 @@ class Extraction:
         self._printings = [dataset.printing for dataset in datasets]
         self._signatures: list[dict[str, str]] = []
 
-    def write_graph(self) -> None:
+    def run(self, pool: Executor, modules: Sequence[str], sources: Sources | None) -> None:
+        """Writes the premises of the whole library, and the states of `modules`."""
+        if sources and (absent := [module for module in modules if sources.find(module) is None]):
+            cure = "Name their source with --source."
+            warn(f"{len(absent)} modules, such as {absent[0]}, give only opening states. {cure}")
+        self._write_graph()
+        failed = set(self._library.failures) | _run_jobs(pool, "Premises", *self._premise_jobs())
+        if failed := failed | _run_jobs(pool, "States", *self._state_jobs(modules, sources)):
+            raise MalletError(f"All is extracted but {', '.join(sorted(failed))}. Put that right, and run this again.")
+
+    def _write_graph(self) -> None:
         for dataset in self._datasets:
             graph = {header.module: header.imports for header in self._library.headers}
             if (dataset.folder / "modules.parquet").exists():
@@ -72,15 +85,15 @@ class Extraction:
                 graph |= {row["module"]: row["imports"] for row in earlier if row["module"] not in graph}
             dataset.write("modules", "", [{"module": name, "imports": own} for name, own in graph.items()], Origin())
 
-    def premise_jobs(self) -> tuple[list[Job[Any]], int]:
-        """For what is missing or stale; and how many modules that is."""
+    def _premise_jobs(self) -> tuple[list[Job[Any]], int]:
+        """The jobs for the modules that are missing or stale, and the number of those modules."""
         library, jobs, total = self._library, list[Job[Any]](), 0
         for dataset in self._datasets:
             stale = [m for m in library.modules if not dataset.holds("premises", m, Origin(digest=library.digests[m]))]
             total += len(stale)
             for chunk in _chunks(stale):
                 digests = {module: library.digests[module] for module in chunk}
-                read = partial(read_premises, library.toolchain, library.store.cache, digests, dataset.printing)
+                read = partial(_read_premises, library.toolchain, library.store.cache, digests, dataset.printing)
                 jobs.append(Job(read, partial(self._write_premises, dataset)))
         return jobs, total
 
@@ -89,8 +102,8 @@ class Extraction:
         rows = [{"module": module, **vars(premise)} for premise in premises]
         dataset.write("premises", module, rows, Origin(digest=self._library.digests[module]))
 
-    def state_jobs(self, modules: Sequence[str], sources: Sources | None) -> tuple[list[Job[Any]], int]:
-        """Call it once the premises are written. A module with no source gives its opening states alone."""
+    def _state_jobs(self, modules: Sequence[str], sources: Sources | None) -> tuple[list[Job[Any]], int]:
+        """The premises must have been written. A module with no source gives its opening states alone."""
         library = self._library
         self._signatures = [{} for _ in self._datasets]
         for dataset, signatures in zip(self._datasets, self._signatures, strict=True):

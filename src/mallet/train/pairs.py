@@ -1,13 +1,13 @@
 """Draws an encoder's training batches from a dataset."""
 
 from dataclasses import dataclass, field
-from graphlib import TopologicalSorter
 from itertools import groupby
 
 import numpy as np
 
 from mallet.arrays import Array, spans
 from mallet.errors import MalletError
+from mallet.select.library import transitive_imports
 from mallet.train.dataset import Dataset
 from mallet.train.settings import EncoderSettings
 
@@ -44,11 +44,10 @@ class Pairs:
         graph = {row["module"]: row["imports"] for row in dataset.read("modules")[0].to_pylist()}
         self.signatures: list[str] = []
         self._spans: dict[str, range] = {}
-        self._imports: dict[str, set[str]] = {}
+        self._imports = transitive_imports(graph)
         numbers: dict[str, int] = {}
         last_lines, is_private = [], []
-        for module in TopologicalSorter(graph).static_order():
-            self._imports[module] = set(graph[module]).union(*(self._imports[other] for other in graph[module]))
+        for module in self._imports:
             if dataset.has("premises", module):
                 table = dataset.read("premises", module)[0].to_pydict()
                 self._spans[module] = span = range(len(self.signatures), len(self.signatures) + len(table["name"]))

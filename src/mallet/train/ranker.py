@@ -1,17 +1,23 @@
 """Fits the ranker to the proofs of a library's train bucket."""
 
+import os
 import random
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import lightgbm
 import numpy as np
 
 from mallet.arrays import Array
+from mallet.cache import cache_folder, write_atomically
+from mallet.console import progress_bar
 from mallet.errors import MalletError
 from mallet.select.library import Library
-from mallet.select.ranker import examine
+from mallet.select.models import load_embeddings
+from mallet.select.ranker import RankerFile, examine
 from mallet.select.signals import as_matrix
 
 if TYPE_CHECKING:
@@ -100,3 +106,29 @@ def fit(examples: Examples, settings: Settings, on_tree: Callable[[], None] = la
     unneeded = ("tree_sizes=", "split_gain=", "leaf_weight=", "leaf_count=", "internal_")
     lines = booster.model_to_string().partition("feature_importances:")[0].split("\n")
     return [line for line in lines if not line.startswith(unneeded)]
+
+
+def train_ranker(modules: list[str], within: list[str], encoder: str | None, settings: Settings, out: Path) -> int:
+    """Returns how many proofs the ranker was fitted on."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    embeddings = load_embeddings(encoder, cache_folder()) if encoder else None
+    library = Library.load(modules)
+    queries, states = choose_queries(library, library.within(within), settings), {}
+    if embeddings:
+        library.embed(embeddings, queries)
+        states = library.opening_states(queries, embeddings.printing)
+    start = time.process_time()
+    with progress_bar() as bar:
+        reading = bar.track(queries.items(), description="Reading proofs")
+        examples = collect_examples(library, reading, settings, embeddings, states)
+        fitting = bar.add_task("Fitting", total=settings.trees)
+        trees = fit(examples, settings, lambda: bar.advance(fitting))
+    file = RankerFile(
+        trained_on=modules,
+        training_seconds=round(time.process_time() - start),
+        encoder=os.path.relpath(encoder, out.parent) if encoder and Path(encoder).exists() else encoder,
+        trees=trees,
+        checksum=RankerFile.checksum_of(trees),
+    )
+    write_atomically(out, file.model_dump_json(indent=0).encode())
+    return len(examples.labels)

@@ -31,3 +31,7 @@ class EncoderSettings(BaseModel, frozen=True):
     steps: int | None = None
     cpu_minutes: float | None = None
     seed: int = 0
+
+
+def describe_recall(recall: float | None) -> str:
+    return "no valid theorem to check on" if recall is None else f"pooled valid recall@32 {recall:.1f}%"

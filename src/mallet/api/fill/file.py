@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mallet.api import Declaration, Outline, Position, Project, Result
 from mallet.api.fill.edits import diff, splice
-from mallet.api.fill.ledger import Ledger
+from mallet.api.fill.holes import TriedHoles
 from mallet.api.fill.report import FileReport, Hole
 from mallet.api.fill.writing import rewrite
 from mallet.errors import MalletError
@@ -16,7 +16,7 @@ from mallet.lean.text import BOM, read_source
 from mallet.lean.workspace import NO_MODULE, Verdict
 
 # Without these there is nothing to replace, and nothing that would keep Lean from warning of a hole.
-TELLTALES = re.compile("sorry|admit|#guard_msgs")
+HOLE_WORDS = re.compile("sorry|admit|#guard_msgs")
 OTHER_HOLE = "There is a hole here that is neither `sorry` nor `admit`. Write `sorry` in its place."
 
 
@@ -26,9 +26,9 @@ def _filled(text: str, holes: Sequence[Hole]) -> str:
     return splice(text.removeprefix(BOM), scripts, {hole.place: hole.indent for hole in holes})
 
 
-def _keep_what_compiles(check: Callable[[str], Verdict], text: str, ledger: Ledger) -> Verdict:
+def _keep_what_compiles(check: Callable[[str], Verdict], text: str, tried: TriedHoles) -> Verdict:
     """Takes away the scripts that break the file. Any errors in the verdict are the file's own."""
-    holes = ledger.holes
+    holes = tried.holes
 
     def errors_with(count: int) -> list[str]:
         return check(_filled(text, holes[:count])).errors
@@ -38,7 +38,7 @@ def _keep_what_compiles(check: Callable[[str], Verdict], text: str, ledger: Ledg
             return check(_filled(text, []))
         count = bisect_left(range(len(holes)), True, key=lambda count: bool(errors_with(count)))
         hole, error = holes[count - 1], errors_with(count)[0]
-        ledger.withdraw(hole, f"The file does not compile with the script that was found ({error}):\n{hole.script}")
+        tried.withdraw(hole, f"The file does not compile with the script that was found ({error}):\n{hole.script}")
     return check(_filled(text, holes))
 
 
@@ -63,7 +63,7 @@ def fill_file(
 
     def prove(place: Position) -> Result:
         try:
-            return project.prove(place, timeout, {"conditional": conditional}, filled=elsewhere | ledger.filled())
+            return project.prove(place, timeout, {"conditional": conditional}, filled=elsewhere | tried.filled())
         except MalletError as error:
             return Result(place, "error", message=str(error))
 
@@ -73,15 +73,15 @@ def fill_file(
 
     try:
         text = read_source(path)
-        outline = project.outline(path) if TELLTALES.search(text) else Outline([], [], {})
-        ledger = Ledger(outline)
-        report.holes = ledger.holes
+        outline = project.outline(path) if HOLE_WORDS.search(text) else Outline([], [], {})
+        tried = TriedHoles(outline)
+        report.holes = tried.holes
         on_progress(0, len(outline.sorries))
         for place in outline.sorries:
-            ledger.add(place, prove(place))
+            tried.add(place, prove(place))
             on_progress(len(report.holes), len(outline.sorries))
         check_unchanged()
-        verdict = _keep_what_compiles(cache(partial(project.workspace.check, path)), text, ledger)
+        verdict = _keep_what_compiles(cache(partial(project.workspace.check, path)), text, tried)
         filled = _filled(text, report.holes)
         report.diff = diff(str(file), text, filled)
         if verdict.errors:
@@ -92,7 +92,7 @@ def fill_file(
             rewrite(path, filled.encode())
             report.written = True
         # Nothing can import a file that is in no library, and all such files have one name.
-        elsewhere |= {declaration for declaration in ledger.filled() if declaration.module != NO_MODULE}
+        elsewhere |= {declaration for declaration in tried.filled() if declaration.module != NO_MODULE}
     except (MalletError, OSError) as error:
         report.error = str(error)
     return report

@@ -1,10 +1,18 @@
-"""Which files are filled, and in what order."""
+"""Fills files and folders, in the order of their imports."""
 
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
+from mallet.api import Declaration, Project
+from mallet.api.fill.file import fill_file
+from mallet.api.fill.report import FileReport
+from mallet.console import progress_bar
 from mallet.errors import MalletError
+from mallet.lean.workspace import root_of
 
 # A wrong guess costs only the best order.
 IMPORT = re.compile(rb"\bimport\s+(?:all\s+)?(\S+)")
@@ -27,12 +35,12 @@ def _imports_of(file: Path) -> list[str]:
     try:
         return [name.decode(errors="replace") for name in IMPORT.findall(file.read_bytes())]
     except OSError:
-        # Filling it will say so.
+        # Filling the file will report the error.
         return []
 
 
-def lean_files(paths: Sequence[Path]) -> list[Path]:
-    """Each once, and after those that it imports, whose lemmas are then proved."""
+def _lean_files(paths: Sequence[Path]) -> list[Path]:
+    """Each file once, and after the files that it imports, whose lemmas are then proved."""
     files = {file.resolve(): file for path in paths for file in (_inside(path) if path.is_dir() else [path])}
     by_module: dict[str, list[Path]] = {}
     for file in files:
@@ -49,3 +57,34 @@ def lean_files(paths: Sequence[Path]) -> list[Path]:
             yield given
 
     return [given for file in files for given in visit(file)]
+
+
+@contextmanager
+def _showing_progress(file: Path) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and lines in a log."""
+    with progress_bar() as bar:
+        task = bar.add_task(file.name.replace("[", r"\["), total=None)
+
+        def on_progress(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+            if bar.disable and total:
+                print(f"{file}: tried {done} of {total}", file=sys.stderr)
+
+        yield on_progress
+
+
+def fill_files(paths: Sequence[Path], timeout: int, write: bool, conditional: bool) -> Iterator[FileReport]:
+    for folder, own in groupby(
+        _lean_files(paths), lambda file: root_of(file.resolve().parent) or file.resolve().parent
+    ):
+        try:
+            project = Project(folder)
+        except (MalletError, OSError) as error:
+            yield from (FileReport(file=str(file), error=str(error)) for file in own)
+            continue
+        proved: set[Declaration] = set()
+        with project:
+            for file in own:
+                with _showing_progress(file) as on_progress:
+                    report = fill_file(project, file, timeout, write, on_progress, conditional, proved)
+                yield report

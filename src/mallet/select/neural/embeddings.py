@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -12,15 +12,15 @@ import numpy as np
 
 from mallet.arrays import Array, Growing
 from mallet.cache import seal, unseal
+from mallet.select.catalog import Catalog
 from mallet.select.neural.encoder import Encoder
 from mallet.select.scope import NO_ROWS, View
-from mallet.select.selector import Question, Ranking, Selector
 
 ABSENT = -1
 
 
 class Embeddings:
-    """Its rows are those of one catalog. Vectors are cached on disk under their signature's hash."""
+    """The vectors of the rows of one catalog. Vectors are cached on disk under their signature's hash."""
 
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self.encoder, self.printing = encoder, encoder.card.printing
@@ -74,13 +74,19 @@ class Embeddings:
             return absent
 
     def add(self, signatures: dict[int, str], keep: bool = True) -> None:
-        """Takes the signature of each of some rows. Without `keep`, nothing goes to the disk."""
+        """Takes signatures by row. Without `keep`, nothing goes to the disk."""
         rows = np.array(list(signatures), np.int64)
         if len(rows := rows[self.lacks(rows)]):
             vectors = self._vectors([signatures[row] for row in rows], keep)
             with self._lock:
                 self._slots.items[rows] = self._index.ntotal + np.arange(len(rows))
                 self._index.add(vectors)
+
+    def add_module(self, catalog: Catalog, rows: range, signatures: Mapping[str, str], keep: bool = True) -> None:
+        """Adds the citable theorems among `rows`. `signatures` is by name."""
+        is_theorem, is_private, names = catalog["is_theorem"], catalog["is_private"], catalog.names
+        citable = (row for row in rows if is_theorem[row] and not is_private[row])
+        self.add({row: signatures[names[row]] for row in citable if names[row] in signatures}, keep)
 
     def encode_state(self, state: str) -> Array:
         vector: Array = self.encoder.encode([state])[0]
@@ -91,7 +97,7 @@ class Embeddings:
         positions = view.citable(np.arange(len(view.theorems)))
         with self._lock:
             slots = self._slots_of(view.theorems[positions])
-            # The spare last entry takes the absent.
+            # Rows that have no vector land in the spare last entry.
             position_of = np.full(self._index.ntotal + 1, ABSENT)
             position_of[slots] = positions
             if not (count := min(count, self._index.ntotal)):
@@ -107,15 +113,3 @@ class Embeddings:
             slots = self._slots_of(rows)
             cosines[slots != ABSENT] = self._index.reconstruct_batch(slots[slots != ABSENT]) @ state
         return cosines
-
-
-class NeuralSelector(Selector):
-    embeddings: Embeddings
-
-    def __init__(self, embeddings: Embeddings) -> None:
-        self.embeddings, self.training_seconds = embeddings, embeddings.encoder.card.training_seconds
-
-    def rank(self, question: Question, count: int) -> Ranking:
-        state = self.embeddings.encode_state(question.state)
-        positions, cosines = self.embeddings.search(question.view, state, count)
-        return Ranking(positions, (1 + cosines.clip(-1, 1)) / 2)

@@ -2,22 +2,16 @@
 
 import hashlib
 import os
-import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from filelock import FileLock
 from tokenizers import Tokenizer
 
 from mallet.arrays import Array
-from mallet.cache import is_intact, record_checksums
-from mallet.errors import needing_extra, reading
+from mallet.errors import reading
 from mallet.select.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
-
-PARTS = (CARD, GRAPH, TOKENIZER)
 
 
 class Encoder:
@@ -41,31 +35,12 @@ class Encoder:
         #: Equal for two encoders just when their embeddings are.
         self.digest = hashlib.sha256(graph + vocabulary + self.card.model_dump_json().encode()).hexdigest()[:32]
 
-    @classmethod
-    def named(cls, model: str, cache: Path, may_download: bool = True) -> "Encoder":
-        """A sentence-transformers model that is not Mallet's own is exported into the cache, once."""
-        if (Path(model) / CARD).exists():
-            return cls(Path(model))
-        stamps = [(str(file), file.stat().st_mtime_ns) for file in sorted(Path(model).absolute().glob("*"))]
-        folder = cache / "encoders-1" / hashlib.sha256(repr((model, stamps)).encode()).hexdigest()[:32]
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not is_intact(folder, PARTS):
-                with needing_extra("train"):
-                    from mallet.select.neural.export import export_foreign
-                with tempfile.TemporaryDirectory(dir=folder.parent) as drafts:
-                    export_foreign(model, Path(drafts, "model"), may_download)
-                    record_checksums(Path(drafts, "model"), PARTS)
-                    shutil.rmtree(folder, ignore_errors=True)
-                    Path(drafts, "model").rename(folder)
-        return cls(folder)
-
     def encode_batch(self, ids: Array, mask: Array) -> Array:
         vectors: Array = self._session.run(None, {"ids": ids, "mask": mask})[0]
         return vectors
 
     def encode(self, texts: Sequence[str]) -> Array:
-        """Unit vectors. Each text is run alone: int8 scales are set by a whole batch, so its company would matter."""
+        """Unit vectors. Each text is run alone, as in a batch the other texts would affect its int8 scales."""
         vectors = np.empty((len(texts), self.width), np.float32)
         for index, text in enumerate(texts):
             ids = np.array([self._reader.tokens(text)], np.int64)

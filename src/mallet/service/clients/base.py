@@ -14,8 +14,8 @@ from socksio import SOCKSError
 from mallet.errors import MalletError
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
-from mallet.service.catalog import Ranked, Shelves
-from mallet.service.requests import SelectRequest, Server
+from mallet.service.catalog import DigestCatalog
+from mallet.service.requests import Ranked, SelectRequest, Server
 
 CONNECT_SECONDS = 3
 SELECT_SECONDS = 5
@@ -26,12 +26,12 @@ CALL_ERRORS = (httpx.HTTPError, httpx.InvalidURL, SOCKSError, ValueError)
 
 
 class ForgottenError(Exception):
-    """The server has lost what it was told."""
+    """The server has dropped the modules that were uploaded to it."""
 
 
 @cache
 def _certificates() -> SSLContext:
-    """Loading them takes longer than a call."""
+    """Loading the certificates takes longer than a call."""
     return httpx.create_ssl_context()
 
 
@@ -64,7 +64,7 @@ def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
         raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
 
 
-class Remote(ABC):
+class RemoteSelector(ABC):
     """One server, for one set of imports."""
 
     def __init__(self, server: Server) -> None:
@@ -74,4 +74,4 @@ class Remote(ABC):
     def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None: ...
 
     @abstractmethod
-    def select(self, request: SelectRequest, shelves: Shelves) -> Ranked: ...
+    def select(self, request: SelectRequest, catalog: DigestCatalog) -> Ranked: ...

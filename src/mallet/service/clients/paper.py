@@ -4,15 +4,14 @@ from pydantic import TypeAdapter
 
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
-from mallet.service.catalog import NO_FACT, Ranked, Shelves, UnknownError
-from mallet.service.clients.base import PREPARE_SECONDS, SLOW_SELECT_SECONDS, Remote, calling
-from mallet.service.requests import SelectRequest, Server
-from mallet.service.server.requests import NewPremise, Retrieval, Retrieved
+from mallet.service.catalog import NO_FACT, DigestCatalog
+from mallet.service.clients.base import PREPARE_SECONDS, SLOW_SELECT_SECONDS, RemoteSelector, calling
+from mallet.service.requests import NewPremise, Ranked, ResendError, Retrieval, Retrieved, SelectRequest, Server
 
 NAMES, NUMBER, ANSWER = TypeAdapter(list[str]), TypeAdapter(int), TypeAdapter(list[Retrieved])
 
 
-class PaperServer(Remote):
+class PaperClient(RemoteSelector):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
         self._signatures: dict[int, str] = {}
@@ -33,16 +32,17 @@ class PaperServer(Remote):
             if premise.kind in ("theorem", "axiom") and not premise.is_private
         ]
 
-    def select(self, request: SelectRequest, shelves: Shelves) -> Ranked:
+    def select(self, request: SelectRequest, catalog: DigestCatalog) -> Ranked:
         self._signatures.update(request.signatures)
-        rows, catalog = {digest: shelves.row_of(digest) for digest in request.locals}, shelves.catalog
+        rows = {digest: catalog.row_of(digest) for digest in request.locals}
         names = {key: catalog.names[row] for key, row in rows.items() if row != NO_FACT and catalog["is_theorem"][row]}
         if request.state is None or not names.keys() <= self._signatures.keys():
-            raise UnknownError("plain")
+            raise ResendError("plain")
         new = self._imported + [NewPremise(name=name, decl=self._signatures[key]) for key, name in names.items()]
         # The server would keep the first, but the latest are the likeliest.
         latest = new[max(0, len(new) - self._limit) :]
         query = Retrieval(state=request.state, k=request.count, imported_modules=self._modules, new_premises=latest)
+        body = query.model_dump(exclude_unset=True)
         with calling(self.server, SLOW_SELECT_SECONDS) as client:
-            found = ANSWER.validate_json(client.post("/retrieve", json=query.model_dump()).raise_for_status().content)
+            found = ANSWER.validate_json(client.post("/retrieve", json=body).raise_for_status().content)
         return Ranked(names=[each.name for each in found], scores=[min(1, max(0, each.score)) for each in found])

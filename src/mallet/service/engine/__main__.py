@@ -6,16 +6,17 @@ import os
 import secrets
 import socket
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import uvicorn
 from filelock import FileLock
 
 from mallet.errors import MalletError
 from mallet.provers import race
 from mallet.service.engine.address import HOST, Address, run_file
+from mallet.service.engine.background import is_working
 
 DEFAULT_IDLE_SECONDS = 1800
 
@@ -40,19 +41,21 @@ async def serve(cache: Path) -> None:
     limit = idle_limit()
     race.warm_up()
     import_lightgbm_alone()
-    from mallet.service.engine.app import create_app
+    from mallet.service.app import create_app, http_server
     from mallet.service.engine.routes import Engine
+    from mallet.service.gate import Access
 
     listener = socket.create_server((HOST, 0))
-    address = Address(listener.getsockname()[1], secrets.token_urlsafe(32), os.getpid())
-    engine = Engine(cache, address.token)
-    config = uvicorn.Config(create_app(engine), log_level="warning", timeout_graceful_shutdown=1)
-    server = uvicorn.Server(config)
+    address, engine = Address(listener.getsockname()[1], secrets.token_urlsafe(32), os.getpid()), Engine(cache)
+    gate = create_app(engine.routes(), Access([address.token.encode()], is_loopback=True, is_limited=False))
+    server, last_busy = http_server(gate), time.monotonic()
     address.publish(cache)
     serving = asyncio.create_task(server.serve([listener]))
     # An engine whose address is gone, with a deleted cache folder, can never be called again.
-    while not (serving.done() or engine.stopping or engine.idle_seconds() > limit):
-        if Address.published(cache) != address:
+    while not (serving.done() or engine.stopping) and Address.published(cache) == address:
+        if gate.open_requests or is_working():
+            last_busy = time.monotonic()
+        elif time.monotonic() - max(last_busy, gate.last_answer_time) > limit:
             break
         await asyncio.wait([serving], timeout=0.5)
     if Address.published(cache) == address:

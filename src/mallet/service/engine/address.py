@@ -8,9 +8,8 @@ from typing import Any
 
 from mallet.cache import write_atomically
 from mallet.errors import MalletError
+from mallet.service import PROTOCOL
 
-# Must equal `protocol` in `Mallet/Engine/Client.lean`. Each version has an engine of its own.
-PROTOCOL = 1
 HOST = "127.0.0.1"
 
 

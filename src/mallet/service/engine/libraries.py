@@ -1,127 +1,100 @@
-"""Keeps the libraries of all open files indexed, and their scopes ready."""
+"""The engine's catalog, which indexes the imports of every open file."""
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from cachetools import LRUCache
 
 from mallet.arrays import Array
 from mallet.errors import MalletError
-from mallet.index.facts import Fact, Facts
+from mallet.index.facts import Fact
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
-from mallet.select.scope import View
-from mallet.service.catalog import Shelves, UnknownError
+from mallet.service.catalog import DigestCatalog
+from mallet.service.engine.background import Background
+from mallet.service.requests import IndexRequest, ResendError
 
 MAX_LIBRARIES = 64
 MAX_SCOPES = 6
 # Old versions of modules and local lemmas pile up. Past this many rows, starting afresh is worth it.
 MAX_UNUSED_ROWS = 300_000
-
-
-@dataclass(frozen=True)
-class Progress:
-    indexed: int
-    total: int
-    finished: bool
-    error: str | None
+# Building a scope is slow, so while indexing goes on a scope is used for this long.
+SCOPE_SECONDS = 2
 
 
 @dataclass
-class OpenLibrary:
-    name: int
+class OpenLibrary(Background):
+    """The imports of an open file, and their indexing."""
+
+    key: int
     toolchain: Toolchain
     modules: Sequence[str]
     digests: dict[str, str] = field(default_factory=dict)
-    finished: threading.Event = field(default_factory=threading.Event)
-    error: str | None = None
-    #: The scope last built for it, and until when that will do even if it is incomplete.
-    scope_key: tuple[range, ...] = ()
+    #: The rows of the modules in the latest scope, and when that scope is out of date.
+    scope_rows: tuple[range, ...] = ()
     scope_expiry: float = 0
 
 
-class Librarian(Shelves):
+class EngineCatalog(DigestCatalog):
     def __init__(self, store: Store) -> None:
         super().__init__(MAX_SCOPES)
-        self._store = store
+        self._store, self._indexing, self._largest_scope = store, threading.Lock(), 0
         self._learned_rows: dict[int, int] = {}
-        self._libraries: OrderedDict[int, OpenLibrary] = OrderedDict()
-        self._indexing = threading.Lock()
-        self._largest_scope = 0
-
-    def is_busy(self) -> bool:
-        return self._indexing.locked()
+        self._libraries = LRUCache[int, OpenLibrary](MAX_LIBRARIES)
 
     def is_bloated(self) -> bool:
-        return not self.is_busy() and len(self.catalog) > 3 * self._largest_scope + MAX_UNUSED_ROWS
+        return not self._indexing.locked() and len(self) > 3 * self._largest_scope + MAX_UNUSED_ROWS
 
-    def open(self, name: int, toolchain: Toolchain, modules: Sequence[str]) -> None:
-        """Starts reading in the background whatever is new."""
+    def open(self, request: IndexRequest) -> OpenLibrary:
+        """A new library is indexed in the background."""
         with self.lock:
-            if name in self._libraries:
-                return
-            self._libraries[name] = library = OpenLibrary(name, toolchain, modules)
-            if len(self._libraries) > MAX_LIBRARIES:
-                self._libraries.popitem(last=False)
-        threading.Thread(target=self._fill, args=[library], daemon=True).start()
+            if request.library not in self._libraries:
+                if (described := request.description) is None:
+                    raise ResendError
+                toolchain = Toolchain(described.lean, tuple(described.search_path))
+                self._libraries[request.library] = library = OpenLibrary(request.library, toolchain, described.modules)
+                library.start(lambda: self._index(library))
+            return self._libraries[request.library]
 
-    def library(self, name: int) -> OpenLibrary:
-        with self.lock:
-            if name not in self._libraries:
-                raise UnknownError
-            self._libraries.move_to_end(name)
-            return self._libraries[name]
+    def indexed(self, library: OpenLibrary) -> dict[str, range]:
+        """The rows of each module that has been read."""
+        rows = self.module_rows
+        return {module: rows[digest] for module, digest in library.digests.items() if digest in rows}
 
-    def progress(self, library: OpenLibrary) -> Progress:
-        finished = library.finished.is_set()
-        indexed = sum(digest in self.rows_by_digest for digest in library.digests.values())
-        return Progress(indexed, len(library.modules), finished, library.error)
+    def progress(self, library: OpenLibrary) -> dict[str, object]:
+        state = {"finished": library.finished.is_set(), "error": library.error}
+        return {**state, "indexed": len(self.indexed(library)), "total": len(library.modules)}
 
     def learned_rows(self, ids: Sequence[int], read: Callable[[Sequence[int]], dict[int, Fact]]) -> Array:
-        if new := read([number for number in ids if number not in self._learned_rows]):
-            self._learned_rows.update(zip(new, self.catalog.add(Facts.of(list(new.values()))), strict=True))
+        self._learned_rows |= self.add_each(read([number for number in ids if number not in self._learned_rows]))
         return np.array([self._learned_rows[number] for number in ids if number in self._learned_rows], np.int64)
 
-    def spans(self, library: OpenLibrary) -> dict[str, tuple[str, range]]:
-        """The digest and the rows of each module that has been read."""
-        digests = library.digests.items()
-        return {
-            module: (digest, self.rows_by_digest[digest]) for module, digest in digests if digest in self.rows_by_digest
-        }
-
-    def view(self, library: OpenLibrary, local_digests: Sequence[int], learned_rows: Array) -> View:
-        """The caller holds `lock` for as long as it uses the view."""
+    def scope_rows(self, library: OpenLibrary) -> tuple[range, ...]:
         if library.finished.is_set() or time.monotonic() > library.scope_expiry:
-            library.scope_key = tuple(span for _, span in self.spans(library).values())
-            library.scope_expiry = time.monotonic() + 2
-        return self.view_of(library.scope_key, local_digests, learned_rows)
+            library.scope_rows = tuple(self.indexed(library).values())
+            library.scope_expiry = time.monotonic() + SCOPE_SECONDS
+        return library.scope_rows
 
     def _missing(self, library: OpenLibrary) -> dict[str, str]:
-        return {module: digest for module, digest in library.digests.items() if digest not in self.rows_by_digest}
+        return {module: digest for module, digest in library.digests.items() if digest not in self.module_rows}
 
-    def _fill(self, library: OpenLibrary) -> None:
-        try:
-            library.digests = self._store.digests(library.toolchain, library.modules)
-            if absent := [module for module in library.modules if module not in library.digests]:
-                library.error = f"{absent[0]} is not built. Run `lake build`."
-            for digest in self._missing(library).values():
-                if facts := self._store.load(digest):
-                    self.shelve(digest, facts)
-            if self._missing(library):
-                with self._indexing:
-                    for module, outcome in self._store.index(library.toolchain, self._missing(library)):
-                        if isinstance(outcome, MalletError):
-                            library.error = str(outcome)
-                        else:
-                            self.shelve(library.digests[module], outcome)
-            with self.lock:
-                size = sum(len(self.rows_by_digest.get(digest, ())) for digest in library.digests.values())
-                self._largest_scope = max(self._largest_scope, size)
-                self.catalog.post()
-        except (MalletError, OSError) as error:
-            library.error = str(error)
-        finally:
-            library.finished.set()
+    def _index(self, library: OpenLibrary) -> None:
+        library.digests = self._store.digests(library.toolchain, library.modules)
+        if absent := [module for module in library.modules if module not in library.digests]:
+            library.error = f"{absent[0]} is not built. Run `lake build`."
+        for digest in self._missing(library).values():
+            if facts := self._store.load(digest):
+                self.add_module(digest, facts)
+        if self._missing(library):
+            with self._indexing:
+                for module, outcome in self._store.index(library.toolchain, self._missing(library)):
+                    if isinstance(outcome, MalletError):
+                        library.error = str(outcome)
+                    else:
+                        self.add_module(library.digests[module], outcome)
+        with self.lock:
+            self._largest_scope = max(self._largest_scope, sum(map(len, self.indexed(library).values())))
+            self.update_postings()

@@ -1,38 +1,40 @@
-"""The selectors that clients have asked for. One that is slow to get ready does so in the background."""
+"""The selectors that clients have asked for. Each is loaded, and embeds a library, in the background."""
 
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mallet.errors import MalletError
+from cachetools import LRUCache
+
 from mallet.index.store import Store
 from mallet.select.models import load_selector
 from mallet.select.selector import Selector
-from mallet.select.signatures import embed_modules
-from mallet.service.engine.libraries import Librarian, OpenLibrary
+from mallet.service.engine.background import Background
+from mallet.service.engine.libraries import MAX_LIBRARIES, EngineCatalog, OpenLibrary
 
 MAX_MODELS = 12
 
 
 @dataclass
-class Preparation:
-    """One model, on its way to serving one library."""
+class Preparation(Background):
+    """The work of making one model ready for one library."""
 
     status: str = "The model that you chose is still loading."
     selector: Selector | None = None
-    finished: threading.Event = field(default_factory=threading.Event)
+
+    def complaint(self) -> str | None:
+        return None if self.selector else self.error or self.status
 
 
 @dataclass
 class _Model:
     selector: Selector | None = None
-    embedded: set[str] = field(default_factory=set)
-    preparations: dict[int, Preparation] = field(default_factory=dict)
-    working: threading.Lock = field(default_factory=threading.Lock)
+    embedded_digests: set[str] = field(default_factory=set)
+    preparations: LRUCache[int, Preparation] = field(default_factory=lambda: LRUCache(MAX_LIBRARIES))
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-def _stamp(model: str) -> int:
+def _modified(model: str) -> int:
     """A model that is trained anew in the same place is another model."""
     path = Path(model)
     files = [path, *path.glob("*")] if path.is_absolute() and path.exists() else []
@@ -40,44 +42,33 @@ def _stamp(model: str) -> int:
 
 
 class Models:
-    """Embeddings go by the rows of a catalog, so this serves one librarian."""
+    """Embeddings are stored by row, so these models serve one catalog."""
 
-    def __init__(self, cache: Path, store: Store, librarian: Librarian) -> None:
-        self._cache, self._store, self._librarian = cache, store, librarian
-        self._models: OrderedDict[tuple[str, int], _Model] = OrderedDict()
-
-    def is_busy(self) -> bool:
-        return any(model.working.locked() for model in list(self._models.values()))
+    def __init__(self, store: Store) -> None:
+        self._store, self.catalog = store, EngineCatalog(store)
+        self._models = LRUCache[tuple[str, int], _Model](MAX_MODELS)
 
     def prepare(self, name: str, library: OpenLibrary, may_download: bool) -> Preparation:
-        key = (name, _stamp(name))
-        with self._librarian.lock:
+        def work() -> None:
+            with model.lock:
+                model.selector = model.selector or load_selector(name, self._store.cache, may_download)
+                if embeddings := model.selector.embeddings:
+                    library.finished.wait()
+                    rows, digests = self.catalog.indexed(library), library.digests
+                    new = {module: digests[module] for module in rows if digests[module] not in model.embedded_digests}
+                    printed = self._store.signatures(library.toolchain, new, embeddings.printing)
+                    for done, (module, signatures) in enumerate(printed, 1):
+                        embeddings.add_module(self.catalog, rows[module], signatures)
+                        model.embedded_digests.add(new[module])
+                        preparation.status = f"The model that you chose has embedded {done} of {len(new)} modules."
+            preparation.selector = model.selector
+
+        key = (name, _modified(name))
+        with self.catalog.lock:
             for outdated in [other for other in self._models if other[0] == name and other != key]:
                 del self._models[outdated]
             model = self._models.setdefault(key, _Model())
-            self._models.move_to_end(key)
-            if len(self._models) > MAX_MODELS:
-                self._models.popitem(last=False)
-            if library.name not in model.preparations:
-                model.preparations[library.name] = Preparation()
-                threading.Thread(target=self._work, args=[name, model, library, may_download], daemon=True).start()
-            return model.preparations[library.name]
-
-    def _work(self, name: str, model: _Model, library: OpenLibrary, may_download: bool) -> None:
-        preparation, librarian = model.preparations[library.name], self._librarian
-        try:
-            with model.working:
-                model.selector = model.selector or load_selector(name, self._cache, may_download)
-                if embeddings := model.selector.embeddings:
-                    library.finished.wait()
-                    spans = librarian.spans(library).items()
-                    new = {module: span for module, span in spans if span[0] not in model.embedded}
-                    work = embed_modules(embeddings, librarian.catalog, self._store, library.toolchain, new)
-                    for done, module in enumerate(work, 1):
-                        model.embedded.add(new[module][0])
-                        preparation.status = f"The model that you chose has embedded {done} of {len(new)} modules."
-            preparation.selector = model.selector
-        except (MalletError, OSError) as error:
-            preparation.status = str(error)
-        finally:
-            preparation.finished.set()
+            if library.key not in model.preparations:
+                model.preparations[library.key] = preparation = Preparation()
+                preparation.start(work)
+            return model.preparations[library.key]

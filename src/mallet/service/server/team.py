@@ -1,84 +1,53 @@
-"""Selection for Mallet's own clients. Whatever one sends is filed under its token, so no other can name it."""
+"""Selection for Mallet's own clients. What a client sends is filed under its token, so no other can refer to it."""
 
 import hmac
 import secrets
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
-from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import HTTPException, Request
 
 from mallet.select.selector import Selector
-from mallet.service.catalog import Ranked, UnknownError
-from mallet.service.server.catalog import Desk, Module
-from mallet.service.server.requests import Digests, Lacking, TeamQuery, Upload
-
-MAX_LIBRARIES = 256
+from mallet.service.requests import Digests, Lacking, Ranked, ResendError, TeamQuery, Upload
+from mallet.service.server.catalog import Module, renewed_when_full
 
 
-async def _token_of(request: Request) -> bytes:
-    token: bytes = request.state.token
-    return token
-
-
-Token = Annotated[bytes, Depends(_token_of)]
-
-
-class Team:
+class TeamRoutes:
     def __init__(self, modules: Mapping[str, Module], load: Callable[[], Selector]) -> None:
-        self._shared, self._desk = modules.keys(), Desk(modules, load)
-        self._libraries: OrderedDict[int, tuple[range, ...]] = OrderedDict()
-        self._secret, self._lock = secrets.token_bytes(32), threading.Lock()
-        embeddings = self._desk.selector.embeddings
-        self._printing = embeddings.printing if embeddings else None
+        self._shared, self._catalog = modules.keys(), renewed_when_full(modules, load)
+        embeddings = self._catalog().selector.embeddings
+        self._printing, self._secret = embeddings.printing if embeddings else None, secrets.token_bytes(32)
 
-    def _scoped(self, token: bytes, name: str | int) -> int:
-        return int.from_bytes(hmac.digest(self._secret, repr((token, name)).encode(), "sha256")[:16])
+    def _private(self, request: Request, key: str | int) -> int:
+        """What the caller's `key` is filed under."""
+        return int.from_bytes(hmac.digest(self._secret, repr((request.state.token, key)).encode(), "sha256")[:16])
 
-    def _module(self, token: bytes, digest: str) -> str:
-        return digest if digest in self._shared else str(self._scoped(token, digest))
+    def _module(self, request: Request, digest: str) -> str:
+        return digest if digest in self._shared else str(self._private(request, digest))
 
-    def _current_desk(self) -> Desk:
-        if (desk := self._desk.with_room()) is not self._desk:
-            self._desk = desk
-            self._libraries.clear()
-        return desk
-
-    def lacking(self, body: Digests, token: Token) -> Lacking:
-        held = self._desk.rows_by_digest
-        digests = [digest for digest in body.digests if self._module(token, digest) not in held]
+    def lacking(self, body: Digests, request: Request) -> Lacking:
+        held = self._catalog().module_rows
+        digests = [digest for digest in body.digests if self._module(request, digest) not in held]
         return Lacking(digests=digests, printing=self._printing)
 
-    def upload(self, body: Upload, token: Token) -> None:
-        with self._lock:
-            desk = self._current_desk()
-        desk.add(self._module(token, body.digest), body.facts, body.signatures)
+    def upload(self, body: Upload, request: Request) -> None:
+        self._catalog().add_upload(self._module(request, body.digest), body.facts, body.signatures)
 
-    def _library(self, query: TeamQuery, token: bytes) -> tuple[Desk, tuple[range, ...]]:
-        name = self._scoped(token, query.library)
-        with self._lock:
-            desk = self._current_desk()
-            if query.modules is not None:
-                digests = [self._module(token, digest) for digest in query.modules]
-                if not desk.rows_by_digest.keys() >= set(digests):
-                    raise HTTPException(410, "upload the modules that /v1/lacking lists")
-                self._libraries[name] = tuple(desk.rows_by_digest[digest] for digest in digests)
-            if name not in self._libraries:
-                raise UnknownError
-            self._libraries.move_to_end(name)
-            if len(self._libraries) > MAX_LIBRARIES:
-                self._libraries.popitem(last=False)
-            return desk, self._libraries[name]
-
-    def select(self, body: TeamQuery, token: Token) -> Ranked:
-        scoped = {
-            "locals": [self._scoped(token, digest) for digest in body.locals],
-            "facts": [(self._scoped(token, digest), fact) for digest, fact in body.facts],
-            "signatures": [(self._scoped(token, digest), text) for digest, text in body.signatures],
+    def select(self, body: TeamQuery, request: Request) -> Ranked:
+        catalog, library = self._catalog(), self._private(request, body.library)
+        digests = [self._module(request, digest) for digest in body.modules or []]
+        if not catalog.module_rows.keys() >= set(digests):
+            raise HTTPException(410, "upload the modules that /v1/lacking lists")
+        private = {
+            "locals": [self._private(request, digest) for digest in body.locals],
+            "facts": [(self._private(request, digest), fact) for digest, fact in body.facts],
+            "signatures": [(self._private(request, digest), text) for digest, text in body.signatures],
         }
         try:
-            desk, modules = self._library(body, token)
-            return desk.answer(modules, body.model_copy(update=scoped))
-        except UnknownError:
-            raise UnknownError(self._printing or "") from None
+            with catalog.lock:
+                if body.modules is not None:
+                    catalog.libraries[library] = tuple(catalog.module_rows[digest] for digest in digests)
+                if library not in catalog.libraries:
+                    raise ResendError
+                return catalog.answer(catalog.libraries[library], body.model_copy(update=private))[0]
+        except ResendError:
+            raise ResendError(self._printing) from None

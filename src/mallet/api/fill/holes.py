@@ -16,13 +16,13 @@ def _make_conditional(hole: Hole, lemmas: Sequence[str]) -> None:
     )
 
 
-class Ledger:
+class TriedHoles:
     def __init__(self, outline: Outline) -> None:
         self._unfinished = {name: {(p.line, p.column) for p in own} for name, own in outline.unfinished.items()}
         self.holes: list[Hole] = []
 
     def filled(self) -> set[Declaration]:
-        """Those whose every hole has a proof."""
+        """The declarations whose every hole has a proof."""
         proved = {hole.place for hole in self.holes if hole.is_proved}
         return {declaration for declaration, places in self._unfinished.items() if places <= proved}
 
@@ -33,7 +33,7 @@ class Ledger:
         self.holes.append(hole)
 
     def withdraw(self, hole: Hole, reason: str) -> None:
-        """The later proofs that counted on this one become conditional."""
+        """The later proofs that counted on this hole's proof become conditional."""
         hole.status, hole.script, hole.message = "failed", None, reason
         for later in self.holes:
             if later.is_proved and later.assumed and (lost := set(later.assumed) - self.filled()):
