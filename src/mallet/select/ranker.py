@@ -4,7 +4,6 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import lightgbm
 import numpy as np
 from pydantic import BaseModel
 
@@ -16,6 +15,7 @@ from mallet.select.scope import NO_ROWS
 from mallet.select.selector import Question, Ranking, Selector
 from mallet.select.signals import as_matrix, compute_signals, scored
 from mallet.select.signals.common import Signals
+from mallet.select.trees import Ensemble, read_model
 
 if TYPE_CHECKING:
     from mallet.select.neural.embeddings import Embeddings
@@ -36,7 +36,6 @@ class RankerFile(BaseModel):
     encoder: str | None = None
     #: LightGBM's text format: thresholds and leaf values, which cannot run code.
     trees: list[str]
-    #: LightGBM aborts the process on some damaged trees, so they must not reach it.
     checksum: int
 
     @staticmethod
@@ -63,8 +62,9 @@ class Ranker(Selector):
     def __init__(self, file: RankerFile, embeddings: "Embeddings | None" = None) -> None:
         if file.checksum != file.checksum_of(file.trees):
             raise ValueError("its checksum is wrong")
-        self._booster = lightgbm.Booster(model_str="\n".join(file.trees))
-        self._signals = self._booster.feature_name()
+        self._signals, trees = read_model(file.trees)
+        self._screening = Ensemble(trees[:SCREENING_TREES])
+        self._refining = Ensemble(later) if (later := trees[SCREENING_TREES:]) else None
         self.embeddings, self.training_seconds = embeddings, file.training_seconds
 
     def rank(self, question: Question, count: int) -> Ranking:
@@ -74,14 +74,11 @@ class Ranker(Selector):
         if unknown := set(self._signals) - set(signals):
             raise MalletError(f"The ranker needs the signal {min(unknown)}. Make it anew with `mallet train`.")
         matrix = as_matrix(signals, self._signals)
-        scores = self._score(matrix, 0, SCREENING_TREES)
+        scores = self._screening.score(matrix)
         screened = np.argsort(scores, kind="stable")[::-1]
         shortlist, rest = screened[:SHORTLIST], screened[SHORTLIST:]
-        if self._booster.num_trees() > SCREENING_TREES:
-            scores[shortlist] += self._score(matrix[shortlist], SCREENING_TREES, -1)
+        if self._refining:
+            scores[shortlist] += self._refining.score(matrix[shortlist])
         scores[rest] = scores[rest].clip(max=scores[shortlist].min())
         best = screened[np.argsort(-scores[screened], kind="stable")[:count]]
         return Ranking(positions[best], 1 / (1 + np.exp(-scores[best])))
-
-    def _score(self, matrix: Array, first_tree: int, trees: int) -> Array:
-        return np.asarray(self._booster.predict(matrix, first_tree, trees, num_threads=1))

@@ -1,7 +1,6 @@
 """The engine's process. `launch.start` runs it."""
 
 import asyncio
-import importlib
 import os
 import secrets
 import socket
@@ -28,19 +27,9 @@ def idle_limit() -> float:
         raise MalletError("MALLET_IDLE_SECONDS must be a number.") from error
 
 
-def import_lightgbm_alone() -> None:
-    """It imports these two if it can, which triples the time to start. A foreign encoder may need them later."""
-    hidden = ("sklearn", "pandas")
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    importlib.import_module("lightgbm")
-    for name in hidden:
-        del sys.modules[name]
-
-
 async def serve(cache: Path) -> None:
     limit = idle_limit()
     race.warm_up()
-    import_lightgbm_alone()
     from mallet.service.app import create_app, http_server
     from mallet.service.engine.routes import Engine
     from mallet.service.gate import Access
