@@ -17,6 +17,12 @@ from mallet.select.neural.card import CARD, GRAPH, TOKENIZER, Card, TokenReader
 from mallet.select.neural.encoder import Encoder
 
 MIN_AGREEMENT = 0.95
+#: The commits of the models that Mallet itself names, so that a later upload changes nothing here.
+REVISIONS = {
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+    "sentence-transformers/all-distilroberta-v1": "842eaed40bee4d61673a81c92d5689a8fed7a09f",
+}
 PROBES = (
     "⊢ True",
     "a b : Nat\nh : LT.lt a b\n⊢ LE.le (HAdd.hAdd a 1) b",
@@ -40,7 +46,9 @@ class Network(torch.nn.Module):
 def load_pretrained(model: str, may_download: bool = True) -> SentenceTransformer:
     disable_progress_bar()
     with reading(model, "a sentence-transformers model", "Check its name or path, and the network."):
-        loaded: SentenceTransformer = SentenceTransformer(model, device="cpu", local_files_only=not may_download)
+        loaded: SentenceTransformer = SentenceTransformer(
+            model, device="cpu", revision=REVISIONS.get(model), local_files_only=not may_download
+        )
         return loaded
 
 
