@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mallet.provers.derivation import facts_in, read_inferences
 from mallet.provers.problem import Problem, read_facts, shape_of, write_term
+from mallet.provers.tptp import Th0
 from mallet.provers.tptp_first_order import Tff0
 from tests.lean import hammer
 
@@ -82,3 +83,38 @@ example {G : Type} (op : G → G → G) (inv : G → G) (e : G) (assoc : ∀ a b
   hammer (schedule := "tptp") (timeout := 60) only
 """)
     assert script.startswith("have step") and ": ∀ " in script
+
+
+VAMPIRE_TYPES = "tff(type_def_5, type, t_nat: $tType).\ntff(func_def_0, type, c1: (t_nat * t_nat) > t_nat).\n"
+VAMPIRE_STEPS = [
+    "tff(f1,negated_conjecture,(\n  ~c2(c0)),\n  file('','fact_0')).\n",
+    "tff(f2,axiom,(\n  ( ! [X0 : t_nat] : (c2(X0) | c0 != X0) )),\n  file(unknown,fact_1)).\n",
+    "tff(f3,axiom,(\n  c0 = c0),\n  file('a (file','fact_2')).\n",
+    "tff(f7,plain,(\n  c2(c0)),\n  inference(resolution,[],[f2,f3])).\n",
+    "cnf(s1, plain, $false, inference(sat_conversion,[],[f8])).\n",
+    "tff(f8,plain,(\n  $false),\n  inference(forward_subsumption_resolution,[],[f7,f1])).\n",
+    "tff(f9,plain,(\n  $false),\n  inference(avatar_sat_refutation,[],[s1])).\n",
+]
+
+
+@pytest.mark.parametrize("steps", [VAMPIRE_STEPS, VAMPIRE_STEPS[::-1]])
+def test_vampires_lines_are_read_in_any_order_and_past_its_types(steps):
+    encoding = encode(["app", ["sym", 2], ["sym", 0]])
+    assert read_inferences(VAMPIRE_TYPES + "".join(steps), encoding.read_clause) == [
+        {"claim": write_term(encoding.read_clause("c2(c0)")), "facts": [1, 2], "earlier": []},
+        {"claim": None, "facts": [0], "earlier": [0]},
+    ]
+
+
+def test_zipperpositions_facts_have_no_source():
+    proof = """thf(c2_type, type, c2: t_nat > $o).
+thf(fact_4, axiom, (c2 @ c0)).
+thf(zip_derived_cl0, plain, ((c2 @ c0)),
+    inference('cnf', [status(esa)], [fact_4])).
+thf(fact_0, conjecture, (c2 @ c0)).
+thf(zf_stmt_0, negated_conjecture, (~(c2 @ c0)),
+  inference('cnf.neg', [status(esa)], [fact_0])).
+thf(zip_derived_cl2, plain, ($false),
+    inference('demod', [status(thm)], [zf_stmt_0, zip_derived_cl0])).
+"""
+    assert read_inferences(proof, Th0([]).read_clause) == [{"claim": None, "facts": [0, 4], "earlier": []}]

@@ -57,7 +57,7 @@ public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unf
   Translation.problem <$> context.cached key (Translation.mk <$> problemOf goal facts.toArray)
 
 /-- Those of them that are on the engine's PATH are raced. -/
-def tptpSlices : List String := ["e", "vampire", "zipperposition"]
+def tptpSlices : List String := ["e", "e-higher-order", "vampire", "zipperposition"]
 
 public def allProvers : List String := ["z3", "cvc5"] ++ tptpSlices
 

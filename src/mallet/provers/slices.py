@@ -52,6 +52,7 @@ class TptpSlice:
 
 CVC5 = "mallet.provers.run_cvc5"
 Z3 = "mallet.provers.run_z3"
+E_OPTIONS = "--auto --silent --tstp-format --proof-object --cpu-limit={seconds}"
 
 SLICES: dict[str, SmtSlice | TptpSlice] = {
     "z3": SmtSlice(Z3, FirstOrderEncoding),
@@ -60,7 +61,12 @@ SLICES: dict[str, SmtSlice | TptpSlice] = {
     "cvc5-enumerating": SmtSlice(CVC5, FirstOrderEncoding, {"enum-inst": "true", "enum-inst-interleave": "true"}),
     # Can invent a lambda.
     "cvc5-higher-order": SmtSlice(CVC5, Encoding, {"mbqi": "true", "mbqi-enum": "true"}),
-    "e": TptpSlice(Tff0, "eprover --auto --silent --tstp-format --proof-object --cpu-limit={seconds}"),
-    "vampire": TptpSlice(Tff0, "vampire --input_syntax tptp --proof tptp --output_axiom_names on -t {seconds}"),
+    "e": TptpSlice(Tff0, f"eprover {E_OPTIONS}"),
+    # E's name for itself when it is configured with `--enable-ho`.
+    "e-higher-order": TptpSlice(Th0, f"eprover-ho {E_OPTIONS}"),
+    # From 5.1 on, Vampire always gives the facts' names, and has no such option.
+    "vampire": TptpSlice(
+        Tff0, "vampire --input_syntax tptp --proof tptp --ignore_missing on --output_axiom_names on -t {seconds}"
+    ),
     "zipperposition": TptpSlice(Th0, "zipperposition -i tptp -o tptp --mode=ho-competitive --timeout {seconds}"),
 }
