@@ -22,6 +22,8 @@ public structure Mallet.Config extends Mallet.Rules.Breadth where
   conditional : Bool := false
   deriving Lean.FromJson, Lean.ToJson
 
+public def Mallet.Config.maxTimeout : Nat := 3600
+
 /-- From the fields that differ from their defaults. -/
 public def Mallet.Config.ofSettings (settings : Lean.Json) : Except String Config := do
   let defaults := Lean.toJson ({} : Config)

@@ -13,7 +13,6 @@ public register_option mallet.priorities : String := {
   defValue := ""
   descr := "A file of priorities that `mallet train schedule` wrote. If empty, the shipped ones." }
 
-def maxTimeout : Nat := 3600
 def maxThreads : Nat := 64
 /-- Tuned: the percentages of the limit that are kept for the last replay, and that an unfinished index is
 waited for. -/
@@ -33,8 +32,8 @@ def chosenPriorities : CoreM Priorities := do
 
 /-- Throws if an option is out of range. -/
 public def planOf (config : Config) : CoreM Plan := do
-  unless 0 < config.timeout && config.timeout ≤ maxTimeout do
-    throwError "`timeout` is in seconds, and must be from 1 to {maxTimeout}."
+  unless 0 < config.timeout && config.timeout ≤ Config.maxTimeout do
+    throwError "`timeout` is in seconds, and must be from 1 to {Config.maxTimeout}."
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
   unless [config.proverPriority, config.applyPriority].all fun percent => 0 < percent && percent < 100 do
     throwError "A priority is in percent, and must be from 1 to 99."

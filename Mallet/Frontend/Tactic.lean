@@ -3,7 +3,7 @@ public meta import Lean.Elab.Tactic.Config
 public meta import Mallet.Frontend.Hints
 public meta import Mallet.Frontend.Suggestion
 public import Lean.LibrarySuggestions.Basic
-public import Mallet.Frontend.Config
+public import Mallet.Frontend.Braces
 
 /-! The syntax of `hammer`, and the selector's registration. -/
 
@@ -23,14 +23,15 @@ to the provers cvc5 and Z3.
   avoids `bar`.
 * `hammer only [foo]` uses just `foo` and the hypotheses.
 * `hammer (timeout := 30)` allows 30 seconds instead of 10. `Mallet.Config` lists the other options.
+* `hammer [foo] {autoPremises := 16}` takes LeanHammer's options.
 -/
 syntax (name := hammerTactic) "hammer" optConfig (&" only")?
-  (" [" withoutPosition((exclusion <|> term),*,?) "]")? : tactic
+  (" [" withoutPosition((exclusion <|> term),*,?) "]")? (LeanHammer.braces)? : tactic
 
 declare_config_elab elabConfig Config
 
 @[tactic hammerTactic] def evalHammer : Tactic := fun call => withMainContext do
-  let config ← withoutRecover (elabConfig call[1])
+  let config ← LeanHammer.configure (← withoutRecover (elabConfig call[1])) call[4][0][1].getSepArgs
   let hints ← call[3][1].getSepArgs.foldlM (init := { only := !call[2].isNone }) fun hints entry =>
     if entry.isOfKind ``exclusion then exclude hints entry[1] else «include» hints entry
   hammer call config hints (← getMainGoal)
