@@ -15,7 +15,7 @@ def logicalTypes : List Name :=
 def decidabilities : List Name := [``Decidable, ``DecidableEq, ``DecidablePred, ``DecidableRel]
 
 def logicalFunctions : List Name :=
-  [``Not, ``Ne, ``ite, ``dite, ``Decidable.decide, ``cast, ``Eq.mp, ``Eq.mpr, ``Eq.ndrec, ``id, ``letFun,
+  [``Not, ``Ne, ``ite, ``dite, ``Decidable.decide, ``cast, ``Eq.mp, ``Eq.mpr, ``Eq.ndrec, ``id, `letFun,
     ``optParam, ``outParam, ``binderNameHint]
 
 /-- Proofs and `Decidable` instances count, as they add nothing to what a statement says. -/

@@ -1,7 +1,7 @@
 module
 public import Lean.Meta.Basic
-import all Lean.LibrarySuggestions.SymbolFrequency
 import Lean.Util.FoldConsts
+import Mallet.Compat
 import Mallet.Premise.Declared
 import Mallet.Premise.Imports
 
@@ -10,23 +10,21 @@ import Mallet.Premise.Imports
 namespace Mallet.Premise
 open Lean Meta
 
-/-- By the digest of the imports. -/
-initialize mentionCounts : IO.Ref (PersistentHashMap (UInt64 × Name) Nat) ← IO.mkRef {}
-
-/-- How many imported theorems speak of `name`. Lean's `symbolFrequency` first merges the counts of all modules,
-which takes seconds. -/
-def mentions (env : Environment) (name : Name) (home : ModuleIdx) : BaseIO Nat := do
-  let key := ((← ownImports env).digest, name)
-  if let some count := (← mentionCounts.get).find? key then return count
-  let modules := LibrarySuggestions.symbolFrequencyExt.getState env (asyncMode := .local)
-  let count := modules.foldl (start := home.toNat) (fun sum maps => maps.foldl (· + ·.getD name 0) sum) 0
-  mentionCounts.modify (·.insert key count)
-  return count
-
 /-- Tuned: the most theorems that a definition can have and still be without the lemmas that a proof needs. A project's
 own are written as they are needed, so it takes more of them. -/
 def fewInLibrary : Nat := 3
 def fewInProject : Nat := 12
+
+/-- By the digest of the imports. -/
+initialize mentionCounts : IO.Ref (PersistentHashMap (UInt64 × Name) Nat) ← IO.mkRef {}
+
+/-- How many imported theorems speak of `name`, if they are few. -/
+def mentions (env : Environment) (name : Name) (home : ModuleIdx) : BaseIO Nat := do
+  let key := ((← ownImports env).digest, name)
+  if let some count := (← mentionCounts.get).find? key then return count
+  let count := Compat.mentions env name home (max fewInLibrary fewInProject + 1)
+  mentionCounts.modify (·.insert key count)
+  return count
 
 /-- Tuned: how many of the theorems above count as nearby. -/
 def nearby : Nat := 6

@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.RecExt
+import Mallet.Compat
 import Mallet.Premise.Body
 import Mallet.Rules.Closers
 import Mallet.Script.Print
@@ -60,7 +61,7 @@ def unfoldingBlocks : Proposer := fun context goal => do
 /-- A triple can be stated only where `Std.Do` is imported. -/
 def verificationConditions : Proposer := fun context goal => do
   unless (← instantiateMVars (← goal.getType)).cleanupAnnotations.isAppOf `Std.Do.Triple do return #[]
-  imported context #[{ head := "mvcgen", citations := ← citeAll (context.definitions .own) }]
+  imported context #[{ head := Compat.mvcgen, citations := ← citeAll (context.definitions .own) }]
 
 /-- Whether the goal computes with bit vectors or machine integers. -/
 def isAboutBits (goal : MVarId) : MetaM Bool := do

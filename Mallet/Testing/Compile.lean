@@ -6,6 +6,7 @@ public import Lean.Meta.CasesInfo
 import Lean.Meta.Match.MatcherInfo
 import Lean.Meta.WHNF
 import Lean.Util.Recognizers
+import Mallet.Compat
 import Mallet.Testing.Predicate
 import Mallet.Testing.Primitive
 import Mallet.Premise.Body
@@ -69,6 +70,8 @@ partial def compileData (e : Expr) : CompileM Code := orElseCompile .stuck do
   | .lit (.strVal text) => return if text.length ≤ 200 then .value (.ofString text) else .stuck
   | .mdata _ inner => compileTerm (mkAppN inner arguments)
   | .letE name type value body _ => compileTerm (mkAppN (.app (.lam name type body .default) value) arguments)
+  -- A `Decidable` is evaluated to its `Bool`, also where it is a structure.
+  | .proj ``Decidable _ owner => compileTerm owner
   | head@(.proj _ index owner) =>
     if let some reduced ← withTransparency .instances (reduceProj? head) then
       if (← isClass? (← inferType owner)).isSome then return ← compileTerm (mkAppN reduced arguments)
@@ -94,6 +97,7 @@ partial def compileConstant (e : Expr) (name : Name) (levels : List Level) (argu
   if let some index := primitiveIndex? name then
     return ← needing primitives[index]!.arity fun _ => return .primitive index (← compileAll arguments)
   if let some info ← getCasesInfo? name then return ← needing info.arity fun _ => compileCases info arguments
+  if name == Compat.decidableIntro then return ← needing 3 fun _ => compileTerm arguments[1]!
   match name with
   | ``Nat.zero => return .value (.nat 0)
   | ``Decidable.decide => needing 2 fun _ => compileDecision arguments[0]! arguments[1]!
@@ -136,6 +140,10 @@ partial def compileCases (info : CasesInfo) (arguments : Array Expr) : CompileM 
   if ← isProof subject then
     let #[(alternative, .ctor _ count)] := alternatives | return .stuck
     return ← branch alternative count false
+  if let #[(alternative, .ctor name _)] := alternatives then
+    if name == Compat.decidableIntro then
+      let fields := #[0, 1].map (Expr.proj ``Decidable · subject)
+      return ← compileTerm (mkAppN (alternative.beta fields) (arguments.extract info.arity))
   let otherwise ← match alternatives.back? with
     | some (alternative, .default count) => branch alternative count false
     | _ => pure .stuck

@@ -3,7 +3,8 @@ public import MalletTools.Dataset.Source
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
 import Lean.Parser.Command
-import Lean.Server.InfoUtils
+-- For the functions on info trees, whose module has another name from Lean 4.35 on.
+import Lean.Linter.Coe
 import Lean.Util.CollectLevelParams
 import MalletTools.Dataset.Compiled
 import Mallet.Premise.Fact

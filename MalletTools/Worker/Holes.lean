@@ -2,7 +2,8 @@ module
 public import MalletTools.Dataset.Source
 import Lean.Meta.Sorry
 import Lean.Parser.Command
-import Lean.Server.InfoUtils
+-- For the functions on info trees, whose module has another name from Lean 4.35 on.
+import Lean.Linter.Coe
 import Lean.Util.ForEachExprWhere
 import Mallet.Frontend.Trust
 
