@@ -1,24 +1,27 @@
+# Under the default shell, macOS's make 3.81 looks for a plain command on the PATH that it was started with.
+SHELL := /usr/bin/env sh
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.toolchain/bin:$(PATH)
 # The checkout has an index and an engine of its own.
 export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
 
 .PHONY: demo test test-tactic test-rest bench setup
 
-demo: setup
+demo:
+	@python3 scripts/install.py demo
 	@lake env mallet index Init && echo
 	@python scripts/demo.py; status=$$?; mallet engine stop > /dev/null; exit $$status
 
 test: setup
 	@python scripts/install.py provers
-	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-tactic test-rest
+	@$(MAKE) --no-print-directory --jobs 2 $(addprefix --,$(filter output-sync,$(.FEATURES))) test-tactic test-rest
 
 # `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
-UNHURRIED := $(foreach name,damage encoder encodings extraction faults index packaging project released selectors \
-	soundness tptp translation,tests/test_$(name).py)
+UNHURRIED := $(foreach name,damage encoder encodings extraction faults index packaging platforms project released \
+	selectors soundness tptp translation trees,tests/test_$(name).py)
 
 test-tactic:
-	@lake build --wfail MalletTest
 	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))
+	@lake build --wfail Mallet MalletTools MalletTest
 
 test-rest:
 	@ruff check . && ruff format --check . && lint-imports && nice mypy

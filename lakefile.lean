@@ -6,8 +6,10 @@ open Lake DSL
 
 package mallet where
   leanOptions := #[⟨`autoImplicit, false⟩]
-  -- A user's first build compiles this package, and -O3 is much slower to compile.
-  moreLeancArgs := #["-O1"]
+  -- A user's first build compiles this package, and the higher levels are much slower to compile.
+  moreLeancArgs := #["-Og"]
+  -- The engine looks for this package in its build folder, even when Lake's artifact cache is on.
+  restoreAllArtifacts := true
 
 input_file priorities where
   path := "Mallet/Search/priorities.json"
@@ -31,6 +33,9 @@ lean_lib MalletTools where
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do
+  if System.Platform.isWindows then
+    IO.eprintln "Mallet needs Linux or macOS, so on Windows run it inside WSL."
+    return 1
   let some mallet := (← getWorkspace).findLeanLib? `Mallet | throw <| IO.userError "Mallet is not required here."
   let installer ← IO.Process.spawn {
     cmd := "python3", args := #[(mallet.pkg.dir / "scripts" / "install.py").toString, "engine"]

@@ -10,6 +10,11 @@ class MalletError(Exception):
     """A problem that the user can put right. The message says how."""
 
 
+def require_posix() -> None:
+    if sys.platform == "win32":
+        raise MalletError("Mallet needs Linux or macOS, so on Windows run it inside WSL.")
+
+
 @contextmanager
 def reading(path: Path | str, expected: str, cure: str) -> Iterator[None]:
     """Libraries raise all manner of errors on a damaged or foreign file. This names the file instead."""

@@ -7,7 +7,7 @@ import typer
 
 from mallet import __version__
 from mallet.cli import bench, cache, doctor, engine, export, extract, fill, recall, serve, train
-from mallet.errors import MalletError
+from mallet.errors import MalletError, require_posix
 
 app = typer.Typer(
     help="A hammer for Lean 4.",
@@ -47,6 +47,7 @@ def options(
 
 def main() -> None:
     try:
+        require_posix()
         app()
     except (MalletError, OSError) as error:
         sys.exit(f"mallet: {error}")

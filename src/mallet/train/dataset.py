@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from mallet.cache import write_atomically
-from mallet.errors import MalletError, reading
+from mallet.errors import MalletError, needing_extra, reading
 from mallet.lean.toolchain import Printing
+
+with needing_extra("data"):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
 VERSION = 1
 Part = Literal["premises", "states"]

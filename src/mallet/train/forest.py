@@ -4,12 +4,14 @@ import time
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from mallet.arrays import Array, Ragged
-from mallet.errors import MalletError
+from mallet.errors import MalletError, needing_extra
 from mallet.select.forest import LEAF, ForestFile, names_and_bigrams
 from mallet.select.library import Library
+
+with needing_extra("data"):
+    from scipy.sparse import csr_array
 
 LEAF_SIZE = 6
 #: How many features a node tries, and on how many of its proofs it judges them.

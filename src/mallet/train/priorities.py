@@ -7,10 +7,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from mallet.bench.results import Attempt
+from mallet.errors import needing_extra
+
+with needing_extra("data"):
+    from scipy.optimize import minimize
+    from scipy.special import expit
 
 # Tuned: how far, in log-odds, a weight is expected to be from zero. A rule with little evidence keeps its prior.
 BIAS_SPREAD, FEATURE_SPREAD = 0.7, 0.35

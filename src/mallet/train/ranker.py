@@ -8,17 +8,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import lightgbm
 import numpy as np
 
 from mallet.arrays import Array
 from mallet.cache import cache_folder, write_atomically
 from mallet.console import progress_bar
-from mallet.errors import MalletError
+from mallet.errors import MalletError, needing_extra
 from mallet.select.library import Library
 from mallet.select.models import load_embeddings
 from mallet.select.ranker import RankerFile, examine
 from mallet.select.signals import as_matrix
+
+try:
+    with needing_extra("data"):
+        import lightgbm
+except OSError as error:
+    raise MalletError(f"LightGBM needs OpenMP: Debian's `libgomp1`, or Homebrew's `libomp`. ({error})") from error
 
 if TYPE_CHECKING:
     from mallet.select.neural.embeddings import Embeddings
