@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from mallet.service.engine import launch
+from mallet.service.engine.address import run_file
 from tests.lean import compile_module, complaints, run_lean, scripts, search_path
 from tests.test_engine import eventually, provers_of
 
@@ -74,7 +75,7 @@ def test_a_prover_that_hangs_babbles_or_lies_proves_nothing(cache, tmp_path, mon
 def test_truncated_files_are_made_again_and_learned_proofs_are_left(cache):
     assert proves_cleanly(MALLET_LEARN="1")
     launch.stop(cache)
-    (cache / "run/engine-1.json").write_text('{"port": 1, "token": ""}')
+    run_file(cache, "json").write_text('{"port": 1, "token": ""}')
     for file in (file for file in cache.rglob("*") if file.is_file()):
         os.truncate(file, file.stat().st_size // 3)
     learned = (cache / "learned-1.sqlite").read_bytes()

@@ -71,11 +71,13 @@ def test_pruning_keeps_what_is_in_use_and_what_cannot_be_made_again(empty_cache)
     assert [file.exists() for file in (old, new, learned)] == [False, True, True]
 
 
-def test_an_engine_of_another_version_is_noticed(empty_cache, tmp_path, monkeypatch):
+def test_an_engine_of_another_version_is_left_to_its_own_projects(empty_cache, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import mallet\nmallet.__version__ = '9.9'")
-    with monkeypatch.context() as patched:
-        patched.setenv("PYTHONPATH", str(tmp_path))
-        launch.start(empty_cache)
-    text = "prelude\nimport Mallet\nimport Init.Prelude\nexample : True := by suggestions; trivial"
-    assert "the running engine is 9.9" in complaints(run_lean(text))[0]
-    assert "the running engine is 9.9" in mallet("doctor")[1]
+    other = {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
+    assert mallet("engine", "start", **other)[0] == 0
+    try:
+        text = "prelude\nimport Mallet\nimport Init.Prelude\nexample : True := by suggestions; trivial"
+        assert complaints(run_lean(text)) == []
+        assert f"process {launch.find(empty_cache).pid}." not in mallet("engine", "status", **other)[1]
+    finally:
+        assert mallet("engine", "stop", **other) == (0, "Stopped.\n")

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from mallet.lean.package import LEAN_VERSION
+from mallet.lean.version import LEAN_VERSION
 
 ROOT = Path(__file__).parents[1]
 STEPS = (ROOT / "README.md").read_text(encoding="utf-8").partition("## In your project")[2].partition("\n## ")[0]
@@ -117,6 +117,8 @@ def test_a_project_gains_mallet_and_keeps_its_pins(project, tmp_path, toolchain,
     output = run("lake", "build", "Mine", cwd=project)
     assert "Try this" in output and "Nat.dvd_antisymm" in output and "warning" not in output
     assert pins(project) == before and len(before[1]) == 2
+    refusal = run(package / ".venv/bin/mallet", "train", "ranker", "Mine", "--out", "ranker", cwd=project, fails=True)
+    assert "pip install 'lean-mallet[data]'" in refusal
     # Only `fill` needs the tools.
     assert not tools.exists()
     # Its worker has Mallet's native code already, and this file brings it again.

@@ -9,10 +9,10 @@ import Std.Sync.Mutex
 namespace Mallet.Engine
 open Lean System
 
-/-- Must equal `PROTOCOL` in `src/mallet/engine/address.py`. Each version has an engine of its own. -/
+/-- Must equal `PROTOCOL` in `src/mallet/service/__init__.py`. -/
 def protocol : Nat := 1
 
-/-- Must equal `__version__` in `src/mallet/__init__.py`. -/
+/-- Must equal `__version__` in `src/mallet/__init__.py`. Each version has an engine of its own. -/
 public def version : String := "0.1.0"
 
 def cacheFolder : IO FilePath := do
@@ -37,7 +37,7 @@ def command : IO String := do
       if ← own.pathExists then return own.toString
   return "mallet"
 
-def addressFile (cache : FilePath) : FilePath := cache / "run" / s!"engine-{protocol}.json"
+def addressFile (cache : FilePath) : FilePath := cache / "run" / s!"engine-{version}.json"
 
 def startMillis : Nat := 120_000
 /-- An engine that is silent for this long is asked whether it is alive, and has as long to say so. -/

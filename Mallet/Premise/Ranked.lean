@@ -24,7 +24,7 @@ public structure Ranking where
   names : Array Name
   scores : Array Float
   progress : Progress
-  /-- What to tell the user, if the engine is not the one that this package wants, or uses another model. -/
+  /-- What to tell the user, if the engine uses another model. -/
   warning? : Option String
 
 structure Reply where
@@ -32,13 +32,10 @@ structure Reply where
   scores : Array Float
   progress : Progress
   modelError : Option String
-  version : Option String
   deriving FromJson
 
 def Reply.warning? (reply : Reply) : Option String :=
-  if reply.version == Engine.version then reply.modelError.map (s!"Mallet is using its shipped ranker. {·}")
-  else s!"This package is Mallet {Engine.version}, but the running engine is {reply.version.getD "older"}. \
-    Run `lake run mallet/setup`."
+  reply.modelError.map (s!"Mallet is using its shipped ranker. {·}")
 
 /-- What the engine is believed to hold for one model. -/
 structure Uploaded where
@@ -70,7 +67,10 @@ def importedModules : MetaM (Array Name) := do
 def describeLibrary : MetaM Json := do
   let here ← IO.currentDir
   let searchPath := (← searchPathRef.get).map (here / · |>.toString)
-  return json% { lean: $((← IO.appPath).toString), searchPath: $searchPath, modules: $(← importedModules) }
+  -- With its artifact cache on, Lake has Lean import modules straight from there.
+  let artifacts? := ((← getEnv).header.regions.filterMap (·.filePath.parent)).find? (·.fileName == some "artifacts")
+  return json% { lean: $((← IO.appPath).toString), searchPath: $searchPath, modules: $(← importedModules),
+    artifacts: $(artifacts?.map (here / · |>.toString)) }
 
 def describePlace : MetaM Json := do
   let line := ((← getFileMap).toPosition ((← getRef).getPos?.getD 0)).line

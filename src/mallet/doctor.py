@@ -17,16 +17,26 @@ from mallet.service.engine import launch
 MIN_FREE_BYTES = 500 << 20
 CONTRADICTION = {"symbols": ["Bool"], "facts": [["sym", 0], ["not", ["sym", 0]]]}
 #: For each slice, the program that it needs, unless it comes with the engine.
-PROVERS = {"z3": None, "cvc5": None, "e": "eprover", "vampire": "vampire", "zipperposition": "zipperposition"}
+PROVERS = {
+    "z3": None,
+    "cvc5": None,
+    "e": "eprover",
+    "e-higher-order": "eprover-ho",
+    "vampire": "vampire",
+    "zipperposition": "zipperposition",
+}
 
 
 def check_lean() -> str:
-    from mallet.lean.package import LEAN_VERSION
+    from mallet.lean.toolchain import lean_version
+    from mallet.lean.version import LEAN_VERSION
     from mallet.lean.workspace import Workspace
 
-    toolchain = Workspace(Path.cwd()).toolchain
+    workspace = Workspace(Path.cwd())
+    toolchain, version = workspace.toolchain, lean_version(workspace.folder)
     toolchain.headers(["Init.Prelude"])
-    return f"{LEAN_VERSION} at {toolchain.lean}, and it loads Mallet from {toolchain.package().modules}"
+    caveat = "" if version == LEAN_VERSION else f". This version is untested: Mallet is tested on {LEAN_VERSION}"
+    return f"{version} at {toolchain.lean}, and it loads Mallet from {toolchain.package().modules}{caveat}"
 
 
 def check_cache() -> str:
@@ -55,12 +65,7 @@ def check_index() -> str:
 
 
 def check_engine() -> str:
-    address = launch.start(cache_folder())
-    if (version := (address.call("ping") or {}).get("version", "older")) != __version__:
-        raise MalletError(
-            f"This is Mallet {__version__}, but the running engine is {version}. Run `mallet engine stop`."
-        )
-    return f"{version}, process {address.pid}"
+    return f"{__version__}, process {launch.start(cache_folder()).pid}"
 
 
 def check_prover(name: str) -> str:

@@ -11,6 +11,7 @@ REMADE = {
     "embeddings-1": "The embeddings of an older Mallet",
     "embeddings-2": "The embeddings of signatures",
     "encoders-1": "Encoders that were exported",
+    "links-1": "Links to modules in Lake's artifact cache",
     "packages-1": "Mallet's Lean package, for a wheel",
 }
 LEARNED = {"learned-1.sqlite": "Proofs that `hammer` found (never pruned)"}
@@ -18,7 +19,7 @@ DAY_SECONDS = 24 * 3600
 
 
 def _files_of(path: Path) -> list[Path]:
-    return [file for file in (path, *path.rglob("*")) if file.is_file()]
+    return [file for file in (path, *path.rglob("*")) if file.is_file() and not file.is_symlink()]
 
 
 def _mebibytes(files: list[Path]) -> str:

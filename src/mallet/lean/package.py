@@ -22,18 +22,6 @@ MODULES = Path(".lake", "build", "lib", "lean")
 LOADED = (".lake/build/lib/*mallet_Mallet*", ".lake/build/lib/lean/**/*.olean*", ".lake/build/lib/lean/**/*.ir")
 
 
-def version_in(toolchain_file: Path) -> str:
-    return toolchain_file.read_text(encoding="utf-8-sig").strip().rpartition(":")[2].removeprefix("v")
-
-
-LEAN_VERSION = version_in(SOURCES / "lean-toolchain")
-
-
-def check_version(version: str, source: object) -> None:
-    if version != LEAN_VERSION:
-        raise MalletError(f"Mallet supports Lean {LEAN_VERSION}, but {source} gives Lean {version}.")
-
-
 @dataclass(frozen=True)
 class Package:
     """Mallet's own compiled modules, and their native code."""

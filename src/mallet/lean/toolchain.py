@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -15,8 +15,10 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
-from mallet.errors import MalletError
-from mallet.lean.package import CHECKOUT, LEAN_VERSION, Package, check_version, find_package, find_tools
+from mallet.errors import MalletError, require_posix
+from mallet.lean.artifacts import with_artifacts
+from mallet.lean.package import CHECKOUT, Package, find_package, find_tools
+from mallet.lean.version import LEAN_VERSION, check_version
 
 READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
 #: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
@@ -52,6 +54,12 @@ def _ask(lean: str, flag: str, folder: Path | None) -> str:
     return asked.stdout.strip()
 
 
+def lean_version(project: Path | None = None) -> str:
+    """Elan picks its Lean by the project's folder."""
+    require_posix()
+    return _ask(find_program("lean"), "--short-version", project)
+
+
 @dataclass(frozen=True)
 class Toolchain:
     lean: str
@@ -60,15 +68,16 @@ class Toolchain:
     settings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def from_environment(cls, lean_path: str | None = None, project: Path | None = None) -> "Toolchain":
-        """With the libraries on `lean_path`, or else on LEAN_PATH. Elan picks its Lean by the project's folder."""
-        lean = find_program("lean")
-        check_version(_ask(lean, "--short-version", project), lean)
+    def from_environment(cls, variables: Mapping[str, str] = os.environ, project: Path | None = None) -> "Toolchain":
+        """With the libraries on LEAN_PATH. `variables` are those that `lake env` sets."""
+        check_version(lean_version(project), lean := find_program("lean"))
         prefix = Path(_ask(lean, "--print-prefix", project))
-        listed = os.environ.get("LEAN_PATH", "") if lean_path is None else lean_path
-        folders = [Path(folder) for folder in listed.split(os.pathsep) if folder]
-        search_path = tuple(str(folder.absolute()) for folder in [*folders, prefix / "lib" / "lean"])
-        return cls(str(prefix / "bin" / Path(lean).name), search_path)
+        folders = [Path(folder) for folder in variables.get("LEAN_PATH", "").split(os.pathsep) if folder]
+        search_path = [str(folder.absolute()) for folder in [*folders, prefix / "lib" / "lean"]]
+        artifacts = (
+            Path(lake_cache, "artifacts").absolute() if (lake_cache := variables.get("LAKE_CACHE_DIR")) else None
+        )
+        return cls(str(prefix / "bin" / Path(lean).name), with_artifacts(search_path, artifacts))
 
     def headers(self, roots: Sequence[str]) -> list[ModuleHeader]:
         """`roots` and all that they import, each after its imports."""

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from mallet.errors import MalletError
-from mallet.lean.package import check_version, version_in
 from mallet.lean.text import BOM
-from mallet.lean.toolchain import Toolchain, find_program
+from mallet.lean.toolchain import Toolchain, find_program, lean_version
+from mallet.lean.version import check_pin, check_version, version_in
 
 LAKEFILES = ("lakefile.toml", "lakefile.lean")
 NO_MODULE = "_stdin"
@@ -38,14 +38,13 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self._root, self._building = root_of(folder), threading.Lock()
-        self.folder, lean_path = self._root or folder, None
+        self.folder, variables = self._root or folder, dict(os.environ)
         if self._root:
-            # Lake would build the whole project anew with the wrong Lean.
             if (pin := self._root / "lean-toolchain").exists():
                 check_version(version_in(pin), pin)
+                check_pin(pin, lean_version(self.folder))
             variables = dict(line.partition("=")[::2] for line in self._run(find_program("lake"), "env").splitlines())
-            lean_path = variables["LEAN_PATH"]
-        self.toolchain = Toolchain.from_environment(lean_path, self.folder)
+        self.toolchain = Toolchain.from_environment(variables, self.folder)
 
     def _run(self, program: str, *arguments: str | Path) -> str:
         done = subprocess.run([program, *arguments], cwd=self.folder, capture_output=True, encoding="utf-8")

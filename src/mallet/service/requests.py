@@ -1,5 +1,6 @@
 """The bodies of requests and answers. `docs/architecture.md` and `docs/server.md` describe the routes."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat
@@ -58,6 +59,8 @@ class ProverCall(BaseModel):
 class Description(BaseModel, alias_generator=to_camel):
     lean: str
     search_path: list[str]
+    #: The folder of Lake's artifact cache, if the client has modules from there.
+    artifacts: Path | None = None
     modules: list[str]
 
 

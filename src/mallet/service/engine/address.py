@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from mallet import __version__
 from mallet.cache import write_atomically
 from mallet.errors import MalletError
 from mallet.service import PROTOCOL
@@ -14,7 +15,8 @@ HOST = "127.0.0.1"
 
 
 def run_file(cache: Path, extension: str) -> Path:
-    return cache / "run" / f"engine-{PROTOCOL}.{extension}"
+    """Each version of Mallet has an engine of its own."""
+    return cache / "run" / f"engine-{__version__}.{extension}"
 
 
 def prepare_run_folder(cache: Path) -> None:

@@ -12,6 +12,7 @@ from mallet.arrays import Array
 from mallet.errors import MalletError
 from mallet.index.facts import Fact
 from mallet.index.store import Store
+from mallet.lean.artifacts import with_artifacts
 from mallet.lean.toolchain import Toolchain
 from mallet.service.catalog import DigestCatalog
 from mallet.service.engine.background import Background
@@ -54,7 +55,7 @@ class EngineCatalog(DigestCatalog):
             if request.library not in self._libraries:
                 if (described := request.description) is None:
                     raise ResendError
-                toolchain = Toolchain(described.lean, tuple(described.search_path))
+                toolchain = Toolchain(described.lean, with_artifacts(described.search_path, described.artifacts))
                 self._libraries[request.library] = library = OpenLibrary(request.library, toolchain, described.modules)
                 library.start(lambda: self._index(library))
             return self._libraries[request.library]

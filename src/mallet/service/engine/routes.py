@@ -75,7 +75,7 @@ class Engine:
                 ranked = catalog.rank(selector, self._view(request, catalog, library), request, keep_embeddings=True)
             if progress["finished"] and catalog.is_bloated():
                 self._models = Models(self._store)
-        return JSONResponse(dict(ranked) | {"progress": progress, "modelError": complaint, "version": __version__})
+        return JSONResponse(dict(ranked) | {"progress": progress, "modelError": complaint})
 
     async def prove(self, body: ProveRequest, request: Request) -> JSONResponse:
         async def on_server_or_here() -> Outcome:
