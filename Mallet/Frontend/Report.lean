@@ -25,10 +25,11 @@ public def layOut (call : Syntax) (lines : List String) : CoreM (List String × 
   return (if needsBrackets then enclose "(" ")" lines else lines, column)
 
 public def traceAttempts (result : Result) : CoreM Unit := do
-  for ({ node, estimate, millis, text, edge?, traces, .. }, _) in result.attempts do
+  for ({ node, estimate, millis, text, edge?, children, traces, .. }, _) in result.attempts do
     modifyTraces (· ++ traces)
-    trace[mallet.attempt] "goal {node}, {estimate.rule}, {millis.toUInt64} ms, \
-      {if edge?.isSome then "applies" else "fails"}{if text.isEmpty then "" else ": "}{text}"
+    let outcome := if edge?.isNone then "fails" else if children.isEmpty then "closes" else s!"leaves {children.toList}"
+    trace[mallet.attempt] "goal {node}, {estimate.rule}, {(100 * estimate.chance).toUInt64}%, {millis.toUInt64} ms, \
+      {outcome}{if text.isEmpty then "" else ": "}{text}"
 
 public def describeFinding : Finding → Option MessageData
   | .notReplayed slice facts =>

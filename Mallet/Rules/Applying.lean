@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.Rule
+import Lean.Meta.Tactic.Assumption
 import Mallet.Rules.Readings
 import Mallet.Script.Print
 
@@ -24,10 +25,11 @@ def fit? (reading : Reading) (target : Expr) : MetaM (Option Bool) := withoutMod
     else unless ← isProp type do isDetermined := false
   return isDetermined
 
-/-- `apply` with each of `facts` that fits. An `↔` is applied in either direction. -/
-def applying (facts : Array (String × Array Reading)) (goal : MVarId) : MetaM (Array Proposal) := do
+/-- `apply` with each of `facts` that fits. An `↔` is applied in either direction. `weight` is given the rank. -/
+def applying (facts : Array (String × Array Reading)) (goal : MVarId) (weight : Reading → Nat → Float := fun _ _ => 1) :
+    MetaM (Array Proposal) := do
   let target ← instantiateMVars (← goal.getType)
-  facts.flatMapM fun (text, all) => do
+  facts.zipIdx.flatMapM fun ((text, all), rank) => do
     let some type := all[0]?.map Reading.type | return #[]
     let rec explicitHoles : Expr → String
       | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
@@ -36,8 +38,10 @@ def applying (facts : Array (String × Array Reading)) (goal : MVarId) : MetaM (
     let byHead (name : Name) := all.find? fun reading => reading.proof.getLambdaBody.isAppOf name
     let forms := [(text, all[0]?), (s!"{applied}.mpr", byHead ``Iff.mpr), (s!"{applied}.mp", byHead ``Iff.mp)]
     forms.toArray.filterMapM fun (text, reading?) => do
-      let some isDetermined ← reading?.bindM (fit? · target) | return none
-      return some { Proposal.of s!"apply {text}" with odds := if isDetermined then 1 else 0.5 }
+      let some reading := reading? | return none
+      let some isDetermined ← fit? reading target | return none
+      let odds := (if isDetermined then 1 else 0.5) * weight reading rank
+      return some { Proposal.of s!"apply {text}" with odds }
 
 def named (context : GoalContext) (names : Array Name) : MetaM (Array (String × Array Reading)) := do
   (← citeAll names).mapM fun { name, text } => return (text, ← readingsOfPremise context name 0)
@@ -52,8 +56,34 @@ public def applyingLocals : Proposer := fun context goal => do
   let constructors := (info?.filter fun info => !isLogic info.name && (info.numCtors > 1 || info.numIndices > 0))
   applying (own ++ (← named context ((constructors.map (·.ctors.toArray)).getD #[]))) goal
 
+/-- Tuned: that a premise fits says less if the selector ranks it low, or if it fits every goal of its relation. -/
+def weightOf (reading : Reading) (rank : Nat) : Float :=
+  let sides := reading.type.getForallBody.getAppArgs.reverse.take 2
+  (if sides.size == 2 && sides.all (·.isBVar) then 0.35 else 1) / (1 + rank.toFloat / 8)
+
 public def applyingPremises (count : Nat) : Proposer := fun context goal => do
-  applying (← named context ((← context.premises count) ++ context.vocabulary.laws.take 8)) goal
+  applying (← named context ((← context.premises count) ++ context.vocabulary.laws.take 8)) goal weightOf
+
+/-- The one assumption that `reading` needs to prove `target`, if that decides all else. -/
+def condition? (reading : Reading) (target : Expr) : MetaM (Option Expr) := withoutModifyingState do
+  let (_, arguments, conclusion) ← reading.open
+  unless (← whnfR target).getAppFn.constName == reading.head do return none
+  unless (← withHeartbeats? 100000 (withTransparency .instances (isDefEq conclusion target))).getD false do return none
+  let claims ← arguments.filterMapM fun (argument, kind) => do
+    let type ← Core.betaReduce (← instantiateMVars (← inferType argument))
+    if kind.isInstImplicit || (← argument.mvarId!.isAssigned) || !(← isProp type) then return none
+    return guard (type.hasMVar || (← findLocalDeclWithType? type).isNone) *> some type
+  let #[claim] := claims | return none
+  return guard (!claim.hasMVar) *> some claim
+
+/-- A premise proves the goal but for a disequation or a negation: the case that it leaves out is taken apart. -/
+def onExceptions (count : Nat) : Proposer := fun context goal => do
+  let target ← instantiateMVars (← goal.getType)
+  let readings ← (← context.premises count).flatMapM (readingsOfPremise context · 0)
+  let exceptions ← (← readings.filterMapM (condition? · target)).filterMapM fun claim => do
+    if let some (_, left, right) := claim.ne? then some <$> mkEq left right else return claim.not?
+  let name ← freshName `h
+  return (← exceptions.toList.eraseDups.toArray.filterMapM (printTerm? ·)).map (.of s!"by_cases {name} : {·}")
 
 /-- Compares the arguments of the two sides, or those of the target and of a hypothesis with the same head. -/
 def congruence : Proposer := fun _ goal => do
@@ -76,6 +106,8 @@ public def applyPremiseRule : Rule :=
     action := .step (applyingPremises 24) }
 
 public def applyingRules : Array Rule := #[applyLocalRule, applyPremiseRule,
+  { id := "exception", name := "cases", usesPremises := true, followsForm := true, action := .step (onExceptions 16)
+    prior := fun shape => if shape.target == .data || shape.target == .forall || shape.follows "exception" then 0 else 0.2 },
   { id := "congr", name := "congruence", action := .step congruence
     prior := fun shape => match shape.target with | .equation | .iff | .other => 0.1 | .order => 0.02 | _ => 0 }]
 

@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.SynthInstance
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
+import Mallet.Rules.Constructions
 import Mallet.Rules.Readings
 import Mallet.Script.Print
 
@@ -20,6 +21,7 @@ structure Backward where
   rules : Array Reading
   /-- Whether a rule is tried on a goal that has another head, in case the two unfold alike. -/
   looksThrough : Bool
+  context : GoalContext
 
 /-- For each target without metavariables, the largest budget that was not enough. -/
 abbrev BackwardM := ReaderT Backward (StateRefT (Std.HashMap (Expr × Nat) Nat) MetaM)
@@ -29,11 +31,12 @@ def heartbeatsPerMatch : Nat := 150 * 1000
 
 def briefly (test : MetaM Bool) : MetaM Bool := return (← withHeartbeats? heartbeatsPerMatch test).getD false
 
-/-- Applies `rule`, and gives its open arguments: propositions first, then instances, then data. -/
+/-- Applies `rule`, and gives its open arguments: propositions first, then data, then instances. Types come
+last, as the others mostly determine them. -/
 def applyRule? (rule : Reading) (goal : MVarId) (target : Expr) : MetaM (Option (List MVarId)) := do
   let (proof, args, conclusion) ← rule.open
   unless ← briefly (isDefEq conclusion target) do return none
-  let mut (claims, instances, values) := (#[], #[], #[])
+  let mut (claims, values, instances, types) := (#[], #[], #[], #[])
   for (arg, info) in args do
     if ← arg.mvarId!.isAssigned then continue
     let type ← inferType arg
@@ -43,9 +46,10 @@ def applyRule? (rule : Reading) (goal : MVarId) (target : Expr) : MetaM (Option 
       | .undef => instances := instances.push arg.mvarId!
       | .none => return none
     else if ← isProp type then claims := claims.push arg.mvarId!
+    else if ← isTypeFormerType type then types := types.push arg.mvarId!
     else values := values.push arg.mvarId!
   goal.assign proof
-  return some (claims ++ instances ++ values).toList
+  return some (claims ++ values.reverse ++ instances ++ types).toList
 
 def constructorRules (target : Expr) : MetaM (Array Reading) := do
   let some info ← isInductive? (← whnf target).getAppFn.constName | return #[]
@@ -57,6 +61,9 @@ def backtracking (action : BackwardM (Option Nat)) : BackwardM (Option Nat) := d
   if result.isNone then setMCtx saved
   return result
 
+/-- Tuned: what a value costs that is not a local. -/
+def constructionCost : Nat := 2
+
 mutual
 
 /-- Closes all of `goals`, and gives what is left of `budget`. -/
@@ -66,7 +73,10 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
   first.goal.withContext do
     Core.checkSystem "hammer"
     let target ← instantiateMVars (← first.goal.getType)
-    unless ← isProp target <&&> (Option.isNone <$> isClass? target) do return ← supply first.goal target rest budget
+    let isClaim ← isProp target
+    if !isClaim || (← isClass? target).isSome then
+      let supplied? ← supply first.goal target rest budget
+      if supplied?.isSome || !isClaim || target.hasExprMVar then return supplied?
     if target.getAppFn.isMVar then return none
     if target.hasExprMVar then return ← expand first target rest budget
     -- Nothing later depends on how this goal is closed, so there is no coming back to it.
@@ -77,10 +87,12 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
 
 /-- An instance, or a value that unification left open. -/
 partial def supply (goal : MVarId) (type : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
-  let values ← if (← isClass? type).isSome then Option.toArray <$> quietly? (synthInstance type)
-    else pure ((← locals).map (·.toExpr))
-  values.findSomeM? fun value => backtracking do
+  let withOneOf (values : Array Expr) (budget : Nat) := values.findSomeM? fun value => backtracking do
     if ← briefly (isDefEq (.mvar goal) value) then solve rest budget else return none
+  if (← isClass? type).isSome then return ← withOneOf (← quietly? (synthInstance type)).toArray budget
+  if let some left ← withOneOf ((← locals).map (·.toExpr)) budget then return left
+  if budget < constructionCost then return none
+  withOneOf (← constructions (← read).context type) (budget - constructionCost)
 
 partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (budget : Nat) :
     BackwardM (Option Nat) := do
@@ -88,7 +100,7 @@ partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (bu
   let env ← getEnv
   let head := (← whnfR target).getAppFn.constName
   let isRigid (name : Name) := (env.findAsync? name).any (·.kind == .induct)
-  let { rules, looksThrough } ← read
+  let { rules, looksThrough, .. } ← read
   let found? ← (pending.introduced ++ (← constructorRules target) ++ rules).findSomeM? fun rule => do
     let mayFit := rule.head == head || rule.head.isAnonymous && !target.hasExprMVar ||
       looksThrough && !target.hasExprMVar && !(isRigid head && isRigid rule.head)
@@ -125,7 +137,7 @@ public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) 
     let own ← (← (← locals).filterM (isProp ·.type)).flatMapM (readingsOf ·.toExpr 1)
     let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => readingsOfPremise context name (2 + (rank / 4 + 1).log2)
     let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← readingsOfPremise context name cost).take 1
-    let backward := { rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
+    let backward := { context, rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
     let target ← goal.getType
     let search : BackwardM (Option Expr) := (List.range' 1 limit).findSomeM? fun budget => do
       let root ← mkFreshExprMVar target

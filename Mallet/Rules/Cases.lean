@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.Match.MatcherInfo
+import Lean.Structure
 import Lean.Util.FindExpr
 import Mallet.Rules.Terms
 import Mallet.Script.Print
@@ -22,17 +23,26 @@ public def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
     return target.containsFVar decl.fvarId && !decl.isLet && !(← isProp decl.type) &&
       !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone
 
+/-- A structure that bundles laws, such as a homomorphism or a filter, is used through its lemmas. -/
+def isBundle (decl : LocalDecl) : MetaM Bool := do
+  let some info ← inductiveOf? decl | return false
+  if !isStructure (← getEnv) info.name || Premise.isBuiltIn (← getEnv) info.name then return false
+  forallTelescope (← getConstVal info.ctors.head!).type fun fields _ => (fields.drop info.numParams).anyM isProof
+
 /-- Takes apart the variables that are pairs, options, quotients and the like: all at once, then each alone. -/
 def onVariables : Proposer := fun _ goal => do
-  let splits ← (← variablesOf goal).filterMapM fun decl => do
+  let (bundles, plain) ← (← variablesOf goal).toList.partitionM isBundle
+  let split (decl : LocalDecl) : MetaM (Option Step) := do
     let name ← printLocal decl.fvarId
     if (← whnfD decl.type).isAppOf ``Quot then return some { head := s!"obtain ⟨{name}⟩ := {name}" : Step }
     return (← inductiveOf? decl).map fun info =>
       { head := s!"cases {name}", layout := if info.numIndices == 0 then .alternatives else .cases }
+  let splits ← plain.toArray.filterMapM split
+  let unlikely := (← (bundles.toArray.take 2).filterMapM split).map fun step => { steps := #[step], odds := 0.25 }
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
-  return (if splits.size > 1 then #[Proposal.of together] else #[]) ++ (splits.take 4).map .ofStep
+  return (if splits.size > 1 then #[Proposal.of together] else #[]) ++ (splits.take 4).map .ofStep ++ unlikely
 
-def hasBranches (env : Environment) (term : Expr) : Bool :=
+public def hasBranches (env : Environment) (term : Expr) : Bool :=
   (term.find? fun part => part.isAppOf ``ite || part.isAppOf ``dite || isMatcherAppCore env part).isSome
 
 def onBranches : Proposer := fun _ goal => do
@@ -74,11 +84,11 @@ def onConditions : Proposer := fun _ goal => do
     return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }
 
 public def branchRule : Rule :=
-  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, action := .step onBranches }
+  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, followsForm := true, action := .step onBranches }
 
 public def casesRules : Array Rule := #[branchRule,
   { id := "cases", prior := fun shape => if shape.follows "cases" then 0.05 else 0.1, millis := 3
-    action := .step onVariables },
+    followsForm := true, action := .step onVariables },
   { id := "by-cases", name := "cases", prior := fun _ => 0.12, action := .step onConditions }]
 
 end Mallet.Rules

@@ -82,13 +82,14 @@ def aesopApplying (count priority : Nat) : Proposer := fun context _ => do
   imported context #[{ head := "aesop", citations := ← citeAll rules
                        brackets := (s!"(add unsafe {priority}% apply [", "])") }]
 
-private def distinct (steps : Array Step) : Array Proposal :=
+def distinct (steps : Array Step) : Array Proposal :=
   (steps.toList.eraseDupsBy (·.render == ·.render)).toArray.map .ofStep
 
 private def plainSimp : Proposer := fun context _ => do
   let unfolding ← simpStep context "simp" (context.hints.lemmas ++ context.definitions .own)
   let starred := if (← hypotheses).isEmpty then #[] else #[withHypotheses unfolding]
-  return distinct (#[← simpWith context 0 .own, ← simpStep context "simp" #[]] ++ starred)
+  return distinct (#[← simpWith context 0 .own, ← simpStep context "simp" #[]] ++ starred ++
+    #[← simpWith context 0])
 
 private def simpWithPremises : Proposer := fun context _ =>
   return distinct #[← simpWith context 4 .own, ← simpWith context 16, ← simpWith context 8 .all,
@@ -153,7 +154,7 @@ def furtherClosingRules : Array Rule := #[libraryRule,
     action := .close (grindWith 4 .own) },
   { id := "grind-unfold", name := "grind", usesPremises := true, prior := fun _ => 0.1, millis := 100, budget := 400
     action := .close (grindWith 8 .all) },
-  { id := "grind-64", name := "grind", usesPremises := true, prior := fun _ => 0.04, millis := 400, budget := 900
+  { id := "grind-64", name := "grind", usesPremises := true, prior := fun _ => 0.025, millis := 400, budget := 900
     action := .close (grindWith 64 .own) },
   { id := "simp-each", name := "simp", usesPremises := true, prior := fun _ => 0.02, millis := 12, budget := 60
     action := .finish (simpWithEach 16) },

@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.SynthInstance
+import Mallet.Rules.Constructions
 import Mallet.Rules.Stating
 import Mallet.Rules.Terms
 import Mallet.Script.Print
@@ -11,28 +12,6 @@ import Mallet.Unfinished
 
 namespace Mallet.Rules
 open Lean Meta Search
-
-/-- Tuned: the most ways to fill one argument, and the most facts from one lemma. -/
-def maxChoices : Nat := 4
-def maxPerLemma : Nat := 4
-
-def matching (hole value : Expr) : MetaM Bool :=
-  return (← withHeartbeats? 60000 (withTransparency .instances (isDefEq hole value))).getD false
-
-/-- Each way to assign `holes` in turn, as `proof` then reads. `choices` offers values for a hole of a type. -/
-partial def fill (proof : Expr) (choices : Expr → MetaM (Array Expr)) : List Expr → MetaM (Array Expr)
-  | [] => do
-    let proof ← instantiateMVars proof
-    return if proof.hasMVar then #[] else #[proof]
-  | hole :: holes => do
-    if ← hole.mvarId!.isAssigned then return ← fill proof choices holes
-    let mut (found, used) := (#[], 0)
-    for value in ← choices (← instantiateMVars (← inferType hole)) do
-      if used ≥ maxChoices || found.size ≥ maxPerLemma then break
-      let saved ← getMCtx
-      if ← matching hole value then (found, used) := (found ++ (← fill proof choices holes), used + 1)
-      setMCtx saved
-    return found
 
 /-- What follows from `fact` once hypotheses meet its assumptions. Its other arguments are taken from `terms`. -/
 def consequences (fact : MetaM Expr) (terms : Array Expr) (needsHypothesis : Bool) : MetaM (Array Expr) :=
@@ -121,6 +100,15 @@ def witnessing : Proposer := fun _ goal => do
   let chosen ← ((← candidates (← termsOf goal) type).take 8).filterMapM (printTerm? ·)
   return #[.of "apply Exists.intro"] ++ chosen.map fun text => .of s!"refine ⟨{text}, ?_⟩"
 
+/-- A witness, or a goal that is no proposition, from a constructor or a definition. -/
+def constructing : Proposer := fun context goal => do
+  let target ← instantiateMVars (← goal.getType)
+  let propose (type : Expr) (form : String → String) : MetaM (Array Proposal) :=
+    return (← ((← constructions context type).take 10).filterMapM (printTerm? ·)).map (.of <| form ·)
+  unless ← isProp target do return ← propose target (s!"exact {·}")
+  let_expr Exists type _ := (← whnfD target) | return #[]
+  propose type (s!"refine ⟨{·}, ?_⟩")
+
 /-- Closes a goal that shares a metavariable in each way that the context offers: each decides it differently. -/
 def filling : Proposer := fun _ goal => do
   let target ← instantiateMVars (← goal.getType)
@@ -140,6 +128,8 @@ public def forwardRules : Array Rule := #[
     action := .step (instantiating 12) },
   { id := "witness", name := "witnesses", fillsHoles := true, action := .step witnessing
     prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.1 | _ => 0 },
+  { id := "construct", name := "witnesses", usesPremises := true, fillsHoles := true, action := .step constructing
+    prior := fun shape => match shape.target with | .data => 0.4 | .exists => 0.15 | .other => 0.05 | _ => 0 },
   { id := "fill", name := "witnesses", fillsHoles := true, prior := fun shape => if shape.hasHoles then 0.5 else 0
     millis := 1, action := .step filling }]
 

@@ -1,7 +1,9 @@
 module
 public import Mallet.Search.Rule
+import Lean.Elab.App
 import Lean.Meta.Eqns
 import Lean.Meta.RecExt
+import Mallet.Premise.Body
 import Mallet.Rules.Cases
 import Mallet.Rules.Closers
 import Mallet.Rules.Companions
@@ -16,8 +18,10 @@ open Lean Meta Search Conjecture
 
 /-- On a derivation, with the variables generalised that are not its own; then with none. -/
 def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Array Step) := do
+  let isWanted (name : Name) := context.vocabulary.inductives.contains name ||
+    !context.hints.only && !context.hints.excluded.contains name && name != ``Nat.le
   let derivations ← (← hypotheses).filterM fun decl =>
-    return (← inductiveOf? decl).any fun info => info.isRec && context.vocabulary.inductives.contains info.name
+    return (← inductiveOf? decl).any fun info => info.isRec && isWanted info.name
   return (← derivations.mapM (inductionOn ·.fvarId variables)) ++ (← derivations.mapM (inductionOn ·.fvarId #[]))
 
 /-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
@@ -40,7 +44,11 @@ def inducting : Proposer := fun context goal => do
     (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
   let derivations ← onDerivations context variables
   let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
-  return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map .ofStep ++
+  -- The prior is high already where the goal speaks of the user's own recursion or predicates.
+  let isTold := !recursive.isEmpty || !context.vocabulary.inductives.isEmpty
+  let propose (step : Step) : Proposal :=
+    { steps := #[step], odds := if !isTold && derivations.any (·.render == step.render) then 4 else 1 }
+  return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map propose ++
     (← if derivations.isEmpty then unburdened variables fixed else pure #[])
 
 /-- On a natural number, with the claim for all smaller ones. -/
@@ -54,7 +62,8 @@ def strongly : Proposer := fun _ goal => do
 def eliminating (count : Nat) : Proposer := fun context goal => do
   let eliminators ← (← context.premises count).filterM fun name => do
     let conclusion := (← getConstVal name).type.getForallBody
-    return conclusion.isApp && conclusion.getAppFn.isBVar
+    let isMeantSo := Elab.Term.elabAsElim.hasTag (← getEnv) name || name.toString.contains "nduct"
+    return isMeantSo && conclusion.isApp && conclusion.getAppFn.isBVar
   let variables ← variablesOf goal
   (← citeAll (eliminators.take 3)).flatMapM fun { text, .. } => variables.mapM fun subject =>
     .ofStep <$> inductionOn subject.fvarId #[] s!" using {text}"
@@ -62,8 +71,10 @@ def eliminating (count : Nat) : Proposer := fun context goal => do
 /-- One goal for each branch of a definition whose patterns overlap, or that has conditions. -/
 def onBranchesOf : Proposer := fun context goal => do
   let called := (← instantiateMVars (← goal.getType)).getUsedConstants
-  let branching ← (context.definitions .own).filterM fun name =>
-    pure (called.contains name) <&&> return ((← getEqnsFor? name).getD #[]).size > 1 || !(← isRecursiveDefinition name)
+  let env ← getEnv
+  let branching ← (context.definitions .own).filterM fun name => pure (called.contains name) <&&> do
+    if ← isRecursiveDefinition name then return ((← getEqnsFor? name).getD #[]).size > 1
+    return (Premise.bodyOf? env name).any (hasBranches env)
   return (← citeAll branching).map fun { text, .. } => .ofStep { head := s!"fun_cases {text}", layout := .alternatives }
 
 /-- Tuned: the most cases that one tactic is run on. -/
@@ -84,7 +95,7 @@ def enumerating : Proposer := fun context _ => do
   return #[.of s!"{opening}rfl", .of deciding] ++ closers.map fun step => .ofStep { step with head := opening ++ step.head }
 
 public def inductionRules : Array Rule := #[
-  { id := "induct", name := "induction", family := .induction, action := .step inducting
+  { id := "induct", name := "induction", family := .induction, followsForm := true, action := .step inducting
     prior := fun shape => (if shape.hasRecursion || shape.hasPredicates then 0.45 else 0.15) *
       if shape.path.contains "induct" then 0.15 else 1 },
   { id := "strong", name := "induction", family := .induction, action := .step strongly

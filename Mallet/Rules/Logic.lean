@@ -9,16 +9,18 @@ public section
 namespace Mallet.Rules
 open Lean Meta Search
 
-private partial def binderNames (type : Expr) (names : Array Name := #[]) : MetaM (Array Name) := do
-  match type.cleanupAnnotations.headBeta with
+/-- With `through`, also the binders that a chain of definitions hides, as long as no hypothesis has come. -/
+private partial def binderNames (type : Expr) (through : Bool) (names : Array Name := #[]) : MetaM (Array Name) := do
+  match ← if through then whnfD type else pure type.cleanupAnnotations.headBeta with
   | .forallE name domain body _ | .letE name domain _ body _ =>
-    let fresh ← freshName (if name.hasMacroScopes && (← isProp domain) then `h else name) names
+    let isClaim ← isProp domain
+    let fresh ← freshName (if name.hasMacroScopes && isClaim then `h else name) names
     if type.isLet then return names.push fresh
-    withLocalDeclD fresh domain fun x => binderNames (body.instantiate1 x) (names.push fresh)
+    withLocalDeclD fresh domain fun x => binderNames (body.instantiate1 x) (through && !isClaim) (names.push fresh)
   | _ => return names
 
-private def introducing (type : Expr) : MetaM (Array Proposal) := do
-  let names ← binderNames type
+private def introducing (type : Expr) (through := false) : MetaM (Array Proposal) := do
+  let names ← binderNames type through
   if names.isEmpty then return #[]
   return #[.ofStep { head := " ".intercalate ("intro" :: names.toList.map toString), isOptional := true }]
 
@@ -80,7 +82,8 @@ private def inverting : Proposer := fun _ _ => do
     let some info ← isInductive? type.getAppFn.constName | return none
     if info.name == ``Or then return some { Proposal.of s!"rcases {name} with {name} | {name}" with odds := 2 }
     if let some pattern ← pattern? type then
-      return some { Proposal.of s!"obtain {pattern} := {name}" with odds := 3 }
+      return some { Proposal.of s!"obtain {pattern} := {name}" with odds := 5 }
+    if info.name == ``Nonempty then return some { Proposal.of s!"obtain ⟨{← freshName `x}⟩ := {name}" with odds := 4 }
     if [``Eq, ``Iff, ``True, ``Nat.le, ``Int.NonNeg].contains info.name then return none
     -- With a constructor among its indices, few cases remain.
     let isNarrow ← (type.getAppArgs.drop info.numParams).anyM fun index => isConstructorApp' index
@@ -101,19 +104,29 @@ def safeRules : Array Rule := #[
   { id := "obtain", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.95 else 0
     millis := 1, action := .safe obtaining }]
 
+/-- Through one definition, and through all of them. -/
+private def introducingThrough : Proposer := fun _ goal => do
+  let target ← instantiateMVars (← goal.getType)
+  let (all, one) := (← introducing target (through := true), ← introducing (← whnfD target))
+  return ((all ++ one).toList.eraseDupsBy (·.steps.map (·.head) == ·.steps.map (·.head))).toArray
+
+/-- A step on the target and a step that only adds a fact give the same goal in either order, so one order will do. -/
+private def beforeFacts (prior : Shape → Float) (shape : Shape) : Float :=
+  prior shape * if ["forward", "instantiate", "rewrite-hypothesis"].any shape.follows then 0.15 else 1
+
 def logicRules : Array Rule := #[
-  { id := "intro-through", name := "intro", millis := 1
-    prior := fun shape => match shape.target with | .not => 0.7 | .order | .other => 0.45 | _ => 0
-    action := .step fun _ goal => do introducing (← whnfD (← instantiateMVars (← goal.getType))) },
+  { id := "intro-through", name := "intro", millis := 1, followsForm := true, action := .step introducingThrough
+    prior := beforeFacts fun shape => match shape.target with | .not => 0.7 | .order | .other => 0.45 | _ => 0 },
   { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
-    action := .step substituting },
-  { id := "split", name := "splitting", millis := 1, fillsHoles := true, action := .step splitting
-    prior := fun shape => match shape.target with | .and => 0.6 | .iff | .other => 0.3 | .order => 0.05 | _ => 0 },
+    followsForm := true, action := .step substituting },
+  { id := "split", name := "splitting", millis := 1, fillsHoles := true, followsForm := true, action := .step splitting
+    prior := beforeFacts fun shape =>
+      match shape.target with | .and => 0.6 | .iff | .other => 0.3 | .order => 0.05 | _ => 0 },
   { id := "sides", name := "splitting", millis := 1, action := .step choosingSide
     prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
-  { id := "ext", name := "extensionality", prior := fun shape => if shape.target == .equation then 0.3 else 0
-    action := .step extending },
-  { id := "invert", name := "cases", millis := 3, action := .step inverting
+  { id := "ext", name := "extensionality", followsForm := true, action := .step extending
+    prior := beforeFacts fun shape => if shape.target == .equation then 0.3 else 0 },
+  { id := "invert", name := "cases", millis := 3, followsForm := true, action := .step inverting
     prior := fun shape => if !shape.hasHypotheses then 0 else if shape.hasPredicates then 0.2 else 0.12 }]
 
 def refutationRule : Rule :=

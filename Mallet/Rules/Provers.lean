@@ -100,11 +100,11 @@ public def proverRule (id name : String) (slices : List String) (count millis : 
 
 public def proverRules : Array Rule := #[
   proverRule "z3" "Z3" ["z3"] 32 350 .own fun _ => 0.15,
-  proverRule "z3-96" "Z3" ["z3"] 96 800 .all fun _ => 0.06,
+  proverRule "z3-96" "Z3" ["z3"] 96 800 .all fun _ => 0.04,
   proverRule "cvc5" "cvc5" ["cvc5"] 16 500 .all fun _ => 0.07,
   proverRule "cvc5-enum" "cvc5" ["cvc5-enumerating"] 8 800 .own fun shape =>
-    if shape.hasOwnLaws then 0.4 else if shape.hasUniversal then 0.08 else 0.03,
+    if shape.hasOwnLaws then 0.4 else if shape.hasUniversal then 0.06 else 0.015,
   proverRule "cvc5-ho" "cvc5" ["cvc5-higher-order"] 0 800 .own fun shape => if shape.hasUniversal then 0.03 else 0.005,
-  proverRule "tptp" "TPTP provers" tptpSlices 32 700 .own fun shape => if shape.hasOwnLaws then 0.2 else 0.05]
+  proverRule "tptp" "TPTP provers" tptpSlices 32 700 .own fun shape => if shape.hasOwnLaws then 0.2 else 0.035]
 
 end Mallet.Rules

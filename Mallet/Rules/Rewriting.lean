@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.KAbstract
+import Lean.Util.CollectMVars
 import Lean.Util.FindExpr
 import Mallet.Rules.Closers
 import Mallet.Script.Print
@@ -24,10 +25,16 @@ def rewrites (text : String) (fact : MetaM Expr) (place : Expr) (location : Stri
     let some (left, right) := (conclusion.eq?.map (·.2)) <|> conclusion.iff? | return none
     let pattern := if direction.isEmpty then left else right
     if pattern.getAppFn.isMVar then return none
+    -- The other side must not bring a value out of nowhere, as `0` to `?a * 0` would.
+    let bound := (pattern.collectMVars {}).result
+    let isFree (hole : MVarId) : MetaM Bool := do
+      let type ← hole.getType
+      pure (!bound.contains hole) <&&> notM (isProp type <||> isTypeFormerType type <||> Option.isSome <$> isClass? type)
+    let odds := if ← (conclusion.collectMVars {}).result.anyM isFree then 0.1 else 1
     let abstracted? ← withHeartbeats? 200000 (withTransparency .instances (kabstract place pattern))
     let step (head : String) : Step := { head := s!"{head} [{direction}{text}]", tail := location }
-    if abstracted?.any (·.hasLooseBVars) then return some { steps := #[step "rw"] }
-    return guard (occursBound pattern place) *> some { steps := #[step "simp only"], odds := 0.6 }
+    if abstracted?.any (·.hasLooseBVars) then return some { steps := #[step "rw"], odds }
+    return guard (occursBound pattern place) *> some { steps := #[step "simp only"], odds := 0.6 * odds }
 
 /-- The hypotheses and then the premises, each as it is written. -/
 def equations (context : GoalContext) (count : Nat) : MetaM (Array (String × MetaM Expr)) := do
@@ -57,8 +64,9 @@ def unfolding : Proposer := fun context goal => do
     let odds := if context.vocabulary.own.contains name then 1.5 else 1
     return some { steps := #[{ head := s!"unfold {text}", tail }], odds }
 
-/-- Simplifies as far as the definitions go. -/
-public def simplifying : Proposer := fun context _ => return #[.ofStep (← simpWith context 0 .own)]
+/-- Simplifies as far as the definitions go; or by their lemmas alone, which unfolding would keep from matching. -/
+public def simplifying : Proposer := fun context _ =>
+  return distinct #[← simpWith context 0 .own, ← simpWith context 0]
 
 def simplifyingWithPremises : Proposer := fun context _ => do
   let steps := [← simpWith context 4 .own, ← simpWith context 6 (only := true), ← simpWith context 0 .all]

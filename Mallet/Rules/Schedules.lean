@@ -21,7 +21,7 @@ namespace Mallet.Rules
 open Search
 
 def aesopRule (count priority : Nat) : Rule :=
-  { id := "aesop-apply", name := "aesop", usesPremises := true, prior := fun _ => 0.04, millis := 300, budget := 700
+  { id := "aesop-apply", name := "aesop", usesPremises := true, prior := fun _ => 0.025, millis := 500, budget := 700
     action := .finish (aesopApplying count priority) }
 
 /-- A schedule that lists ids has these too. -/

@@ -23,7 +23,9 @@ partial def State.take (state : State) (worker : Nat) (token : IO.CancelToken) (
   else match state.graph.next? with
     | none => (if state.graph.isSettled 0 || state.running.isEmpty && state.parked.isEmpty then .done else .idle, state)
     | some (node, worth, item, graph) =>
-      if hasPremises || !item.rule.usesPremises then
+      if let some later := state.repriced? worth item then
+        take { state with graph := graph.enqueue node [later] } worker token hasPremises isPatient
+      else if hasPremises || !item.rule.usesPremises then
         (.work node item, { state with graph, running := state.running.push (worker, node, token) })
       else if isPatient then (.idle, state)
       else take { state with graph, parked := state.parked.push (node, worth, item) } worker token hasPremises isPatient

@@ -18,6 +18,8 @@ structure Edge (μ : Type) where
   move : μ
   /-- The children say no less than the parent. -/
   isSafe : Bool := false
+  /-- The move is a guess, which may lead nowhere. Otherwise it follows the form of the goal. -/
+  isGuess : Bool := true
   isRetracted : Bool := false
   deriving Inhabited
 
@@ -57,21 +59,27 @@ private def afterSafe : Float := 0.05
 /-- Tuned: as a step's goals are proved, its chance rises, at most to this power of what it was. -/
 private def leastDoubt : Float := 0.6
 
+/-- Tuned: failures below a move that follows the goal's form count for no more than this. They show that the goal
+is hard, more than that the move was wrong. -/
+private def leastSurvivalOfForm : Float := 0.55
+
 /-- The highest priority at `id` or below, and the child that has it, if any. -/
 private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := Id.run do
   if graph.isSettled id then return (0, none)
   let node := graph.nodes[id]!
   let edges := (node.edges.map (graph.edges[·]!)).filter graph.isLive
   let damping := if edges.any (·.isSafe) then afterSafe else 1
-  -- The steps compete to be the proof, so together they have no more than the goal's own chance.
-  let crowd := max 1 (edges.map (·.chance)).sum
+  -- Moves of one kind compete to be the proof, so together they have no more than the goal's own chance.
+  let crowd (isGuess : Bool) := max 1 ((edges.filter (·.isGuess == isGuess)).map (·.chance)).sum
+  let (guesses, others) := (crowd true, crowd false)
   let mut best := (damping * (node.items.head?.map (·.1)).getD 0, none)
   for edge in edges do
     let «open» := edge.children.filter (!graph.isProved ·)
     let doubt := max leastDoubt («open».size.toFloat / edge.children.size.toFloat).sqrt
-    let hoped := (if edge.isSafe then edge.chance else edge.chance / crowd) ^ doubt
+    let hoped := (if edge.isSafe then edge.chance else edge.chance / if edge.isGuess then guesses else others) ^ doubt
+    let survival (child : Nat) := max graph.nodes[child]!.survival (if edge.isGuess then 0 else leastSurvivalOfForm)
     -- By Bayes's rule. A step that was likely to be right loses little by the failures after it.
-    let resisting := «open».foldl (fun chance child => min chance (hoped * graph.nodes[child]!.survival)) hoped
+    let resisting := «open».foldl (fun chance child => min chance (hoped * survival child)) hoped
     let share := resisting / (resisting + 1 - hoped) / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
     for child in «open» do
       if share * graph.nodes[child]!.best > best.1 then best := (share * graph.nodes[child]!.best, some child)

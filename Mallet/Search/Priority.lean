@@ -45,7 +45,7 @@ def Rule.budgetIn (rule : Rule) (round : Nat) : Nat := rule.budget * growth ^ ro
 
 /-- Tuned: what the log-odds lose for the logarithm of a proposal's rank, and for each round. -/
 private def rankPenalty : Float := 0.8
-private def roundPenalty : Float := 1.2
+private def roundPenalty : Float := 1.6
 
 def Priorities.estimate (priorities : Priorities) (rule : Rule) (shape : Shape) (rank round : Nat) (odds : Float) :
     Estimate :=

@@ -37,6 +37,8 @@ structure Item where
   rank : Nat := 0
   round : Nat := 0
   estimate : Estimate
+  /-- Its worth has been lowered to the cost that its rule has shown in this search. -/
+  isRepriced : Bool := false
 
 /-- How a move's script passes to one of its goals, whose node may have other names for the locals. -/
 structure Link where
@@ -62,6 +64,8 @@ structure Attempt where
   /-- The text that it ran, if any. -/
   text : String
   edge? : Option Nat
+  /-- The nodes that the edge leaves to be proved. -/
+  children : Array Nat
   /-- A step that did not apply says nothing of the chance of one that does. -/
   isEvidence : Bool
   traces : PersistentArray TraceElem
@@ -78,6 +82,18 @@ structure State where
   /-- For each worker that is busy: its number, its node, and what stops it. -/
   running : Array (Nat × Nat × IO.CancelToken) := #[]
   attempts : PersistentArray Attempt := {}
+  /-- For each closing rule, how often it has failed in its first round, and how long that took in all. -/
+  failures : PersistentHashMap String (Nat × Float) := {}
+
+/-- Tuned: how many runs the stated cost of a rule counts for, beside those of this search. -/
+def statedRuns : Float := 1.5
+
+/-- A rule that has been slow in this search will be slow at its other goals. If so, gives the item at that cost. -/
+def State.repriced? (state : State) (worth : Float) (item : Item) : Option (Float × Item) := do
+  let (runs, spent) ← state.failures.find? item.rule.id
+  let (stated, expected) := (item.estimate.millis, (spent + statedRuns * item.estimate.millis) / (runs.toFloat + statedRuns))
+  guard (item.round == 0 && !item.isRepriced && expected > 2 * stated)
+  return (worth * stated / expected, { item with isRepriced := true })
 
 structure Search where
   plan : Plan
@@ -99,13 +115,15 @@ def Goal.enter {α : Type} (goal : Goal) (action : MVarId → MetaM α) : MetaM 
   goal.state.restore
   goal.goals.head!.withContext (action goal.goals.head!)
 
-/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a wait. -/
+/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a wait if it is this quick. -/
 def oneLineBonus : Float := 5
+def oneLineMillis : Float := 290
 
 def Search.item (search : Search) (shape : Shape) (rule : Rule) (proposal? : Option Proposal := none)
     (rank round : Nat := 0) : Float × Item :=
   let estimate := search.plan.priorities.estimate rule shape rank round ((proposal?.map (·.odds)).getD 1)
-  let isOneLine := shape.path.isEmpty && rank == 0 && round == 0 && (rule.action matches .close _ | .finish _)
+  let isOneLine := shape.path.isEmpty && rank == 0 && estimate.millis ≤ oneLineMillis && round == 0 &&
+    (rule.action matches .close _ | .finish _)
   (estimate.worth rule * if isOneLine then oneLineBonus else 1, { rule, proposal?, rank, round, estimate })
 
 /-- A longer way makes a script that nobody wants to read. -/

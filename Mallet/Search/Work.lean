@@ -78,7 +78,8 @@ def State.addMove (state : State) (search : Search) (node : Nat) (item : Item) (
       graph := graph.addNode goal (search.itemsFor goal.shape)
     ids := ids.push (known.findD statement 0)
   let (edge, isSafe) := (graph.edges.size, item.rule.action matches .safe _)
-  let some larger := graph.addEdge? { parent := node, children := ids, chance := item.estimate.chance, move, isSafe }
+  let some larger := graph.addEdge?
+      { parent := node, children := ids, chance := item.estimate.chance, move, isSafe, isGuess := !item.rule.followsForm }
     | return (none, state)
   return (guard (larger.edges.size > edge) *> some edge, { state with graph := larger, known })
 
@@ -128,7 +129,11 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
         pure (edge?, move.script.render, state)
     if didNotRun then return state
     let isEvidence := !(rule.action matches .refute _ | .safe _) && (edge?.isSome || !rule.leavesGoals)
-    let attempt := { item with node, name := rule.name, millis, text, edge?, isEvidence, traces : Attempt }
-    return { state with attempts := state.attempts.push attempt }
+    let children := edge?.elim #[] (state.graph.edges[·]!.children)
+    let attempt := { item with node, name := rule.name, millis, text, edge?, children, isEvidence, traces : Attempt }
+    let (runs, spent) := state.failures.findD rule.id (0, 0)
+    let failures := if edge?.isNone && item.round == 0 && (rule.action matches .close _ | .finish _) then
+      state.failures.insert rule.id (runs + 1, spent + millis) else state.failures
+    return { state with attempts := state.attempts.push attempt, failures }
 
 end Mallet.Search
