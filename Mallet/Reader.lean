@@ -9,7 +9,7 @@ import Mallet.Premise.Printed
 namespace Mallet.Reader
 open Lean Premise
 
-/-- `src/mallet/lean/toolchain.py` sends these. -/
+/-- Python sends a job with `Toolchain.run`, in `src/mallet/lean/toolchain.py`. -/
 inductive Job where
   | imports (modules : Array String)
   | facts (modules : Array String)
@@ -32,7 +32,7 @@ def Job.run : Job → IO Unit
     let (data, _) ← readModuleData (← findOLean module)
     printLine <| json% { names: $(data.constants.filter (· matches .defnInfo _) |>.map (·.name.toString)) }
 
-/-- Also makes Lean ready to import. -/
+/-- Reads the job from standard input, and makes Lean ready to import. -/
 public unsafe def readJob : IO Json := do
   initSearchPath (← getBuildDir)
   enableInitializersExecution

@@ -11,7 +11,7 @@ import MalletTools.Worker.Serve
 namespace Mallet.Tools
 open Lean Premise Dataset Reader
 
-/-- `src/mallet/corpus/toolchain.py` sends these. -/
+/-- Python sends a job with `Toolchain.run`, in `src/mallet/lean/toolchain.py`. -/
 inductive Job where
   | openings (modules : Array String) (printings : Array Printing) (theorems : Array String)
   | proofs (module : String) (source : Source) (printings : Array Printing) (theorems : Array String)

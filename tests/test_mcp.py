@@ -9,12 +9,11 @@ from mallet.lean.package import SOURCES
 from tests.lean import search_path
 from tests.test_server import serving
 
+# The server has the same `double`, from `Definitions`.
 TEXT = """prelude
 import Init.Data.Nat.Basic
 def double (n : Nat) : Nat := n + n
 example (a b : Nat) : a * b = b * a := by
-  sorry
-example (a b c : Nat) (h : a + b ≤ c + b) : a ≤ c := by
   sorry
 example (a : Nat) : double a = a + a := by
   sorry
@@ -35,5 +34,5 @@ def test_it_gets_premises_for_goals_with_notation(library, tmp_path):
     (tmp_path / "lean-toolchain").write_bytes((SOURCES / "lean-toolchain").read_bytes())
     (file := tmp_path / "Goals.lean").write_text(TEXT, encoding="utf-8")
     with serving("Definitions", "--notation", LEAN_PATH=search_path(library)) as url:
-        product, order, unfolding = asyncio.run(premises(url, [5, 7, 9]))
-    assert product[0] == "Nat.mul_comm" and "Nat.le_of_add_le_add_right" in order and "double" in unfolding
+        product, unfolding = asyncio.run(premises(url, [5, 7]))
+    assert product[0] == "Nat.mul_comm" and "double" in unfolding

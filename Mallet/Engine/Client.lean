@@ -27,7 +27,7 @@ structure Address where
   token : String
   deriving FromJson
 
-/-- The engine installed inside this package comes first, because its version is sure to match. -/
+/-- The program that starts an engine. The one inside this package comes first, because its version matches. -/
 def command : IO String := do
   if let some command ← setting? "MALLET_ENGINE" then return command
   if let some olean ← (← searchPathRef.get).findModuleWithExt "olean" `Mallet then
@@ -40,17 +40,17 @@ def command : IO String := do
 def addressFile (cache : FilePath) : FilePath := cache / "run" / s!"engine-{version}.json"
 
 def startMillis : Nat := 120_000
-/-- An engine that is silent for this long is asked whether it is alive, and has as long to say so. -/
+/-- An engine that is silent for this long is pinged, and has as long again to answer. -/
 def silenceMillis : Nat := 2000
 /-- What a request may take beyond the time that it asks for. A server's first answer may take two minutes. -/
 def spareMillis : Nat := 180_000
 /-- Must be at least `DETERMINISTIC_SLACK` in `src/mallet/provers/outcome.py`. -/
 def deterministicSlack : Nat := 20
 
-/-- Calls side by side share one launcher, and it finishes its work even if they are cancelled. -/
+/-- The running `mallet engine start`. Parallel calls share it, and it finishes even if they are cancelled. -/
 initialize launcher : Std.Mutex (Option (Task (Except IO.Error IO.Process.Output))) ← Std.Mutex.new none
 
-/-- Returns once an engine is listening. A frozen one is replaced. -/
+/-- Returns once an engine is listening. A frozen engine is replaced. -/
 def start (cache : FilePath) : CoreM Unit := do
   let cmd ← command
   let launch := IO.Process.output { cmd, args := #["engine", "start"], env := #[("MALLET_CACHE", cache.toString)] }
@@ -66,6 +66,7 @@ def start (cache : FilePath) : CoreM Unit := do
   unless ← (addressFile cache).pathExists do
     throwError "`{cmd}` is of another version than this package, which is Mallet {version}."
 
+/-- How long the engine may take over a request. -/
 def allowedMillis (body : Json) : Nat :=
   let asked (field : String) := (body.getObjValAs? Nat field).toOption
   (asked "patience").getD 0 + (asked "millis").getD 0 * (if (asked "seed").isSome then deterministicSlack else 1) +
@@ -87,7 +88,7 @@ def send (cache : FilePath) (route : String) (body : Json) : CoreM Response := d
   if response.status == 401 then throwError "the engine's address is out of date"
   return response
 
-/-- Posts `body` to the engine. -/
+/-- Posts `body` to the engine. If that fails, starts an engine and tries once more. -/
 public def call (route : String) (body : Json) : CoreM Response := do
   let cache ← cacheFolder
   try send cache route body catch _ =>

@@ -21,7 +21,7 @@ def awaitFor? {α : Type} (millis : Nat) (task : Task α) : CoreM (Option α) :=
   BaseIO.chainTask (← timer.next).result? (sync := true) fun _ => first.resolve none
   try Option.join <$> await first.result? finally timer.stop
 
-/-- `onSilence` runs whenever nothing has happened for `millis`, and throws to give up. -/
+/-- A watchdog. `onSilence` runs whenever nothing has happened for `millis`, and throws to give up. -/
 structure Watch where
   millis : Nat
   onSilence : CoreM Unit

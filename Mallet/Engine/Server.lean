@@ -16,7 +16,7 @@ public def setting? (name : String) : BaseIO (Option String) := return (← IO.g
 
 def isNumeral (text : String) : Bool := !text.isEmpty && text.all Char.isDigit
 
-/-- Strict, so that no address can mean this machine here and another one to the engine. -/
+/-- Whether `url` names this machine. Strict, so that the engine cannot read another host in the same text. -/
 public def isLoopback (url : String) : Bool :=
   let authority := match url.splitOn "://" with
     | ["http", rest] | ["https", rest] => (rest.takeWhile fun c : Char => !['/', '?', '#'].contains c).toString
@@ -37,7 +37,7 @@ public def isAllowed (setting value : String) : BaseIO Bool := do
   let listed := ((← setting? "MALLET_ALLOW").getD "").splitOn " " |>.filter (!·.isEmpty)
   return (← isSetIn setting value) || listed.any (isSame value)
 
-/-- Why the server that the file asks for is not used. -/
+/-- A warning, if the file names a server that it may not use. -/
 public def serverRefusal? : CoreM (Option String) := do
   let url := mallet.server.get (← getOptions)
   if url.isEmpty || isLoopback url || (← isAllowed "MALLET_SERVER" url) then return none

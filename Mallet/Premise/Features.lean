@@ -3,7 +3,7 @@ public import Lean.Environment
 
 /-!
 The features of a statement, as the selector sees it. They are read off the syntax alone, with no
-type inference, so that a whole library takes seconds. `src/mallet/corpus/facts.py` decodes them.
+type inference, so that a whole library takes seconds. `src/mallet/index/facts.py` decodes them.
 -/
 
 namespace Mallet.Premise

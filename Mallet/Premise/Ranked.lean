@@ -46,7 +46,7 @@ structure Uploaded where
 
 initialize uploaded : IO.Ref (Std.HashMap String Uploaded) ← IO.mkRef {}
 
-/-- Printing is slow, so a call that runs out of time leaves its work to the next. -/
+/-- Printed signatures, by digest. Printing is slow, so a call that runs out of time leaves its work to the next. -/
 initialize printed : IO.Ref (Std.HashMap (Nat × Printing) String) ← IO.mkRef {}
 
 /-- Modules may be rebuilt between two Lean processes, so each process names its library anew. -/
@@ -102,7 +102,7 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
       locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
   let mut known := (← uploaded.get).getD model {}
   let mut response ← ask known
-  -- The engine is new or has forgotten us; and then it may want text.
+  -- The engine is new or has forgotten this library. Its second 409 may ask for text.
   for _ in [:2] do
     unless response.status == 409 do break
     known := { printing? := (response.body.getObjValAs? Printing "printing").toOption }

@@ -114,7 +114,7 @@ partial def binder (kind : String) (name : Name) (domain body : Expr) : Translat
     let (inner, range) ← translate (body.instantiate1 x)
     return (.bind kind number sort inner, if kind == "lambda" then .arrow sort range else .prop)
 
-/-- `body` may mention a proof of `domain`, but only in places that are erased. -/
+/-- Translates `body`, which may mention a proof of `domain`, but only in places that are erased. -/
 partial def assuming (domain body : Expr) : TranslateM Typed :=
   withLocalDeclD `h domain fun h => withReader (·.insert h.fvarId! none) (translate (body.instantiate1 h))
 
@@ -256,7 +256,7 @@ public def productEquations : TranslateM (Array Term) := do
 def hasConstant (signature : Signature) (sort : Ty) : Bool :=
   signature.symbols.zipIdx.any fun (symbol, number) => symbol.type == sort && !signature.partialSymbols.contains number
 
-/-- What the witnesses say of sorts that have no constant, by which the engine would know that they are inhabited. -/
+/-- Claims that sorts are inhabited, from their witnesses. A sort that has a constant needs no such claim. -/
 public def witnessClaims : TranslateM (Array Term) := do
   let named ← (← get).witnesses.filterMapM fun (sort, witness) => do
     if hasConstant (← get) sort then return none

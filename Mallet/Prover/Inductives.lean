@@ -38,7 +38,7 @@ public def constructorLaws (type : Expr) : MetaM (Array Expr) := do
         mkForallFVars (xs ++ ys) (← mkArrow (← mkEq left right) (mkAndN equalities.toList)))
   return laws
 
-/-- `value` is built by one of its type's constructors. Stated for all values, this would make provers loop. -/
+/-- The claim that `value` is built by one of its type's constructors. For all values, it would make provers loop. -/
 public def exhaustion? (value : Expr) : MetaM (Option Expr) := do
   let some constructors ← constructorsOf? (← whnfD (← inferType value)) | return none
   let cases ← constructors.mapM (withFields · fun fields built => do

@@ -27,7 +27,7 @@ def typeOf (signature : Signature) : Ty → MetaM Expr
   | .atom number => signature.atoms[number]?.elim (throwError "unknown sort") (pure ·.1)
   | .arrow domain range => do mkArrow (← typeOf signature domain) (← typeOf signature range)
 
-/-- `expected?` decides the type of numerals and of a lambda's variable. -/
+/-- The Lean term for a prover's term. `expected?` decides the type of numerals and of a lambda's variable. -/
 partial def rebuild (signature : Signature) (bound : List (Nat × Expr)) (expected? : Option Expr)
     (term : Prover.Term) : MetaM Expr := do
   let claim := rebuild signature bound (some (.sort 0))
@@ -112,8 +112,8 @@ public def binds (number : Nat) (formula : Prover.Term) : Bool := (depthOf? numb
 
 def maxJoined : Nat := 12
 
-/-- A prover instantiates `∀ a, P a → ∀ b, Q a b` in two steps, and does not say which belong together.
-So all pairs are taken, if they are few. -/
+/-- Joins the instances of nested quantifiers. A prover instantiates `∀ a, P a → ∀ b, Q a b` in two steps, and does
+not say which steps belong together, so all pairs are taken if they are few. -/
 public def joinNested (problem : Problem) (instances : Array Substitution) : Array Substitution :=
   problem.axioms.flatMap fun { formula, .. } =>
     let depth? (substitution : Substitution) := substitution[0]?.bind (depthOf? ·.1 formula)

@@ -14,13 +14,13 @@ import Mallet.Prover.Expression
 namespace Mallet.Prover
 open Lean Meta
 
-/-- The applications of each constant in the goal, which a lemma's own are matched against. -/
+/-- The applications of each constant in the goal, against which a lemma's applications are matched. -/
 public structure Occurrences where
   byHead : Std.HashMap Name (Array (Array Expr)) := {}
   seen : Std.HashSet Expr := {}
 
 def maxOccurrences : Nat := 24
-/-- The matches that one lemma may try, so that it cannot starve the rest. -/
+/-- How many matches one lemma may try, so that time is left for the other lemmas. -/
 def maxMatches : Nat := 120
 
 public partial def Occurrences.add (env : Environment) (found : Occurrences) (term : Expr) : Occurrences := Id.run do
@@ -44,7 +44,7 @@ structure Pattern where
   options : Array (Array Expr)
   isGeneric : Bool
 
-/-- `free` are the lemma's ordinary variables, which must stay general. -/
+/-- The patterns of a lemma, most selective first. `free` are its ordinary variables, which must stay general. -/
 def patternsOf (statement : Array Expr) (free : Array Expr) (goal : Occurrences) : MetaM (Array Pattern) := do
   let own : Occurrences := statement.foldl (·.add (← getEnv)) {}
   let mut patterns : Array Pattern := #[]
@@ -117,7 +117,7 @@ public partial def monomorphise (proof : MetaM Expr) (goal : Occurrences) (budge
   let rec complete : StateRefT Search MetaM Unit := do
     unless ← synthesise instances do return
     let some undecided ← fixed.findM? (isOpen ·) | finish
-    -- Nothing in the statement decides it, so the goal's own variables and their types are tried.
+    -- Nothing in the statement decides this argument, so the goal's own variables and their types are tried.
     let sameKind (candidate : Expr) := do
       isDefEq (← inferType undecided) (← inferType candidate) <&&> isDefEq undecided candidate
     for candidate in (locals.map (·.toExpr) ++ locals.map (·.type)).toList.eraseDups do
@@ -133,7 +133,7 @@ public partial def monomorphise (proof : MetaM Expr) (goal : Occurrences) (budge
       unless matched do visit rest
   return (← (visit patterns.toList).run {}).2.found
 where
-  /-- Cheap, so that hopeless candidates use no fuel. -/
+  /-- A cheap test that `candidate` has the right type, so that hopeless candidates use no fuel. -/
   couldBe (undecided candidate : Expr) : MetaM Bool := withoutModifyingMCtx do
     notM (isProp candidate) <&&> notM (Option.isSome <$> isClass? candidate) <&&>
       isDefEqGuarded (← inferType undecided) (← inferType candidate)

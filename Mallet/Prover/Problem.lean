@@ -119,7 +119,7 @@ public def inhabitant? (type : Expr) : MetaM (Option Expr) := do
     return if !decl.isImplementationDetail && (← withReducible (isDefEq decl.type type)) then some decl.toExpr else none
   if own?.isSome then return own? else quietly? (mkDefault type <|> mkOfNonempty type)
 
-/-- A sort counts as inhabited only if some symbol shows it, and no fact need mention the element. -/
+/-- Adds a symbol for an element of each type variable: the engine takes a sort with no symbol to be possibly empty. -/
 def Problem.addInhabitants (problem : Problem) : MetaM Problem :=
   problem.signature.atoms.foldlM (init := problem) fun problem (type, _) => do
     unless type.isFVar do return problem

@@ -35,9 +35,9 @@ structure Signature where
   standardInstances : Std.HashMap Expr Bool := {}
   /-- The symbols that may have no value, as `Fin.mk` has none in `Fin 0`. -/
   partialSymbols : Std.HashSet Nat := {}
-  /-- Terms that partial symbols head. A closed one does show that its sort has an element. -/
+  /-- Closed terms headed by a partial symbol. Each shows that its sort has an element. -/
   witnesses : Array (Ty × Expr) := #[]
-  /-- For the others, the claim that the sort has one whenever the term has a value. -/
+  /-- For such terms under binders, the claim that the sort has an element whenever the term has a value. -/
   conditionalWitnesses : Array (Ty × Expr) := #[]
   /-- The closed products and quotients of rationals, each with its translation as arithmetic. -/
   rationalProducts : Array (Expr × Term) := #[]
@@ -51,11 +51,11 @@ def mentionsBound (term : Expr) : TranslateM Bool := do
   let bound ← read
   return !bound.isEmpty && term.hasAnyFVar bound.contains
 
-/-- Anyone may give that name to a type of their own. -/
+/-- Whether `Real` is Mathlib's, and not a user's type of that name. -/
 def hasMathlibsReal (env : Environment) : Bool :=
   (`Mathlib).isPrefixOf <| (env.getModuleIdxFor? `Real).elim env.mainModule (env.header.modules[·.toNat]!.module)
 
-/-- Fails on a type that depends on a bound variable. -/
+/-- The sort of a Lean type. Fails on a type that depends on a bound variable. -/
 partial def sortOf (type : Expr) : TranslateM Ty := do
   if let some known := (← get).sortCache[type]? then return known
   let sort ← compute
@@ -86,14 +86,14 @@ where
 def symbolFor (symbol : Symbol) : TranslateM Term := do
   let key := (if let .const name _ := symbol.function then mkConst name else symbol.function, symbol.type)
   let { symbols, symbolsByHead, .. } ← get
-  let rivals := symbolsByHead.getD key #[]
+  let alike := symbolsByHead.getD key #[]
   let isSame (slots : Array Slot) : MetaM Bool := pure (slots.size == symbol.slots.size) <&&>
     (slots.zip symbol.slots).allM fun
       | (.fixed one, .fixed other) => pure (one == other) <||> withDefault (isDefEqGuarded one other)
       | (.erased _, .erased _) | (.argument, .argument) => pure true
       | _ => pure false
-  if let some number ← rivals.findM? (isSame symbols[·]!.slots) then return .sym number
-  modify ({ · with symbols := symbols.push symbol, symbolsByHead := symbolsByHead.insert key (rivals.push symbols.size) })
+  if let some number ← alike.findM? (isSame symbols[·]!.slots) then return .sym number
+  modify ({ · with symbols := symbols.push symbol, symbolsByHead := symbolsByHead.insert key (alike.push symbols.size) })
   return .sym symbols.size
 
 end Mallet.Prover

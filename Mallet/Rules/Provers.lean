@@ -56,8 +56,8 @@ public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unf
   let key := facts.foldl (·.num ·.hash.toNat) goal.name
   Translation.problem <$> context.cached key (Translation.mk <$> problemOf goal facts.toArray)
 
-/-- Those of them that are on the engine's PATH are raced. -/
-def tptpSlices : List String := ["e", "e-higher-order", "vampire", "zipperposition"]
+/-- `tptp` stands for all of the engine's TPTP slices. It races those that are on its PATH. -/
+def tptpSlices : List String := ["tptp"]
 
 public def allProvers : List String := ["z3", "cvc5"] ++ tptpSlices
 

@@ -12,7 +12,7 @@ open Lean Elab Meta Dataset Premise
 public structure Place where
   module : String
   source : Source
-  /-- Beside the file's own. -/
+  /-- Imports to add to the file's own. -/
   imports : Array String
   deriving FromJson
 
@@ -21,7 +21,7 @@ public structure Target where
   contenders : Array Contender
   deriving FromJson
 
-/-- Errors do not stop it, as a problem's context may have some. The first is reported if a theorem never comes. -/
+/-- Errors do not stop the walk, as a problem's context may have some. The first is reported if a theorem is missing. -/
 def forTheorems (place : Place) (names : Array String) (visit : Elaborated → String → Name → IO Unit) : IO Unit := do
   let (pending, errors) := (← IO.mkRef names, ← IO.mkRef ({} : MessageLog))
   discard <| forCommands place.module.toName place.source (place.imports.map (·.toName)) fun elaborated => do
@@ -37,7 +37,7 @@ def forTheorems (place : Place) (names : Array String) (visit : Elaborated → S
     failOnError (← errors.get)
     throw <| .userError s!"{place.source.file} does not declare {name}."
 
-/-- Throws if the contender cannot run as it is described. A user's engine is warm, so this one is made so too. -/
+/-- Throws if the contender cannot run as it is described. Also warms the engine, as a user's would be. -/
 def prepare (seconds : Nat) (contender : Contender) : MetaM Unit := withOptions contender.options do
   if contender.tactic.isSome then return
   discard <| Frontend.planOf (← ofExcept (contender.config seconds))
@@ -60,7 +60,7 @@ def watched (millis : Nat) (report : Verdict → IO Unit) (action : IO Verdict) 
   finished.resolve ()
   report verdict
 
-/-- A server that the file names would select in the contender's place. -/
+/-- Drops the file's `mallet.server`, which would select in the contender's place. -/
 def withoutServer (elaborated : Elaborated) : Elaborated :=
   let scopes := elaborated.before.scopes.map fun scope => { scope with opts := scope.opts.erase `mallet.server }
   { elaborated with before.scopes := scopes }

@@ -18,7 +18,7 @@ public structure Step where
   states : Array String
   /-- The constants that this tactic names. -/
   mentioned : Array String := #[]
-  /-- Those that it names as rules of `rw` or `simp`. A definitional step leaves no other trace. -/
+  /-- The constants that it names as rules of `rw` or `simp`. A definitional step leaves no other trace. -/
   rules : Array String := #[]
   deriving ToJson
 

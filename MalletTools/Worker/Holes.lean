@@ -12,7 +12,7 @@ import Mallet.Frontend.Trust
 namespace Mallet.Worker
 open Lean Elab Dataset
 
-/-- Where each `sorry` of `term` was written. One that has no place in `module` is put at `elsewhere`. -/
+/-- Where each `sorry` of `term` was written. A `sorry` that has no place in `module` is put at `elsewhere`. -/
 def holesIn (module : Name) (elsewhere : Position) (term : Expr) : Array Position := runST fun σ => do
   unless term.hasSorry do return #[]
   let found : ST.Ref σ (Array Position) ← ST.mkRef #[]

@@ -17,7 +17,7 @@ public structure Caught where
   «meta» : Meta.Context × Meta.State
   term : Term.Context × Term.State
 
-/-- Keeps nothing that `action` does. -/
+/-- Runs `action`, and discards its changes to the state. -/
 public def Caught.run {α : Type} (caught : Caught) (token : IO.CancelToken) (action : MVarId → TermElabM α) :
     IO α := do
   let { goal, core, «meta», term, .. } := caught
@@ -57,7 +57,7 @@ def runProbe (caught : IO.Ref (Array Caught)) : Tactic.Tactic := fun probe => do
 public structure Probed where
   /-- The main goal, each time that a target ran. -/
   goals : Array Caught
-  /-- The command's first error. That it uses `sorry` is none, even under `warningAsError`. -/
+  /-- The command's first error. The use of `sorry` does not count, even under `warningAsError`. -/
   error? : Option Message
 
 public def probe (context : Command.Context) (before : Command.State) (command : Syntax) (targets : Array Syntax) :

@@ -16,14 +16,14 @@ public structure Declaration where
   name : String
   deriving FromJson, ToJson
 
-/-- Not just any constant of its name: two files of a project may each have a `foo`. -/
+/-- The module must match as well as the name: two files of a project may each have a `foo`. -/
 def Declaration.resolve? (declaration : Declaration) (env : Environment) : Option Name := do
   let name := declaration.name.toName
   let module := (env.getModuleIdxFor? name).elim env.mainModule (env.header.moduleNames[·.toNat]!)
   guard (env.contains name && module.toString == declaration.module)
   return name
 
-/-- The file's own constants that `names` cite, directly or not, and those of `names` that are its own. -/
+/-- The constants of this file that are among `names`, or that `names` cite, directly or not. -/
 partial def restsOn (env : Environment) (names : Array Name) (found : NameSet := {}) : NameSet :=
   names.foldl (init := found) fun found name =>
     if found.contains name || env.isImportedConst name then found
@@ -31,10 +31,10 @@ partial def restsOn (env : Environment) (names : Array Name) (found : NameSet :=
 
 public structure Found where
   lines : List String
-  /-- If there are any, the script is conditional, and `message` says why. -/
+  /-- The lemmas that make the script conditional. If there are any, `message` says why. -/
   lemmas : Array Name := #[]
   message : String := ""
-  /-- Those of this file's filled declarations that the proof rests on. -/
+  /-- The filled declarations of this file that the proof rests on. -/
   assumed : Array Declaration := #[]
 
 /-- A script, which is conditional or has been accepted by the kernel; or else what `hammer` would say. -/

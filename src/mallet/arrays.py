@@ -1,4 +1,4 @@
-"""Array shapes that the index is made of."""
+"""Ragged and growing arrays, and the look-ups that selection does on arrays."""
 
 import threading
 from collections.abc import Sequence
@@ -31,15 +31,15 @@ def top(scores: Array, count: int) -> Array:
 
 
 class _Locator:
-    """Keeps one table, all zero between calls. A new table for each, or a sort, would cost a fifth of a query."""
+    """Reuses one table, all zero between calls. A new table for each call, or a sort, costs a fifth of a query."""
 
     def __init__(self) -> None:
         self._table = np.zeros(0, np.int32)
         self._lock = threading.Lock()
 
     def __call__(self, keys: Array, wanted: Array) -> Array:
-        """For each of `wanted`, the index of one equal key, or -1. The table spans them, so they must be small."""
-        # Negative ones index from the end.
+        """For each of `wanted`, the index of one equal key, or -1. The values index a table, so must be small."""
+        # Negative values index from the end.
         size = 2 * int(max(np.abs(keys).max(initial=0), np.abs(wanted).max(initial=0))) + 1
         with self._lock:
             if len(self._table) < size:
@@ -56,8 +56,7 @@ locate = _Locator()
 def tally(keys: Array, weights: Array, wanted: Array) -> Array:
     """For each of `wanted`, the total weight of the equal `keys`."""
     places = locate(keys, np.concatenate([keys, wanted]))
-    totals: Array = np.bincount(places[: len(keys)], weights, len(keys) + 1)[places[len(keys) :]]
-    return totals
+    return np.bincount(places[: len(keys)], weights, len(keys) + 1)[places[len(keys) :]]
 
 
 @dataclass(frozen=True)

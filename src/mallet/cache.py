@@ -1,5 +1,6 @@
 """The cache folder, safe writing, and the checksums that tell what must be made again."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -18,7 +19,7 @@ def cache_folder() -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
+    """A reader sees the old content or the new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(8)}")
     try:
@@ -35,11 +36,12 @@ def _checksum(content: bytes) -> bytes:
 
 
 def seal(content: bytes) -> bytes:
+    """Prefixes a checksum."""
     return _checksum(content) + content
 
 
 def unseal(sealed: bytes) -> bytes | None:
-    """What was sealed, unless it has been damaged since."""
+    """The content that `seal` was given, or `None` if it has been damaged since."""
     content = sealed[CHECKSUM_BYTES:]
     return content if content and sealed[:CHECKSUM_BYTES] == _checksum(content) else None
 
@@ -59,3 +61,12 @@ def is_intact(folder: Path, patterns: Iterable[str]) -> bool:
         return (folder / "checksums").read_bytes() == _checksums(folder, patterns)
     except OSError:
         return False
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    """A hash of the content of those that exist."""
+    whole = hashlib.sha256()
+    for path in filter(Path.is_file, paths):
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:32]

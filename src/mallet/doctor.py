@@ -12,26 +12,22 @@ from pathlib import Path
 from mallet import __version__
 from mallet.cache import cache_folder
 from mallet.errors import MalletError, reading
+from mallet.index.store import Store
+from mallet.lean.toolchain import lean_version
+from mallet.lean.version import LEAN_VERSION
+from mallet.lean.workspace import Workspace
+from mallet.provers.slices import SLICES, TptpSlice
+from mallet.select.learned import LearnedProofs
+from mallet.select.models import is_url, load_selector
+from mallet.service.clients.base import SELECT_SECONDS, calling
 from mallet.service.engine import launch
+from mallet.service.requests import Server
 
 MIN_FREE_BYTES = 500 << 20
 CONTRADICTION = {"symbols": ["Bool"], "facts": [["sym", 0], ["not", ["sym", 0]]]}
-#: For each slice, the program that it needs, unless it comes with the engine.
-PROVERS = {
-    "z3": None,
-    "cvc5": None,
-    "e": "eprover",
-    "e-higher-order": "eprover-ho",
-    "vampire": "vampire",
-    "zipperposition": "zipperposition",
-}
 
 
 def check_lean() -> str:
-    from mallet.lean.toolchain import lean_version
-    from mallet.lean.version import LEAN_VERSION
-    from mallet.lean.workspace import Workspace
-
     workspace = Workspace(Path.cwd())
     toolchain, version = workspace.toolchain, lean_version(workspace.folder)
     toolchain.headers(["Init.Prelude"])
@@ -40,8 +36,6 @@ def check_lean() -> str:
 
 
 def check_cache() -> str:
-    from mallet.select.learned import LearnedProofs
-
     cache = cache_folder()
     with reading(cache, "a folder that can be written", "Set MALLET_CACHE to one."):
         cache.mkdir(parents=True, exist_ok=True)
@@ -56,8 +50,6 @@ def check_cache() -> str:
 
 
 def check_index() -> str:
-    from mallet.index.store import Store
-
     store = Store(cache_folder())
     damaged = store.discard_damaged()
     whole = f"{len(store.entries())} whole entries"
@@ -69,18 +61,17 @@ def check_engine() -> str:
 
 
 def check_prover(name: str) -> str:
+    program = entry.command.split()[0] if isinstance(entry := SLICES[name], TptpSlice) else None
     outcome = launch.start(cache_folder()).call("prove", {"problem": CONTRADICTION, "slices": [name], "millis": 10_000})
     if outcome["status"] == "absent":
-        return f"not used. It is optional: put `{PROVERS[name]}` on PATH, and run `mallet engine stop`"
+        return f"not used. It is optional: put `{program}` on PATH, and run `mallet engine stop`"
     if outcome["status"] != "proved":
-        cure = f"Install `{PROVERS[name]}` anew, or take it off PATH" if PROVERS[name] else "Install Mallet anew"
+        cure = f"Install `{program}` anew, or take it off PATH" if program else "Install Mallet anew"
         raise MalletError(f"It fails on a trivial problem ({outcome['detail'] or outcome['status']}). {cure}.")
     return "proves a trivial problem"
 
 
 def check_model(model: str) -> str:
-    from mallet.select.models import is_url, load_selector
-
     if is_url(model):
         return check_server(model, "", "/max-new-premises")
     load_selector(model, cache_folder())
@@ -88,9 +79,6 @@ def check_model(model: str) -> str:
 
 
 def check_server(url: str, token: str, route: str) -> str:
-    from mallet.service.clients.base import SELECT_SECONDS, calling
-    from mallet.service.requests import Server
-
     with calling(Server(url=url, token=token), SELECT_SECONDS) as client:
         client.get(route).raise_for_status()
     return f"{url.rpartition('@')[2]} answers"
@@ -102,4 +90,4 @@ def checks() -> dict[str, Callable[[], str]]:
     found["selector"] = partial(check_model, os.environ.get("MALLET_MODEL") or "shipped")
     if url := os.environ.get("MALLET_SERVER"):
         found["server"] = partial(check_server, url, os.environ.get("MALLET_TOKEN", ""), "/metrics")
-    return found | {"engine": check_engine} | {name: partial(check_prover, name) for name in PROVERS}
+    return found | {"engine": check_engine} | {name: partial(check_prover, name) for name in SLICES}

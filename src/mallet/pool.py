@@ -1,4 +1,4 @@
-"""Where jobs run: on threads here, each of which waits for a Lean, or on the workers of a Dask cluster."""
+"""Runs jobs on local threads, each of which waits for a Lean, or on the workers of a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed

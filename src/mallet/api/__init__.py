@@ -1,4 +1,4 @@
-"""Mallet from Python. `docs/fill.md` describes it."""
+"""Mallet from Python. `docs/api.md` describes it."""
 
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result, Statement
 from mallet.api.project import Project

@@ -41,7 +41,7 @@ class Outline:
 
     #: Each `sorry` or `admit` that a script can replace, in order.
     sorries: Sequence[Position]
-    #: Those left in another way, as by a macro, `stop` or `apply?`.
+    #: The holes left in another way, as by a macro, `stop` or `apply?`.
     other_holes: Sequence[Position]
     #: The holes of each declaration that has any.
     unfinished: Mapping[Declaration, frozenset[Position]]
@@ -64,11 +64,11 @@ class Result:
     script: str | None = None
     #: The goal as Lean shows it.
     state: str = ""
-    #: Why it is not proved.
+    #: Why the goal is not proved.
     message: str = ""
     #: The column at which the script may instead begin on a new line, after its `by` if it has one.
     indent: int | None = None
-    #: What makes the script conditional.
+    #: The lemmas that make the script conditional.
     lemmas: Sequence[str] = ()
-    #: Those of this file's `filled` declarations that the proof rests on.
+    #: The `filled` declarations of this file that the proof rests on.
     assumed: Sequence[Declaration] = ()

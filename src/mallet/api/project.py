@@ -51,7 +51,7 @@ class Project:
                 self._idle.pop()[1].close()
 
     def _take(self, document: Document) -> Worker | None:
-        """An idle worker that has this document. Failing that, it makes room for a new one."""
+        """An idle worker that has this document. If there is none, makes room for a new worker."""
         with self._lock:
             self._busy += 1
             for place, (held, worker) in enumerate(self._idle):

@@ -1,33 +1,25 @@
 """Tells one build of Mallet, and one state of a model, from another, so that a run never mixes them."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import mallet
 from mallet.bench.contenders import Contender
 from mallet.bench.results import Results
 from mallet.bench.theorems import Theorem
+from mallet.cache import digest_files
 from mallet.console import warn
 from mallet.errors import MalletError
 from mallet.lean.toolchain import Toolchain
 
 
-def _digest(files: Iterable[Path]) -> str:
-    whole = hashlib.sha256()
-    for path in filter(Path.is_file, files):
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()[:12]
-
-
 def builds_of(toolchain: Toolchain, contenders: Sequence[Contender]) -> dict[str, str]:
-    """By label. A contender whose model is on disk has that model's digest too."""
+    """The build for each contender's label. It includes the digest of a model that is on disk."""
     sources = sorted(file for file in Path(mallet.__file__).parent.rglob("*") if file.suffix in (".py", ".json"))
-    build = f"{mallet.__version__}-{_digest([toolchain.package().plugin, toolchain.tools(), *sources])}"
+    build = f"{mallet.__version__}-{digest_files([toolchain.package().plugin, toolchain.tools(), *sources])[:12]}"
     models = {contender.label: Path(contender.selector) for contender in contenders}
     return {
-        label: f"{build}+{_digest([model, *sorted(model.glob('*'))])}" if model.is_absolute() else build
+        label: f"{build}+{digest_files([model, *sorted(model.glob('*'))])[:12]}" if model.is_absolute() else build
         for label, model in models.items()
     }
 

@@ -1,4 +1,4 @@
-"""Who is measured: `hammer` with a selector and options, or a plain tactic."""
+"""A contender is what a benchmark measures: `hammer` with a selector and options, or a plain tactic."""
 
 import json
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def _read_value(text: str) -> JsonValue:
 
 
 def read_sweep(assignments: Sequence[str]) -> dict[str, list[JsonValue]]:
-    """From `NAME=VALUE,VALUE…`."""
+    """The values to try for each option, from `NAME=VALUE,VALUE…`."""
     sweep: dict[str, list[JsonValue]] = {}
     for assignment in assignments:
         name, _, values = (part.strip() for part in assignment.partition("="))
@@ -49,8 +49,8 @@ def read_sweep(assignments: Sequence[str]) -> dict[str, list[JsonValue]]:
 
 
 def hammers(selectors: Sequence[str], sweep: dict[str, list[JsonValue]], seed: int | None) -> list[Contender]:
-    """One for each combination."""
-    # The engine would keep unloading them, and the shipped ranker stands in for a model that is loading.
+    """A contender for each combination of a selector and options."""
+    # The engine would keep unloading models, and the shipped ranker stands in for a model that is loading.
     if len(set(selectors)) > MAX_MODELS:
         raise MalletError(f"Give at most {MAX_MODELS} selectors at once. Run the others next, with the same --out.")
     contenders = []

@@ -42,17 +42,17 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
     name: str
     module: str
     contender: str
-    #: `no goal` is no failure: it is an axiom, or its proof has no middle.
+    #: `no goal` is no failure: the theorem is an axiom, or its proof has no middle.
     outcome: Cause | Literal["proved", "no goal"]
     millis: int
     script: str | None = None
     replay_millis: int | None = None
     detail: str = ""
-    #: What made it, as `builds.py` names that. Empty for Mallet 0.1.0.
+    #: The build that ran the trial, as `builds.py` names it. Empty for Mallet 0.1.0.
     build: str = ""
     goal: str = ""
     line: int = 0
-    #: Of the theorem's real proof.
+    #: The size of the theorem's real proof.
     proof_lines: int = 0
     premises: int = 0
     #: Kept only for `mallet train schedule`.
@@ -61,7 +61,7 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
 
 class Results:
     def __init__(self, folder: Path, conditions: Conditions) -> None:
-        """Goes on with the run that is there, if any."""
+        """Resumes the run in `folder`, if there is one."""
         self.folder, self.conditions = folder.absolute(), conditions
         manifest = folder / "manifest.json"
         if not (folder.exists() and any(folder.iterdir())):

@@ -64,7 +64,7 @@ class Summary:
         return table
 
     def against_first(self) -> Table:
-        """Medians can be compared only on the same goals."""
+        """Each contender beside the first, on the goals that both prove: other medians cannot be compared."""
         table = [["Contender", "Both prove", "Its time", "The first's", "Its replay", "The first's"]]
         for place, label in list(enumerate(self.trials))[1:]:
             both = [row for row in self.goals if row[0].outcome == row[place].outcome == "proved"]

@@ -1,27 +1,14 @@
 """`mallet fill`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from mallet.console import warn
 from mallet.errors import MalletError
 
-if TYPE_CHECKING:
-    from mallet.api.fill.report import FileReport
-
-SOME_LEFT, TROUBLE = 1, 2
-
-
-def print_report(report: "FileReport") -> None:
-    # A patch must have the bytes of the file, whatever the locale.
-    typer.echo(report.diff.encode(), nl=False)
-    for hole in report.holes:
-        if not hole.is_proved:
-            warn(f"{report.file}:{hole.line}:{hole.column}: {hole.message}")
-    if report.error:
-        warn(f"{report.file}: {report.error}")
+HOLES_LEFT, ERROR = 1, 2
 
 
 def fill(
@@ -41,11 +28,18 @@ def fill(
     try:
         for report in fill_files(paths, timeout, write, conditional):
             reports.append(report)
-            if not json:
-                print_report(report)
+            if json:
+                continue
+            # A patch must have the bytes of the file, whatever the locale.
+            typer.echo(report.diff.encode(), nl=False)
+            for hole in report.holes:
+                if not hole.is_proved:
+                    warn(f"{report.file}:{hole.line}:{hole.column}: {hole.message}")
+            if report.error:
+                warn(f"{report.file}: {report.error}")
     except (MalletError, OSError) as error:
         warn(error)
-        raise typer.Exit(TROUBLE) from error
+        raise typer.Exit(ERROR) from error
     if json:
         typer.echo(Report(files=reports).model_dump_json(indent=1).encode())
     holes = [hole for report in reports for hole in report.holes]
@@ -54,5 +48,5 @@ def fill(
     ending = f" Files written: {written}." if write else " Give --write to apply the diff." * has_diff
     typer.echo(f"Proved {proved} of {len(holes)} sorries.{ending}", err=True)
     if any(report.error for report in reports) or any(hole.status == "error" for hole in holes):
-        raise typer.Exit(TROUBLE)
-    raise typer.Exit(SOME_LEFT if proved < len(holes) else 0)
+        raise typer.Exit(ERROR)
+    raise typer.Exit(HOLES_LEFT if proved < len(holes) else 0)

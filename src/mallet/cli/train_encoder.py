@@ -27,7 +27,7 @@ Memory = Annotated[
 def run(
     data: Path, out: Path, settings: EncoderSettings, device: str | None, tokens_in_memory: int, validations: int
 ) -> float | None:
-    """Gives the last validation recall."""
+    """Returns the last validation recall."""
     from mallet.train.dataset import Dataset
 
     dataset = Dataset(data)

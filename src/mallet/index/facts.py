@@ -83,7 +83,7 @@ class Fact(BaseModel, alias_generator=to_camel):
     def of_theorem(
         cls, name: str, features: list[int], premises: list[int], key: int = 0, private: bool = False
     ) -> "Fact":
-        """For one of which no more is known."""
+        """A theorem of which nothing else is known."""
         blank = {field.alias: 0 for field in cls.model_fields.values()}
         known = {"name": name, "key": key, "features": features, "premises": premises}
         return cls.model_validate(blank | known | {"isTheorem": True, "isPrivate": private})

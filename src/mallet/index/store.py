@@ -1,6 +1,5 @@
 """The facts of each compiled module, cached under the hash of its content."""
 
-import hashlib
 import json
 import os
 import threading
@@ -11,12 +10,12 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from mallet.cache import seal, unseal, write_atomically
+from mallet.cache import digest_files, seal, unseal, write_atomically
 from mallet.errors import MalletError
 from mallet.index.facts import Fact, Facts
 from mallet.lean.toolchain import Printing, Toolchain, components_of, read_each
 
-# Raise it whenever the facts or their features change. Each version has a folder of its own.
+# Raise this whenever the facts or their features change. Each version has a folder of its own.
 INDEX_VERSION = 2
 # A `module` keeps its positions in the second part, and its proofs in the third.
 PARTS = (".olean", ".olean.server", ".olean.private")
@@ -56,14 +55,14 @@ class Store:
             for module in modules:
                 components = components_of(module)
                 if components[0] not in homes:
-                    homes[components[0]] = _home(toolchain, components[0])
+                    homes[components[0]] = _library_folder(toolchain, components[0])
                 if (home := homes[components[0]]) is None:
                     continue
                 stem = os.sep.join([home, *components])  # noqa: PTH118 (pathlib is too slow here)
                 if not (stamp := _stamp(stem)):
                     continue
                 if stem not in self._stamps or self._stamps[stem][0] != stamp:
-                    self._stamps[stem], changed = (stamp, _hash(stem)), True
+                    self._stamps[stem], changed = (stamp, digest_files(Path(stem + part) for part in PARTS)), True
                 found[module] = self._stamps[stem][1]
             if changed:
                 self._write("stamps", json.dumps(self._stamps).encode())
@@ -75,7 +74,7 @@ class Store:
         return Facts.from_bytes(content) if content else None
 
     def entries(self) -> list[Path]:
-        """Without the drafts of those that are being written."""
+        """The cached files, without the drafts of unfinished writes."""
         return sorted(self._folder.glob("[!.]*"))
 
     def discard_damaged(self) -> list[Path]:
@@ -97,7 +96,7 @@ class Store:
         return read_each(read, list(digests))
 
     def facts(self, toolchain: Toolchain, digests: dict[str, str]) -> dict[str, Facts | MalletError]:
-        """From the cache where it has them, in the order given."""
+        """Each module's facts, from the cache if possible, in the order given."""
         cached = {module: facts for module, digest in digests.items() if (facts := self.load(digest))}
         read = dict(self.index(toolchain, {module: digests[module] for module in digests if module not in cached}))
         return {module: cached.get(module) or read[module] for module in digests}
@@ -124,7 +123,7 @@ class Store:
     def signatures(
         self, toolchain: Toolchain, digests: dict[str, str], printing: Printing
     ) -> Iterator[tuple[str, dict[str, str]]]:
-        """The same by name. A module that cannot be read is an error."""
+        """Each module's signatures by name. A module that cannot be read is an error."""
         for module, premises in self.premises(toolchain, digests, printing):
             if isinstance(premises, MalletError):
                 raise premises
@@ -142,7 +141,7 @@ class Store:
             write_atomically(self._folder / name, seal(content))
 
 
-def _home(toolchain: Toolchain, root: str) -> str | None:
+def _library_folder(toolchain: Toolchain, root: str) -> str | None:
     """As in Lean, the first folder that has a library's root holds all of that library."""
     for folder in toolchain.search_path:
         if Path(folder, root).is_dir() or Path(folder, f"{root}.olean").exists():
@@ -151,6 +150,7 @@ def _home(toolchain: Toolchain, root: str) -> str | None:
 
 
 def _stamp(stem: str) -> list[int]:
+    """The sizes and times of a module's files; empty if it is not built."""
     stamp = []
     for part in PARTS:
         try:
@@ -159,12 +159,3 @@ def _stamp(stem: str) -> list[int]:
             break
         stamp += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     return stamp
-
-
-def _hash(stem: str) -> str:
-    whole = hashlib.sha256()
-    for path in (Path(stem + part) for part in PARTS):
-        if path.exists():
-            with path.open("rb") as file:
-                whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()[:32]

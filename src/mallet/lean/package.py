@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from filelock import FileLock
 
 from mallet.cache import cache_folder, is_intact, record_checksums
 from mallet.errors import MalletError
+from mallet.lean.programs import output_of
 
 CHECKOUT = Path(__file__).parents[3]
 WHEEL_SOURCES = Path(__file__).parents[2] / "mallet_lean"
@@ -50,15 +50,13 @@ def _build(lake: Path) -> Package | None:
             shutil.rmtree(folder / ".lake", ignore_errors=True)
             print(f"Building Mallet's Lean package in {folder}. That takes a few minutes, once.", file=sys.stderr)
             shutil.copytree(SOURCES, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-            built = subprocess.run([lake, "build"], cwd=folder, capture_output=True, text=True, check=False)
-            if built.returncode:
-                raise MalletError(f"`lake build` failed in {folder}:\n{(built.stdout + built.stderr)[-2000:]}")
+            output_of(lake, "build", folder=folder)
             record_checksums(folder, LOADED)
     return _package_in(folder / MODULES)
 
 
 def find_package(search_path: Iterable[str], lake: Path) -> Package:
-    """That of a project which requires Mallet comes first."""
+    """The package of a project that requires Mallet comes first."""
     found = next(filter(None, map(_package_in, [*map(Path, search_path), CHECKOUT / MODULES])), None)
     if package := found or (_build(lake) if SOURCES == WHEEL_SOURCES else None):
         return package
@@ -74,9 +72,7 @@ def find_tools(package: Package, lake: Path) -> Path:
     with FileLock(cache_folder() / "tools.lock"):
         if not tools.exists() or tools.stat().st_mtime < newest:
             print(f"Building Mallet's tools in {root}. That takes a minute, once.", file=sys.stderr)
-            done = subprocess.run([lake, "build", "MalletTools"], cwd=root, capture_output=True, text=True, check=False)
-            if done.returncode:
-                raise MalletError(f"`lake build MalletTools` failed in {root}:\n{(done.stdout + done.stderr)[-2000:]}")
-            # Lake leaves it alone if it was up to date after all.
+            output_of(lake, "build", "MalletTools", folder=root)
+            # Lake leaves the library alone if it was up to date after all.
             tools.touch()
     return tools

@@ -1,4 +1,4 @@
-"""The part of extraction that waits for Lean. It may run on another machine, so it takes and gives plain data."""
+"""Reads proof states and premises for datasets. This may run on another machine, so all is plain data."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -51,7 +51,7 @@ def read_source(
 def read_compiled(
     toolchain: Toolchain, printings: Sequence[Printing], theorems: Mapping[str, Sequence[str]]
 ) -> list[tuple[str, Proofs | MalletError]]:
-    """Takes the theorems of each module."""
+    """`theorems` has the names to read in each module."""
 
     def read(modules: Sequence[str]) -> Iterator[tuple[str, Proofs]]:
         names = [name for module in modules for name in theorems[module]]

@@ -1,4 +1,4 @@
-"""Reads a Lean file, and names the cause if it is not text that Lean reads as its author meant."""
+"""Reads a Lean file. An encoding or line ending that Lean would misread is an error."""
 
 from pathlib import Path
 

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 from mallet.errors import MalletError, require_posix
 from mallet.lean.artifacts import with_artifacts
 from mallet.lean.package import CHECKOUT, Package, find_package, find_tools
+from mallet.lean.programs import output_of
 from mallet.lean.version import LEAN_VERSION, check_version
 
 READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
@@ -41,23 +42,16 @@ def components_of(module: str) -> list[str]:
 
 
 def find_program(name: str) -> str:
-    """The one that this checkout installed, or else the one on PATH."""
+    """The program that this checkout installed, or else the one on PATH."""
     if program := shutil.which(name, path=CHECKOUT / ".toolchain" / "bin") or shutil.which(name):
         return program
     raise MalletError(f"There is no `{name}` on PATH. Install Lean {LEAN_VERSION}.")
 
 
-def _ask(lean: str, flag: str, folder: Path | None) -> str:
-    asked = subprocess.run([lean, flag], cwd=folder, capture_output=True, text=True, check=False)
-    if asked.returncode:
-        raise MalletError(f"`{lean} {flag}` failed: {asked.stderr.strip()}")
-    return asked.stdout.strip()
-
-
 def lean_version(project: Path | None = None) -> str:
     """Elan picks its Lean by the project's folder."""
     require_posix()
-    return _ask(find_program("lean"), "--short-version", project)
+    return output_of(find_program("lean"), "--short-version", folder=project)
 
 
 @dataclass(frozen=True)
@@ -71,12 +65,11 @@ class Toolchain:
     def from_environment(cls, variables: Mapping[str, str] = os.environ, project: Path | None = None) -> "Toolchain":
         """With the libraries on LEAN_PATH. `variables` are those that `lake env` sets."""
         check_version(lean_version(project), lean := find_program("lean"))
-        prefix = Path(_ask(lean, "--print-prefix", project))
+        prefix = Path(output_of(lean, "--print-prefix", folder=project))
         folders = [Path(folder) for folder in variables.get("LEAN_PATH", "").split(os.pathsep) if folder]
         search_path = [str(folder.absolute()) for folder in [*folders, prefix / "lib" / "lean"]]
-        artifacts = (
-            Path(lake_cache, "artifacts").absolute() if (lake_cache := variables.get("LAKE_CACHE_DIR")) else None
-        )
+        lake_cache = variables.get("LAKE_CACHE_DIR")
+        artifacts = Path(lake_cache, "artifacts").absolute() if lake_cache else None
         return cls(str(prefix / "bin" / Path(lean).name), with_artifacts(search_path, artifacts))
 
     def headers(self, roots: Sequence[str]) -> list[ModuleHeader]:
@@ -86,9 +79,8 @@ class Toolchain:
             return [ModuleHeader.model_validate_json(line) for line in self.run("imports", modules=roots)]
         except MalletError as error:
             advice = "Give module names such as `Init.Data.List`, build them, and run this under `lake env`."
-            raise MalletError(
-                f"Cannot read the imports of {shorten(', '.join(roots), 100)}. {advice}\n{error}"
-            ) from error
+            named = shorten(", ".join(roots), 100)
+            raise MalletError(f"Cannot read the imports of {named}. {advice}\n{error}") from error
 
     def indexable(self, roots: Sequence[str]) -> list[str]:
         """The modules of `headers` that premises may come from."""
@@ -135,7 +127,7 @@ class Toolchain:
 def read_each(
     read: Callable[[Sequence[str]], Iterator[tuple[str, T]]], modules: Sequence[str]
 ) -> Iterator[tuple[str, T | MalletError]]:
-    """Reads many modules in one Lean. One that cannot be read costs no other."""
+    """Reads many modules in one Lean. A module that cannot be read does not stop the others."""
     pending = list(modules)
     try:
         for module, value in read(modules) if modules else ():

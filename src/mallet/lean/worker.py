@@ -1,4 +1,4 @@
-"""A Lean process that keeps one file elaborated. `MalletTools/Worker/Serve.lean` is its other half."""
+"""A Lean process that keeps one file elaborated. `MalletTools/Worker/Serve.lean` is its program."""
 
 import json
 import math
@@ -40,7 +40,7 @@ class Worker:
             command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=workspace.folder, env=environment
         )
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._complaints: deque[bytes] = deque(maxlen=20)
+        self._errors: deque[bytes] = deque(maxlen=20)
         threading.Thread(target=self._listen, daemon=True).start()
         self._send({"worker": {"module": module, "source": asdict(Source(str(file), str(setup), (), text))}})
 
@@ -48,7 +48,7 @@ class Worker:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
-                (self._answers.put if line.startswith(b"{") else self._complaints.append)(line)
+                (self._answers.put if line.startswith(b"{") else self._errors.append)(line)
         self._answers.put(b"")
 
     def _send(self, request: object) -> None:
@@ -70,7 +70,7 @@ class Worker:
         self._folder.cleanup()
 
     def _await_answer(self, is_cancelled: Callable[[], bool]) -> tuple[dict[str, Any], bool]:
-        """Says too whether it was cancelled."""
+        """The answer, and whether the request was cancelled."""
         deadline, cancelled = math.inf, False
         while time.monotonic() < deadline:
             if not cancelled and (cancelled := is_cancelled()):
@@ -78,7 +78,7 @@ class Worker:
                 deadline = time.monotonic() + CANCEL_SECONDS
             with suppress(queue.Empty):
                 if not (line := self._answers.get(timeout=POLL_SECONDS)):
-                    reason = b"".join(self._complaints).decode(errors="replace").strip()
+                    reason = b"".join(self._errors).decode(errors="replace").strip()
                     raise MalletError(f"Lean stopped, with status {self._process.wait()}. {reason[-2000:]}")
                 if "searching" not in (answer := json.loads(line)):
                     return answer, cancelled
@@ -90,7 +90,7 @@ class Worker:
             self._send(request)
             answer, cancelled = self._await_answer(is_cancelled)
         except BaseException:
-            # Its next line would answer the wrong request.
+            # The worker's next line would answer the wrong request.
             self.close()
             raise
         if cancelled:

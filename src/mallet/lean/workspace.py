@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mallet.errors import MalletError
+from mallet.lean.programs import output_of
 from mallet.lean.text import BOM
 from mallet.lean.toolchain import Toolchain, find_program, lean_version
 from mallet.lean.version import check_pin, check_version, version_in
@@ -22,7 +23,7 @@ OWN_LIBRARY = "mallet_Mallet"
 
 @dataclass(frozen=True)
 class Verdict:
-    #: Apart from the holes, which are errors too under `warningAsError`.
+    #: The errors apart from the holes, which are errors too under `warningAsError`.
     errors: list[str]
     #: The line and column of each declaration that Lean says uses `sorry`.
     unfinished: list[tuple[int, int]]
@@ -43,26 +44,23 @@ class Workspace:
             if (pin := self._root / "lean-toolchain").exists():
                 check_version(version_in(pin), pin)
                 check_pin(pin, lean_version(self.folder))
-            variables = dict(line.partition("=")[::2] for line in self._run(find_program("lake"), "env").splitlines())
+            variables = dict(
+                line.partition("=")[::2]
+                for line in output_of(find_program("lake"), "env", folder=self.folder).splitlines()
+            )
         self.toolchain = Toolchain.from_environment(variables, self.folder)
 
-    def _run(self, program: str, *arguments: str | Path) -> str:
-        done = subprocess.run([program, *arguments], cwd=self.folder, capture_output=True, encoding="utf-8")
-        if done.returncode:
-            command = f"{Path(program).stem} {arguments[0]}"
-            raise MalletError(f"`{command}` failed in {self.folder}:\n{done.stderr.strip()[-2000:]}")
-        return done.stdout
-
     def write_setup(self, file: Path, text: str, folder: Path, in_reader: bool) -> tuple[str, Path]:
-        """Builds what `text` imports, as the editor would. Gives the module's name, and a file for `lean --setup`."""
+        """Builds what `text` imports, as the editor would. Returns the module's name, and a file for `lean --setup`."""
         setup: dict[str, Any] = dict(PLAIN_SETUP)
         if self._root:
             (copy := folder / "Header.lean").write_bytes(text.removeprefix(BOM).encode())
-            (header,) = json.loads(self._run(self.toolchain.lean, "--deps-json", copy))["imports"]
+            (header,) = json.loads(output_of(self.toolchain.lean, "--deps-json", copy, folder=self.folder))["imports"]
             if header["errors"]:
                 raise MalletError(f"The imports cannot be read: {header['errors'][0].removeprefix(f'{copy}:')}")
+            imports = json.dumps(header["result"])
             with self._building:
-                built = self._run(find_program("lake"), "setup-file", file, json.dumps(header["result"]))
+                built = output_of(find_program("lake"), "setup-file", file, imports, folder=self.folder)
             setup = json.loads(built.splitlines()[-1])
         if in_reader:
             # The reader is Mallet's native code already, and a second copy would register every option again.

@@ -27,8 +27,10 @@ class FirstOrderEncoding(Encoding):
     def application(self, function: Term, args: Sequence[Term]) -> str:
         direct = self.arity(function) if function.op == "sym" else 0
         text = call(self.term(function), [self.term(arg) for arg in args[:direct]])
-        _, sort = split_sort(function.sort, direct)
-        for arg in args[direct:]:
+        return self._apply(text, split_sort(function.sort, direct)[1], args[direct:])
+
+    def _apply(self, text: str, sort: Sort, args: Sequence[Term]) -> str:
+        for arg in args:
             assert isinstance(sort, tuple)
             name = f"apply_{self.sort(sort)}"
             self.declare(name, [sort, sort[0]], sort[1])
@@ -50,12 +52,7 @@ class FirstOrderEncoding(Encoding):
 
     def _define(self, text: str, term: Term, free: list[Term]) -> None:
         own, body = split_binders(term)
-        sort = term.sort
-        for variable in own:
-            assert isinstance(sort, tuple)
-            name = f"apply_{self.sort(sort)}"
-            self.declare(name, [sort, sort[0]], sort[1])
-            text, sort = call(name, [text, self.name(variable)]), sort[1]
+        text = self._apply(text, term.sort, own)
         guards = map(self.term, self.ranges.guards([variable for variable in free if variable.sort == "Nat"] + own))
         parts = [*guards, f"(= {text} {self.term(body)})"]
         guarded = call("=>", parts) if len(parts) > 1 else parts[0]

@@ -21,21 +21,21 @@ def _for_all(variables: Sequence[Term], claim: Term) -> Term:
 
 
 class Ranges:
-    """Its claims have two more operations: `inhabited`, of the sort with that number, and `identical`, a bare `=`."""
+    """Builds guards, with two more operations: `inhabited`, of a numbered sort, and `identical`, a bare `=`."""
 
     def __init__(self, facts: Sequence[Term], *, has_integers: bool, has_functions: bool) -> None:
         self._has_integers, self._has_functions = has_integers, has_functions
         numbers = (term.value for fact in facts for term in fact.subterms() if term.op == "var")
         self._last_variable = max(numbers, default=0)
         self._known: set[Sort] = {"Bool", "Nat", "Int", "Real", *(s.sort for s in symbols_of(facts) if s.is_total)}
-        while new := {s[1] for s in self._known if isinstance(s, tuple) and self._has_one(s[0])} - self._known:
+        while new := {s[1] for s in self._known if isinstance(s, tuple) and self._is_inhabited(s[0])} - self._known:
             self._known |= new
 
     def fresh(self, sort: Sort) -> Term:
         self._last_variable += 1
         return Term("var", sort, value=self._last_variable)
 
-    def _has_one(self, sort: Sort) -> bool:
+    def _is_inhabited(self, sort: Sort) -> bool:
         domains, result = split_sort(sort)
         return sort in self._known or result in self._known or result in domains
 
@@ -45,14 +45,14 @@ class Ranges:
             if isinstance(sort, str)
             else _implies(self._inhabited(sort[:1]), *self._inhabited(sort[1:]) or [Term("true", "Bool")])
             for sort in dict.fromkeys(sorts)
-            if not self._has_one(sort)
+            if not self._is_inhabited(sort)
         ]
 
     def _is_exact(self, sort: Sort) -> bool:
         """Whether the prover's values are just Lean's."""
         if isinstance(sort, tuple):
             return all(map(self._is_exact, sort))
-        return self._has_one(sort) and not (self._has_integers and sort == "Nat")
+        return self._is_inhabited(sort) and not (self._has_integers and sort == "Nat")
 
     def _has_spare_arguments(self, sort: Sort) -> bool:
         return not all(map(self._is_exact, split_sort(sort)[0]))
@@ -71,7 +71,7 @@ class Ranges:
         return [_for_all(args, Term("le", "Bool", (ZERO, apply(variable, *args))))]
 
     def _respects(self, function: Term) -> list[Term]:
-        """It must not tell apart two functions that are one in Lean."""
+        """The claim that `function` does not tell apart two functions that are equal in Lean."""
         args = list(map(self.fresh, split_sort(function.sort)[0]))
         twins = {arg: self.fresh(arg.sort) for arg in args if self._has_spare_arguments(arg.sort)}
         if not twins:
@@ -87,7 +87,9 @@ class Ranges:
             return identical
         domains, _ = split_sort(left.sort)
         # Where it can be kept, an equation between the functions themselves is of more use to a prover.
-        if all(self._is_exact(domain) or (isinstance(domain, str) and not self._has_one(domain)) for domain in domains):
+        if all(
+            self._is_exact(domain) or (isinstance(domain, str) and not self._is_inhabited(domain)) for domain in domains
+        ):
             return _implies(self._inhabited(domains), identical)
         args = list(map(self.fresh, domains))
         return _for_all(args, Term("eq", "Bool", (apply(left, *args), apply(right, *args))))

@@ -70,3 +70,5 @@ SLICES: dict[str, SmtSlice | TptpSlice] = {
     ),
     "zipperposition": TptpSlice(Th0, "zipperposition -i tptp -o tptp --mode=ho-competitive --timeout {seconds}"),
 }
+#: What the name `tptp` stands for.
+TPTP_SLICES = [name for name, entry in SLICES.items() if isinstance(entry, TptpSlice)]

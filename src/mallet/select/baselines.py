@@ -23,8 +23,7 @@ def _symbols(view: View, rows: Array) -> tuple[Array, Array]:
 
 
 def _goal_symbols(question: Question) -> Array:
-    symbols: Array = question.entries[_is_symbol(question.entries)] >> ID_SHIFT
-    return symbols
+    return question.entries[_is_symbol(question.entries)] >> ID_SHIFT
 
 
 class Nothing(Selector):

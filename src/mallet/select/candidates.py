@@ -22,7 +22,7 @@ WITH_SIBLINGS = 24
 
 
 @dataclass(frozen=True)
-class Ballot:
+class Votes:
     """Premises that earlier proofs used. Each vote has its voter's rank."""
 
     premises: Array
@@ -39,20 +39,20 @@ class Candidates:
     positions: Array
     #: The theorems most like the goal, nearest first, and their votes.
     neighbours: Array
-    similar: Ballot
-    #: A wider circle of neighbours, and its votes.
-    circle: Array
-    crowd: Ballot
+    similar: Votes
+    #: A wider set of neighbours, the crowd, and its votes.
+    crowd_members: Array
+    crowd: Votes
     #: The votes of the open file's proofs, latest first.
-    recent: Ballot
+    recent: Votes
 
 
 def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidates:
-    circle = top(goal.cosine, CROWD)
-    neighbours, crowd = circle[:NEIGHBOURS], Ballot(*view.premises(circle))
+    members = top(goal.cosine, CROWD)
+    neighbours, crowd = members[:NEIGHBOURS], Votes(*view.premises(members))
     latest = np.arange(len(view.theorems) - 1, view.first_local - 1, -1)
     near = np.searchsorted(crowd.ranks, NEIGHBOURS)
-    similar, recent = Ballot(crowd.premises[:near], crowd.ranks[:near]), Ballot(*view.premises(latest))
+    similar, recent = Votes(crowd.premises[:near], crowd.ranks[:near]), Votes(*view.premises(latest))
     voted = similar.winners(goal.cosine[neighbours][similar.ranks] ** 2 / (similar.ranks + 10), MOST_VOTED)
     covered = top(goal.coverage, 16 * BEST_COVERED)
     sources = [
@@ -67,4 +67,4 @@ def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidat
         latest[:LATEST],
         recent.winners(1 / (recent.ranks + 10), LATELY_USED),
     ]
-    return Candidates(view.citable(np.unique(np.concatenate(sources))), neighbours, similar, circle, crowd, recent)
+    return Candidates(view.citable(np.unique(np.concatenate(sources))), neighbours, similar, members, crowd, recent)

@@ -15,7 +15,7 @@ from mallet.index.facts import COLUMNS, ID_SHIFT, Facts
 
 @dataclass(frozen=True)
 class _Postings:
-    """The theorems that have each feature, for one stretch of rows."""
+    """An inverted index, from features to theorems, for one stretch of rows."""
 
     features: Array
     rows: Ragged
@@ -36,7 +36,7 @@ class Numbering:
         return np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int32)
 
     def known(self, keys: Array) -> Array:
-        """Gives a hash that it has not met a number that nothing has."""
+        """Looks up without adding. An unknown hash gets a number that is not in use."""
         return np.array([self._numbers.get(key, len(self)) for key in keys.tolist()], np.int32)
 
 
@@ -103,7 +103,7 @@ class Catalog:
         self._posted = len(self)
 
     def weigh(self, features: Array, weights: Array) -> Array:
-        """For each row, the total weight of those of `features` that it has, if it is a posted theorem."""
+        """For each row, the total weight of those of `features` that it has, if it is a theorem in the postings."""
         totals = np.zeros(len(self), np.float32)
         for postings in self._postings:
             if len(postings.features):

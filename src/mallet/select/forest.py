@@ -22,7 +22,7 @@ class ForestFile(BaseModel):
     features: list[int]
     #: A node's child for "no", with that for "yes" just after it; or a leaf's index in `leaves`.
     children: list[int]
-    #: The training proofs in each leaf, and the keys of each one's premises.
+    #: The training proofs in each leaf, and the keys of each proof's premises.
     leaves: list[list[int]]
     proofs: list[list[int]]
 

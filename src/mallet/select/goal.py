@@ -8,9 +8,9 @@ from mallet.select.scope import View
 
 # The most index entries that a query reads, so that its time hardly grows with the library.
 POSTINGS_BUDGET = 120_000
-# Tuned: what a feature counts for when it is only in the meaning of one of the goal's symbols.
+# Tuned: the weight of an implied feature, which is only in the definition of one of the goal's symbols.
 IMPLIED_WEIGHT = 0.25
-# A mark above all the zones.
+# Marks an implied feature. It is a bit above all the zones.
 IMPLIED = 32
 
 
@@ -35,7 +35,7 @@ class Goal:
         masses = np.concatenate([view.scope.mass, extra_masses], dtype=np.float32)
         direct = self._overlap(self.features, POSTINGS_BUDGET)
         wider = direct + IMPLIED_WEIGHT * self._overlap(self.implied, POSTINGS_BUDGET // 4)
-        #: Each of these has one figure for each of the view's theorems.
+        #: These two have a figure for each of the view's theorems.
         self.cosine: Array = direct / np.sqrt(masses * self.mass)
         self.coverage: Array = wider / (masses + 20)
 
@@ -50,7 +50,7 @@ class Goal:
         return np.concatenate([imported, np.bincount(view.extra_owners, shared, len(view.extras))], dtype=np.float32)
 
     def marks(self) -> Array:
-        """For every feature, its zones in the goal; `IMPLIED` if a meaning brings it; else zero."""
+        """For every feature, its zones in the goal; `IMPLIED` if it is only implied; else zero."""
         marks = np.zeros(FEATURE_COUNT, np.uint8)
         marks[self.implied] = IMPLIED
         marks[self.features] = self.zones

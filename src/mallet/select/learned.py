@@ -67,7 +67,7 @@ class LearnedProofs:
             return sorted(number for (number,) in database.execute(query, given))
 
     def facts(self, ids: Sequence[int]) -> dict[int, Fact]:
-        """As private theorems, which vote and cannot be cited."""
+        """The proofs as private theorems, which vote and cannot be cited."""
         if not ids:
             return {}
         query = "select id, goal, keys from proofs where id in (select value from json_each(?))"

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from mallet.index.split import Bucket, bucket_of
 from mallet.index.store import Store
 from mallet.lean.toolchain import Printing, Toolchain
 from mallet.select.catalog import Catalog
+from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import Scope, View
 from mallet.select.selector import Question
-
-if TYPE_CHECKING:
-    from mallet.select.neural.embeddings import Embeddings
 
 
 def transitive_imports(graph: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
@@ -60,7 +57,7 @@ class Library:
             raise MalletError(f"No module is within {', '.join(prefixes)}. Give a prefix such as `Mathlib`.")
         return chosen
 
-    def embed(self, embeddings: "Embeddings", modules: Iterable[str]) -> None:
+    def embed(self, embeddings: Embeddings, modules: Iterable[str]) -> None:
         """Embeds the theorems that `modules` can see."""
         seen = {other for module in modules for other in (module, *self._imports[module])}
         digests = {module: self.digests[module] for module in self.modules if module in seen}
@@ -71,8 +68,7 @@ class Library:
     def theorems(self, module: str) -> Array:
         """The rows of the theorems that stand in the source under their own name."""
         rows = np.array(self.modules[module], np.int64)
-        written: Array = rows[self.catalog["is_theorem"][rows] & self.catalog["is_written"][rows]]
-        return written
+        return rows[self.catalog["is_theorem"][rows] & self.catalog["is_written"][rows]]
 
     @cached_property
     def _is_held_out(self) -> Array:

@@ -2,16 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mallet.errors import MalletError, needing_extra, reading
 from mallet.select.baselines import BASELINES
 from mallet.select.forest import Forest, ForestFile
+from mallet.select.neural.embeddings import Embeddings
 from mallet.select.ranker import SHIPPED, Ranker, RankerFile
-from mallet.select.selector import Selector
-
-if TYPE_CHECKING:
-    from mallet.select.neural.embeddings import Embeddings
+from mallet.select.selector import NeuralSelector, Selector
 
 
 def is_url(model: str) -> bool:
@@ -19,14 +16,13 @@ def is_url(model: str) -> bool:
     return model.startswith(("http://", "https://"))
 
 
-def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> "Embeddings":
+def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> Embeddings:
     if not (may_download or Path(encoder).is_dir()):
         raise MalletError(
             f"{encoder} is no folder here, and a file alone may not have Mallet download a model. To allow it, set "
             "MALLET_MODEL in your environment to what `mallet.model` names."
         )
     with needing_extra("neural"):
-        from mallet.select.neural.embeddings import Embeddings
         from mallet.select.neural.loading import load_encoder
 
         return Embeddings(load_encoder(encoder, cache, may_download), cache)
@@ -56,7 +52,4 @@ def load_selector(model: str, cache: Path, may_download: bool = True) -> Selecto
             f"There is no model {model}. Give a model's path, the `owner/name` of a sentence-transformers "
             f"model, or one of: shipped, {', '.join(BASELINES)}."
         )
-    embeddings = load_embeddings(model, cache, may_download)
-    from mallet.select.by_embedding import NeuralSelector
-
-    return NeuralSelector(embeddings)
+    return NeuralSelector(load_embeddings(model, cache, may_download))

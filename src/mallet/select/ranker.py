@@ -2,7 +2,7 @@
 
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
@@ -11,14 +11,12 @@ from mallet.arrays import Array
 from mallet.errors import MalletError
 from mallet.select.candidates import find_candidates
 from mallet.select.goal import Goal
+from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import NO_ROWS
 from mallet.select.selector import Question, Ranking, Selector
 from mallet.select.signals import as_matrix, compute_signals, scored
 from mallet.select.signals.common import Signals
 from mallet.select.trees import Ensemble, read_model
-
-if TYPE_CHECKING:
-    from mallet.select.neural.embeddings import Embeddings
 
 SHIPPED = Path(__file__).with_name("ranker.json")
 NEURAL_CANDIDATES = 64
@@ -43,7 +41,7 @@ class RankerFile(BaseModel):
         return zlib.crc32("\n".join(trees).encode())
 
 
-def examine(question: Question, embeddings: "Embeddings | None") -> tuple[Array, Signals]:
+def candidate_signals(question: Question, embeddings: Embeddings | None) -> tuple[Array, Signals]:
     """The candidates' positions, and their signals."""
     view = question.view
     goal = Goal(view, question.entries)
@@ -59,7 +57,7 @@ def examine(question: Question, embeddings: "Embeddings | None") -> tuple[Array,
 
 
 class Ranker(Selector):
-    def __init__(self, file: RankerFile, embeddings: "Embeddings | None" = None) -> None:
+    def __init__(self, file: RankerFile, embeddings: Embeddings | None = None) -> None:
         if file.checksum != file.checksum_of(file.trees):
             raise ValueError("its checksum is wrong")
         self._signals, trees = read_model(file.trees)
@@ -68,7 +66,7 @@ class Ranker(Selector):
         self.embeddings, self.training_seconds = embeddings, file.training_seconds
 
     def rank(self, question: Question, count: int) -> Ranking:
-        positions, signals = examine(question, self.embeddings)
+        positions, signals = candidate_signals(question, self.embeddings)
         if not len(positions):
             return Ranking(positions, np.empty(0))
         if unknown := set(self._signals) - set(signals):

@@ -9,8 +9,8 @@ from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, WORD_COUNT
 from mallet.select.catalog import Catalog, rows_of
 
 NO_ROWS = np.empty(0, np.int64)
-# Tuned: in theorems.
-HABIT_SPAN = 2500
+# Tuned: a use of a premise fades by a factor of e over this many later theorems.
+FADING_SPAN = 2500
 
 
 def rarity(frequency: Array, total: int) -> Array:
@@ -49,7 +49,7 @@ class Scope:
         cited, ages = cited[cited >= 0], len(positions) - users[cited >= 0]
         self.uses = np.bincount(cited, minlength=len(positions) + 1).astype(np.int32)
         #: The same, with older uses fading. The modules imported last are those most like the file.
-        self.late_uses = np.bincount(cited, np.exp(-ages / HABIT_SPAN), len(positions) + 1).astype(np.float32)
+        self.late_uses = np.bincount(cited, np.exp(-ages / FADING_SPAN), len(positions) + 1).astype(np.float32)
 
         symbols = catalog["key"][definitions] % FEATURE_COUNT
         order = np.argsort(symbols, kind="stable")
@@ -64,7 +64,7 @@ class View:
         self.catalog = catalog = scope.catalog
         is_theorem = catalog["is_theorem"][local_rows]
         self.local_theorems, self._local_definitions = local_rows[is_theorem], local_rows[~is_theorem]
-        #: Those that the scope's statistics do not count.
+        #: The theorems that the scope's statistics do not count.
         self.extras = np.concatenate([learned_rows, self.local_theorems]).astype(np.int32)
         #: Library, learned proofs, then the file in order. Selection works with positions in this array.
         self.theorems = np.concatenate([scope.theorems, self.extras])
@@ -95,13 +95,13 @@ class View:
         return kept
 
     def positions_of(self, keys: Array) -> Array:
-        """-1 where no theorem of that name can be cited."""
+        """The position for each `key_id`, or -1 where no theorem of that name can be cited."""
         places = np.searchsorted(self._local_keys, keys)
         imported = self.scope.position_of_key.take(keys, mode="clip")
         return np.where(self._local_keys[places] == keys, self.first_local + self._local_order[places], imported)
 
     def premises(self, positions: Array) -> tuple[Array, Array]:
-        """The visible premises of the theorems at `positions`, and for each the index of its user."""
+        """The visible premises of the theorems at `positions`, and for each the index of the theorem using it."""
         keys, users = self.catalog.premises.take(self.theorems[positions])
         cited = self.positions_of(keys)
         return cited[cited >= 0], users[cited >= 0]

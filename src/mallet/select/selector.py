@@ -2,15 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mallet.arrays import Array, top
+from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import View
-
-if TYPE_CHECKING:
-    from mallet.select.neural.embeddings import Embeddings
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Ranking:
 
     @classmethod
     def best(cls, view: View, scores: Array, count: int) -> "Ranking":
-        """From a score for each of the view's theorems. Those with none above zero are left out."""
+        """Takes a score for each of the view's theorems, and keeps the best of the positive scores."""
         positions = view.citable(np.flatnonzero(scores > 0))
         positions = positions[top(scores[positions], count)]
         return cls(positions, scores[positions] / max(1, scores.max(initial=0)))
@@ -43,9 +40,22 @@ class Ranking:
 
 
 class Selector(ABC):
-    #: Set if it reads text. The caller then adds the signatures of the view's theorems before it asks.
-    embeddings: "Embeddings | None" = None
+    #: Set for a selector that reads text. The caller must first add the signatures of the view's theorems.
+    embeddings: Embeddings | None = None
     training_seconds: float | None = None
 
     @abstractmethod
     def rank(self, question: Question, count: int) -> Ranking: ...
+
+
+class NeuralSelector(Selector):
+    """Ranks theorems by the cosine of their embedding with the goal's."""
+
+    embeddings: Embeddings
+
+    def __init__(self, embeddings: Embeddings) -> None:
+        self.embeddings, self.training_seconds = embeddings, embeddings.encoder.card.training_seconds
+
+    def rank(self, question: Question, count: int) -> Ranking:
+        positions, cosines = self.embeddings.search(question.view, self.embeddings.encode_state(question.state), count)
+        return Ranking(positions, (1 + cosines.clip(-1, 1)) / 2)

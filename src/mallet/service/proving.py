@@ -9,14 +9,15 @@ from fastapi.responses import JSONResponse
 from mallet.errors import MalletError
 from mallet.provers import race
 from mallet.provers.outcome import Budget, Outcome
-from mallet.provers.slices import SLICES
+from mallet.provers.slices import SLICES, TPTP_SLICES
 from mallet.service.requests import ProverCall
 
 
 async def run_provers(call: ProverCall) -> Outcome:
-    if unknown := set(call.slices) - set(SLICES):
+    names = [name for given in call.slices for name in (TPTP_SLICES if given == "tptp" else [given])]
+    if unknown := set(names) - set(SLICES):
         raise MalletError(f"unknown prover slices {sorted(unknown)}; choose from {list(SLICES)}")
-    return await race.race(call.problem, call.slices, Budget(call.millis, call.seed))
+    return await race.race(call.problem, list(dict.fromkeys(names)), Budget(call.millis, call.seed))
 
 
 async def unless_hung_up(request: Request, work: Awaitable[Outcome]) -> JSONResponse:

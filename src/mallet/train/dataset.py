@@ -56,7 +56,7 @@ class Dataset:
 
     @classmethod
     def create(cls, folder: Path, printing: Printing) -> "Dataset":
-        """Goes on with the dataset that is there, if any."""
+        """Resumes the dataset in `folder`, if there is one."""
         if not (folder.exists() and any(folder.iterdir())):
             manifest = Manifest(format="mallet-dataset", version=1, printing=printing)
             write_atomically(folder / "manifest.json", manifest.model_dump_json(indent=1).encode())
@@ -88,7 +88,7 @@ class Dataset:
         return self._path(part, module).exists()
 
     def holds(self, part: Part, module: str, wanted: Origin) -> bool:
-        """Whether the module's file is whole, up to date, and no poorer than `wanted`."""
+        """Whether the module's file is whole, up to date, and has tactics if `wanted` has."""
         try:
             origin = self.read(part, module)[1]
         except MalletError:

@@ -126,7 +126,7 @@ class Trainer:
             yield loss
 
     def validate(self, k: int = 32) -> float | None:
-        """Recall among the valid states' premises and some others. The pool is small, so it flatters."""
+        """Recall among the valid states' premises and some others. The pool is small, so the figure is too high."""
         pairs, chance = self._pairs, random.Random(0)
         if not (theorems := chance.sample(pairs.valid, min(len(pairs.valid), VALIDATION_STATES))):
             return None
@@ -142,7 +142,7 @@ class Trainer:
         return 100 * float(np.mean(recalls))
 
     def publish(self) -> float:
-        """Writes the model for sentence-transformers and for Mallet. Gives their agreement."""
+        """Writes the model for sentence-transformers and for Mallet. Returns the least cosine between the two."""
         self._model.save(str(self._out), create_model_card=False)
         # A tokenizer of the base model's own class would be loaded without our normaliser.
         tokenizer = self._model.tokenizer

@@ -44,7 +44,7 @@ class _Grower:
         return table[:, proofs]
 
     def _split(self, proofs: Array) -> int | None:
-        """Of some features that the node's proofs have, the one that best parts their premises (by Gini)."""
+        """Samples features of the node's proofs, and returns the best for separating their premises (by Gini)."""
         if len(proofs) <= LEAF_SIZE:
             return None
         judged = self._chance.permutation(proofs)[:JUDGED_PROOFS]

@@ -85,12 +85,12 @@ class Pairs:
         return np.concatenate([rows[~self._is_private[rows]], own[earlier]])
 
     def _theorems(self, step: int, settings: EncoderSettings) -> list[Theorem]:
-        """Enough for any batch, in runs that stand side by side in the source."""
+        """Enough theorems for any batch, in runs that stand side by side in the source."""
         starts = np.random.default_rng([settings.seed, step]).integers(len(self.train), size=settings.batch)
         return [self.train[(start + i) % len(self.train)] for start in starts for i in range(settings.neighbours)]
 
     def batch(self, step: int, settings: EncoderSettings) -> Batch:
-        """It depends on the seed and the step alone, so a resumed run draws what an unbroken one would."""
+        """A batch depends on the seed and the step alone, so a resumed run draws what an unbroken run would."""
         chance = np.random.default_rng([settings.seed, step, 1])
         states: list[State] = []
         positives: list[int] = []

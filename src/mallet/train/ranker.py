@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,7 +15,8 @@ from mallet.console import progress_bar
 from mallet.errors import MalletError, needing_extra
 from mallet.select.library import Library
 from mallet.select.models import load_embeddings
-from mallet.select.ranker import RankerFile, examine
+from mallet.select.neural.embeddings import Embeddings
+from mallet.select.ranker import RankerFile, candidate_signals
 from mallet.select.signals import as_matrix
 
 try:
@@ -24,9 +24,6 @@ try:
         import lightgbm
 except OSError as error:
     raise MalletError(f"LightGBM needs OpenMP: Debian's `libgomp1`, or Homebrew's `libomp`. ({error})") from error
-
-if TYPE_CHECKING:
-    from mallet.select.neural.embeddings import Embeddings
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def collect_examples(
     library: Library,
     queries: Iterable[tuple[str, list[int]]],
     settings: Settings,
-    embeddings: "Embeddings | None",
+    embeddings: Embeddings | None,
     states: dict[str, str],
 ) -> Examples:
     draw = np.random.default_rng(settings.seed)
@@ -73,7 +70,7 @@ def collect_examples(
     for module, rows in queries:
         for name, question in library.questions(module, rows):
             assert question.truth is not None
-            positions, signals = examine(replace(question, state=states.get(name, "")), embeddings)
+            positions, signals = candidate_signals(replace(question, state=states.get(name, "")), embeddings)
             if (used := np.isin(positions, question.truth)).any():
                 names = list(signals)
                 kept = used | (draw.random(len(used)) * len(used) < settings.negatives)

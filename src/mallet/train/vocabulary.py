@@ -37,6 +37,6 @@ def add_lean_tokens(model: SentenceTransformer, texts: Iterable[str], count: int
     table = model[0].auto_model.resize_token_embeddings(len(tokenizer), mean_resizing=False).weight
     with torch.no_grad():
         for word, token in zip(chosen, tokenizer.convert_tokens_to_ids(chosen), strict=True):
-            # Without some noise, all unknown symbols would start as one.
+            # Without some noise, all unknown symbols would start with the same vector.
             mean = table[pieces[word]].mean(dim=0)
             table[token] = mean + 0.1 * table[pieces[word]].std() * torch.randn_like(mean)

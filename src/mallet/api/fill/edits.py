@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from mallet.lean.text import BOM
 
 Place = tuple[int, int]
-#: Of `sorry`, and of `admit`.
+#: The length of `sorry`, and of `admit`.
 WORD_LENGTH = 5
 LINE_WIDTH = 100
 
 
 def lines_of(text: str) -> list[str]:
-    """With their ends. Unlike `splitlines`, Lean ends a line at a line feed alone."""
+    """The lines with their endings. Unlike `splitlines`, Lean ends a line at a line feed alone."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
@@ -42,6 +42,6 @@ def splice(text: str, scripts: Mapping[Place, str], indents: Mapping[Place, int 
 
 
 def diff(name: str, before: str, after: str) -> str:
-    """As `patch -p0` reads it."""
+    """A unified diff that `patch -p0` reads."""
     lines = difflib.unified_diff(lines_of(before), lines_of(after), f"{name}\t", f"{name}\t")
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

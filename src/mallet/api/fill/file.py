@@ -58,7 +58,7 @@ def fill_file(
     conditional: bool = False,
     elsewhere: set[Declaration] | None = None,
 ) -> FileReport:
-    """`elsewhere` holds the lemmas that earlier files' diffs prove, and gains this one's."""
+    """`elsewhere` holds the lemmas that earlier files' diffs prove, and gains this file's."""
     report, path, elsewhere = FileReport(file=str(file)), file.resolve(), set() if elsewhere is None else elsewhere
 
     def prove(place: Position) -> Result:

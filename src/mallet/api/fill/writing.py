@@ -1,4 +1,4 @@
-"""Gives a user's file new content. It keeps its owner, its mode and its other names, and is never lost."""
+"""Rewrites a user's file. The file keeps its owner, its mode and its hard links, and is never lost."""
 
 import os
 import secrets
@@ -18,7 +18,7 @@ def _store(path: Path, content: bytes, mode: str) -> None:
 
 
 def _by_rename(path: Path, content: bytes) -> bool:
-    """Does nothing, if a new file would belong to somebody else."""
+    """Does nothing and returns `False`, if the new file would have another owner."""
     draft = path.with_name(f".mallet-{secrets.token_hex(8)}")
     try:
         draft.touch(0o600, exist_ok=False)

@@ -1,1 +1,1 @@
-"""The neural selector in service. It needs the `neural` extra; exporting a model needs `train`."""
+"""Encoders and their embeddings. Running an encoder needs the `neural` extra, and exporting needs `train`."""

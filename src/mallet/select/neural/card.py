@@ -1,4 +1,4 @@
-"""What Mallet keeps beside a sentence-transformers model, and how it turns text into that model's input."""
+"""The card, `mallet.json`, that describes an encoder; and the tokenising of text for that encoder."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal

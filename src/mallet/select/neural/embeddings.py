@@ -6,15 +6,18 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import faiss
 import numpy as np
 
 from mallet.arrays import Array, Growing
 from mallet.cache import seal, unseal
 from mallet.select.catalog import Catalog
-from mallet.select.neural.encoder import Encoder
 from mallet.select.scope import NO_ROWS, View
+
+# Every selector imports this file, and few have the `neural` extra.
+if TYPE_CHECKING:
+    from mallet.select.neural.encoder import Encoder
 
 ABSENT = -1
 
@@ -22,7 +25,10 @@ ABSENT = -1
 class Embeddings:
     """The vectors of the rows of one catalog. Vectors are cached on disk under their signature's hash."""
 
-    def __init__(self, encoder: Encoder, cache: Path) -> None:
+    def __init__(self, encoder: "Encoder", cache: Path) -> None:
+        import faiss
+
+        self._faiss = faiss
         self.encoder, self.printing = encoder, encoder.card.printing
         self._path = cache / "embeddings-2" / f"{encoder.digest}.sqlite"
         self._index = faiss.IndexFlatIP(encoder.width)
@@ -65,8 +71,7 @@ class Embeddings:
 
     def _slots_of(self, rows: Array) -> Array:
         self._slots.extend(np.full(max(0, rows.max(initial=0) + 1 - len(self._slots.items)), ABSENT))
-        slots: Array = self._slots.items[rows]
-        return slots
+        return self._slots.items[rows]
 
     def lacks(self, rows: Array) -> Array:
         with self._lock:
@@ -103,8 +108,8 @@ class Embeddings:
             if not (count := min(count, self._index.ntotal)):
                 return NO_ROWS, np.empty(0)
             allowed = np.packbits(position_of[:-1] != ABSENT, bitorder="little")
-            among = faiss.IDSelectorBitmap(allowed)
-            cosines, found = self._index.search(state[None], count, params=faiss.SearchParameters(sel=among))
+            among = self._faiss.IDSelectorBitmap(allowed)
+            cosines, found = self._index.search(state[None], count, params=self._faiss.SearchParameters(sel=among))
         return position_of[found[found >= 0]], cosines[found >= 0]
 
     def similarity(self, rows: Array, state: Array) -> Array:

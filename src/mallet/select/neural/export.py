@@ -53,7 +53,7 @@ def load_pretrained(model: str, may_download: bool = True) -> SentenceTransforme
 
 
 def export(model: SentenceTransformer, card: Card, folder: Path, samples: Sequence[str] = ()) -> float:
-    """Gives the least cosine between the two runtimes' embeddings of one text."""
+    """Returns the least cosine between the two runtimes' embeddings of one text."""
     network = Network(model).cpu().eval()
     tokenizer = model.tokenizer.backend_tokenizer
     texts = [*PROBES, *samples]

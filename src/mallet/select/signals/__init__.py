@@ -1,4 +1,4 @@
-"""The figures that the ranker sees for each candidate. None depends on a particular library."""
+"""A signal is a figure that the ranker sees for each candidate. None depends on a particular library."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mallet.select.scope import View
 from mallet.select.signals import likeness, overlap, votes
 from mallet.select.signals.common import Signals, Statements, rank_of
 
+# The `distance` of a theorem that is not in the open file.
 FAR = 10_000
 
 

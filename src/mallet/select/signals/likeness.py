@@ -1,4 +1,4 @@
-"""How a candidate relates to the leaders, the premises that a first round favours."""
+"""Signals that compare a candidate with the leaders: the few candidates that have the most votes."""
 
 import numpy as np
 

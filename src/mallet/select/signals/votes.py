@@ -1,18 +1,18 @@
-"""What earlier proofs say of a candidate."""
+"""Signals from earlier proofs: a proof votes for each premise that it uses."""
 
 import numpy as np
 
 from mallet.arrays import Array, locate, tally
 from mallet.index.facts import ID_SHIFT, Kind, kinds_of, zones_of
-from mallet.select.candidates import Ballot, Candidates
+from mallet.select.candidates import Candidates, Votes
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View
 from mallet.select.signals.common import Signals, rank_of
 
 
-def _places(positions: Array, ballot: Ballot) -> Array:
-    """The candidate that each vote is for, or one past the last."""
-    return locate(positions, ballot.premises) % (len(positions) + 1)
+def _places(positions: Array, cast: Votes) -> Array:
+    """For each vote, the index of its candidate, or the number of candidates if it has none."""
+    return locate(positions, cast.premises) % (len(positions) + 1)
 
 
 def direct(view: View, goal: Goal, found: Candidates) -> Signals:
@@ -60,7 +60,7 @@ def of_crowd(view: View, goal: Goal, found: Candidates) -> Signals:
         votes: Array = np.bincount(places, strength[voters], count + 1)[:count] / (strength.sum() + 1e-9)
         return votes
 
-    nearness, ages = goal.cosine[found.circle], len(view.theorems) - found.circle
+    nearness, ages = goal.cosine[found.crowd_members], len(view.theorems) - found.crowd_members
     signals = {
         "crowd_votes": shares(nearness),
         "fresh_votes": shares(nearness / np.sqrt(ages + 30)),

@@ -1,1 +1,1 @@
-"""The engine as a client of a server that the user names."""
+"""The engine's clients for a server that the user names."""

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
-from ipaddress import ip_address
 from ssl import SSLContext
 from typing import Any
 
@@ -15,6 +15,7 @@ from mallet.errors import MalletError
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
 from mallet.service.catalog import DigestCatalog
+from mallet.service.gate import LOOPBACK_HOST
 from mallet.service.requests import Ranked, SelectRequest, Server
 
 CONNECT_SECONDS = 3
@@ -35,18 +36,11 @@ def _certificates() -> SSLContext:
     return httpx.create_ssl_context()
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def client_options(server: Server, seconds: float) -> dict[str, Any]:
     headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
     timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
     # What is meant for this machine must not go to a proxy.
-    proxies = {"trust_env": not _is_loopback(httpx.URL(server.url).host)}
+    proxies = {"trust_env": not LOOPBACK_HOST.fullmatch(httpx.URL(server.url).netloc)}
     return {"base_url": server.url, "headers": headers, "timeout": timeout, "verify": _certificates(), **proxies}
 
 
@@ -64,11 +58,11 @@ def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
         raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
 
 
+@dataclass
 class RemoteSelector(ABC):
-    """One server, for one set of imports."""
+    """Selects on a server, for one set of imports."""
 
-    def __init__(self, server: Server) -> None:
-        self.server = server
+    server: Server
 
     @abstractmethod
     def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None: ...

@@ -1,1 +1,1 @@
-"""The local process that Lean calls."""
+"""The engine: the local process that Lean calls."""

@@ -49,7 +49,7 @@ def find(cache: Path) -> Address | None:
 
 
 def start(cache: Path) -> Address:
-    """Returns the running engine, unless it is frozen, or a new one. Of many callers at once, one alone starts it."""
+    """Returns the running engine, unless it is frozen, or a new engine. Of many callers at once, only one starts it."""
     prepare_run_folder(cache)
     with FileLock(run_file(cache, "start")):
         if address := _running(cache):
