@@ -16,8 +16,8 @@ test: setup
 	@$(MAKE) --no-print-directory --jobs 2 $(addprefix --,$(filter output-sync,$(.FEATURES))) test-tactic test-rest
 
 # `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
-UNHURRIED := $(foreach name,damage encoder encodings extraction faults index packaging platforms project released \
-	selectors soundness tptp translation trees,tests/test_$(name).py)
+UNHURRIED := $(foreach name,constants damage encoder encodings extraction faults index layers mcp packaging \
+	platforms project released selectors soundness tptp translation trees,tests/test_$(name).py)
 
 test-tactic:
 	@lake env pytest $(addprefix --ignore=,$(UNHURRIED))

@@ -11,8 +11,11 @@ open Lean Meta Elab Tactic Mallet
 elab "verdict" names:ident* : tactic => withMainContext do
   let problem ← Prover.problemOf (← getMainGoal) (← names.mapM (realizeGlobalConstNoOverload ·))
   let slices := ["z3", "cvc5", "cvc5-higher-order"]
-  let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: 1500 })
-  logInfo (answer.body.getObjValD "status").compress
+  let answer ← Engine.call "prove" (json% { problem: $(problem.toJson), slices: $slices, millis: 1000, seed: 0 })
+  -- A goal that lost its target or a hypothesis would be unprovable for the wrong reason.
+  let hypotheses ← (← getPropHyps).allM fun h => return problem.axioms.any (·.proof? == some (.fvar h))
+  let isWhole := hypotheses && problem.axioms.any (·.origin matches .negatedTarget)
+  logInfo (if isWhole then (answer.body.getObjValD "status").compress else "untranslated")
   (← getMainGoal).admit
 set_option warn.sorry false
 set_option linter.unusedVariables false
@@ -82,7 +85,7 @@ def test_a_true_goal_is_proved(verdicts, name):
 
 
 @pytest.mark.parametrize("name", FALSE)
-def test_a_false_goal_is_not(verdicts, name):
+def test_a_false_goal_is_translated_and_not_proved(verdicts, name):
     assert verdicts[name] in ("unknown", "timeout")
 
 
@@ -108,12 +111,11 @@ def decidable_claims(draw):
 
 @settings(derandomize=True, max_examples=2, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
 @given(st.lists(decidable_claims(), min_size=16, max_size=16, unique=True))
-def test_provers_never_contradict_leans_evaluation(cache, claims):
+def test_provers_agree_with_leans_evaluation(cache, claims):
     text = PRELUDE
     for sort, a, b, quantifier, body in claims:
         claim = f"({quantifier} p : Bool, {body})"
         text += f"#eval let (a, b) : {sort} × {sort} := ({a}, {b}); decide {claim}\n"
-        # The side that is false must not be proved.
         for side in (claim, f"¬ {claim}"):
             text += f"example (a b : {sort}) (ha : a = {a}) (hb : b = {b}) : {side} := by verdict\n"
     messages = run_lean(text)
@@ -121,5 +123,7 @@ def test_provers_never_contradict_leans_evaluation(cache, claims):
     answers = [message.text.strip('"') for message in messages]
     triples = list(zip(answers[::3], answers[1::3], answers[2::3], strict=True))
     for claim, (value, affirmed, denied) in zip(claims, triples, strict=True):
-        assert (denied if value == "true" else affirmed) in ("unknown", "timeout"), claim
-    assert any("proved" in triple for triple in triples)
+        true, false = {"true": (affirmed, denied), "false": (denied, affirmed)}[value]
+        assert false in ("unknown", "timeout"), claim
+        # The operations of `Fin` are uninterpreted, so a true claim about them may go unproved.
+        assert true == "proved" or claim[0] == "Fin 4", claim
