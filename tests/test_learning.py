@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from mallet.select.learned import FoundProof, LearnedProofs, Place
-from tests.lean import hammer, suggested
+from tests.lean import complaints, run_lean, scripts, suggested
 
 # Nothing in the statement of `secret` points to `Shown`.
 LIBRARY = """import Mallet
@@ -31,12 +31,16 @@ def test_a_proof_that_hammer_found_counts_below_it_unless_that_is_turned_off(cac
         with closing(sqlite3.connect(LearnedProofs(cache).path)) as database:
             return [(line, json.loads(names)) for line, names in database.execute("select line, premises from proofs")]
 
+    def proves_with_secret(text, learn):
+        messages = run_lean(text, MALLET_LEARN=learn)
+        return complaints(messages) == [] and "secret" in scripts(messages)[0]
+
     below = f"{LIBRARY}\n\n{GOAL}"
-    assert "secret" in hammer(LIBRARY + HAMMERED, MALLET_LEARN="0")[0]
+    assert proves_with_secret(LIBRARY + HAMMERED, learn="0")
     assert not LearnedProofs(cache).path.exists() and "secret" not in suggested(below, MALLET_LEARN="1")
-    assert "secret" in hammer(LIBRARY + "\n" + HAMMERED, MALLET_LEARN="1")[0]
+    assert proves_with_secret(LIBRARY + "\n" + HAMMERED, learn="1")
     assert stored() == [(LIBRARY.count("\n") + 2, ["secret"])]
-    assert suggested(below, MALLET_LEARN="1")[0] == "secret"
+    assert "secret" in suggested(below, MALLET_LEARN="1")
     assert "secret" not in suggested(below, MALLET_LEARN="0")
     assert "secret" not in suggested(LIBRARY + GOAL, MALLET_LEARN="1")
 

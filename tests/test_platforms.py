@@ -19,7 +19,8 @@ INSTALLER = Path(__file__).parents[1] / "scripts" / "install.py"
 @pytest.mark.parametrize("version", [LEAN_VERSION, "4.33.1", "4.36.0-rc1", "4.100.0", "5.0.0"])
 def test_a_later_lean_is_accepted_and_the_doctor_says_that_it_is_untested(version, monkeypatch):
     monkeypatch.chdir(os.sep)
-    monkeypatch.setattr(toolchain, "lean_version", lambda _=None: version)
+    for module in (toolchain, doctor):
+        monkeypatch.setattr(module, "lean_version", lambda _=None: version)
     assert ("untested" in doctor.check_lean()) == (version != LEAN_VERSION)
     assert runpy.run_path(INSTALLER)["is_new_enough"](version)
 

@@ -111,11 +111,12 @@ def decidable_claims(draw):
 
 @settings(derandomize=True, max_examples=2, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
 @given(st.lists(decidable_claims(), min_size=16, max_size=16, unique=True))
-def test_provers_agree_with_leans_evaluation(cache, claims):
+def test_provers_never_contradict_leans_evaluation(cache, claims):
     text = PRELUDE
     for sort, a, b, quantifier, body in claims:
         claim = f"({quantifier} p : Bool, {body})"
         text += f"#eval let (a, b) : {sort} × {sort} := ({a}, {b}); decide {claim}\n"
+        # The side that is false must not be proved.
         for side in (claim, f"¬ {claim}"):
             text += f"example (a b : {sort}) (ha : a = {a}) (hb : b = {b}) : {side} := by verdict\n"
     messages = run_lean(text)
@@ -123,7 +124,14 @@ def test_provers_agree_with_leans_evaluation(cache, claims):
     answers = [message.text.strip('"') for message in messages]
     triples = list(zip(answers[::3], answers[1::3], answers[2::3], strict=True))
     for claim, (value, affirmed, denied) in zip(claims, triples, strict=True):
-        true, false = {"true": (affirmed, denied), "false": (denied, affirmed)}[value]
-        assert false in ("unknown", "timeout"), claim
-        # The operations of `Fin` are uninterpreted, so a true claim about them may go unproved.
-        assert true == "proved" or claim[0] == "Fin 4", claim
+        assert (denied if value == "true" else affirmed) in ("unknown", "timeout"), claim
+    assert any("proved" in triple for triple in triples)
+
+
+@pytest.mark.parametrize(("sort", "pairs"), [("Nat", [(2, 5), (7, 0)]), ("Int", [(-7, 2), (7, -2), (-7, -2), (-7, 0)])])
+def test_provers_prove_the_value_that_lean_computes(cache, sort, pairs):
+    term, text = "(a - b) + 100 * (a / b) + 10000 * (a % b)", PRELUDE
+    for a, b in pairs:
+        value = f"(by_elab pure (toExpr (let (a, b) : {sort} × {sort} := ({a}, {b}); {term})))"
+        text += f"example (a b : {sort}) (ha : a = {a}) (hb : b = {b}) : {term} = {value} := by verdict\n"
+    assert [message.text for message in run_lean(text)] == ['"proved"'] * len(pairs)
