@@ -1,6 +1,7 @@
 import json
 import math
 import shutil
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -26,6 +27,7 @@ from tests.lean import search_path
 from tests.test_server import serving
 from tests.toy import mallet
 
+TINY = Path(__file__).with_name("released") / "encoder"
 CPU = torch.device("cpu")
 # At τ = 1 / ln 2, a cosine of 1 weighs 2, one of 0 weighs 1, and one of -1 weighs a half.
 TAU = 1 / math.log(2)
@@ -121,7 +123,7 @@ def test_any_model_loads_by_name(cache):
 
 
 def test_a_sweep_ranks_its_runs(dataset, library, tmp_path):
-    grid = ["--batch", 4, "--negatives", 0, "--negatives", 1]
+    grid = ["--base", TINY, "--batch", 4, "--negatives", 0, "--negatives", 1]
     ranked = mallet("train", "sweep", dataset, "--out", tmp_path, "--steps", 1, *grid, library=library)
     assert ranked.partition("Best first:")[2].count("recall@32") == len(list(tmp_path.glob(f"*/{GRAPH}"))) == 2
 

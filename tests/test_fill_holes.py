@@ -97,6 +97,7 @@ def test_a_theorem_is_elaborated_no_more_often_for_having_more_sorries(tmp_path)
     assert (status, holes) == (1, [(1, "proved"), (3, "failed"), (4, "proved")])
 
 
+@pytest.mark.waits
 def test_a_frozen_engine_is_replaced(tmp_path, empty_cache):
     frozen = psutil.Process(launch.start(empty_cache).pid)
     frozen.suspend()

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 import psutil
+import pytest
 
 from mallet.service.engine import launch
 from tests.lean import plugin
@@ -24,6 +25,7 @@ def running(text, tmp_path):
             lean.kill()
 
 
+@pytest.mark.waits
 def test_a_frozen_engine_is_replaced(empty_cache, tmp_path):
     frozen = psutil.Process(launch.start(empty_cache).pid)
     frozen.suspend()
