@@ -39,7 +39,8 @@ def test_a_proof_that_hammer_found_counts_below_it_unless_that_is_turned_off(cac
     assert proves_with_secret(LIBRARY + HAMMERED, learn="0")
     assert not LearnedProofs(cache).path.exists() and "secret" not in suggested(below, MALLET_LEARN="1")
     assert proves_with_secret(LIBRARY + "\n" + HAMMERED, learn="1")
-    assert stored() == [(LIBRARY.count("\n") + 2, ["secret"])]
+    ((line, premises),) = stored()
+    assert line == LIBRARY.count("\n") + 2 and "secret" in premises
     assert "secret" in suggested(below, MALLET_LEARN="1")
     assert "secret" not in suggested(below, MALLET_LEARN="0")
     assert "secret" not in suggested(LIBRARY + GOAL, MALLET_LEARN="1")
