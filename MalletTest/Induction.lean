@@ -47,3 +47,9 @@ cases a <;> cases b <;> simp_all [Day.next] ⇒ 0
 cases a <;> cases b <;> grind +lax [Day.next] ⇒ 0
 -/
 #guard_msgs in example (a b : Day) (h : a.next = b.next) : a = b := by proposals "enumerate" []; sorry
+
+/-- info: induction h ⇒ 2 -/
+#guard_msgs (substring := true) in
+example {r : Nat → Nat → Prop} {a b : Nat} (h : Relation.TransGen r a b) : ∃ c, r c b := by
+  proposals "induct" []
+  cases h <;> exact ⟨_, ‹_›⟩

@@ -42,3 +42,11 @@ example (x : Nat) : (if x < 3 then x else 0) < 3 := by
 example (x : Int) : x * x ≤ x * x := by
   proposals "by-cases" []
   omega
+
+theorem pred_le_of_ne_zero {n : Nat} (_ : n ≠ 0) : n - 1 ≤ n := Nat.sub_le n 1
+
+/-- info: by_cases h : k = 0 ⇒ 2 -/
+#guard_msgs in
+example (k : Nat) : k - 1 ≤ k := by
+  proposals "exception" [pred_le_of_ne_zero]
+  omega

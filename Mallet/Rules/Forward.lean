@@ -65,7 +65,7 @@ def atWitness (context : GoalContext) (goal : MVarId) : MetaM (Array Step) := go
   Prod.fst <$> stateAll context.runner goal ((instances.take 1).map (·, none))
 
 /-- All of the best facts at once, as closing tactics pick what they need; then each alone. -/
-def proposing (context : GoalContext) (goal : MVarId) (proofs : Array Expr) : MetaM (Array Proposal) := do
+public def proposing (context : GoalContext) (goal : MVarId) (proofs : Array Expr) : MetaM (Array Proposal) := do
   let proofs := (← novel proofs).map (·, none)
   let groups := (if proofs.size > 1 then #[proofs.take batch] else #[]) ++ (proofs.take singles).map (#[·])
   groups.filterMapM fun group => withoutModifyingState do

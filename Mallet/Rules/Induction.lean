@@ -47,7 +47,11 @@ def inducting : Proposer := fun context goal => do
   -- The prior is high already where the goal speaks of the user's own recursion or predicates.
   let isTold := !recursive.isEmpty || !context.vocabulary.inductives.isEmpty
   let propose (step : Step) : Proposal :=
-    { steps := #[step], odds := if !isTold && derivations.any (·.render == step.render) then 4 else 1 }
+    let isOnDerivation := derivations.any (·.render == step.render)
+    -- Its hypothesis says less than that of the same induction with the variables generalised.
+    let isWeaker := isOnDerivation && step.flags.isEmpty && derivations.any fun other =>
+      other.head == step.head && !other.flags.isEmpty
+    { steps := #[step], odds := (if isOnDerivation && !isTold then 4 else 1) * if isWeaker then 0.4 else 1 }
   return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map propose ++
     (← if derivations.isEmpty then unburdened variables fixed else pure #[])
 

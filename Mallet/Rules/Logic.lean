@@ -73,7 +73,10 @@ private def extending : Proposer := fun _ goal => do
   let hidesFunction := !type.isForall && (← whnfD type).isForall
   let name ← freshName `x
   let functions := if hidesFunction then #[.of s!"funext {name}"] else #[]
-  return #[.of "ext"] ++ functions ++ if type.isForall || type.isProp then #[] else #[.of "ext1"]
+  let all := #[.of "ext"] ++ functions ++ if type.isForall || type.isProp then #[] else #[.of "ext1"]
+  -- Lists and options are seldom compared element by element.
+  let hasCases := (← isInductive? type.getAppFn.constName).any (·.numCtors > 1)
+  return if hasCases then all.map ({ · with odds := 0.15 }) else all
 
 /-- Case analysis on a hypothesis: a disjunction, an inductive predicate, or what a definition hides. -/
 private def inverting : Proposer := fun _ _ => do

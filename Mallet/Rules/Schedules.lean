@@ -2,6 +2,7 @@ module
 public import Mallet.Rules.Breadth
 public import Mallet.Search.State
 import Mallet.Rules.Applying
+import Mallet.Rules.Arithmetic
 import Mallet.Rules.Backward
 import Mallet.Rules.Cases
 import Mallet.Rules.Closers
@@ -10,6 +11,7 @@ import Mallet.Rules.Forward
 import Mallet.Rules.Induction
 import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
+import Mallet.Rules.Notation
 import Mallet.Rules.Programs
 import Mallet.Rules.Provers
 import Mallet.Rules.Rewriting
@@ -30,7 +32,7 @@ def basicRules : Array Rule := safeRules ++ closingRules ++ backwardRules.take 1
 public def allRules (breadth : Breadth := {}) : Array Rule := #[
   basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule breadth.applyPremises breadth.applyPriority],
   proverRules, counterexampleRules, logicRules, #[refutationRule], casesRules, applyingRules, rewritingRules,
-  forwardRules, inductionRules, lemmaRules, programRules].flatten
+  #[notationRule], forwardRules, arithmeticRules, inductionRules, lemmaRules, programRules].flatten
 
 /-- As in Aesop, the rule's priority is a fixed chance, in percent, and cost plays no part. -/
 def fixed (percent : Nat) (rule : Rule) : Rule :=

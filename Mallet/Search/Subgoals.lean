@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.State
+import Lean.Meta.Instances
 import Lean.Util.CollectMVars
 import Lean.Util.FoldConsts
 import Mallet.Script.Print
@@ -31,8 +32,12 @@ public def statementOf (goals : List MVarId) : MetaM Expr :=
 public def namesOf (goal : MVarId) : MetaM (Array String) := goal.withContext do
   (← locals).mapM fun decl => if decl.userName.hasMacroScopes then pure "_" else printLocal decl.fvarId
 
+/-- With the instances for one concrete type, since `&&&` on `Nat` needs other lemmas than on `UInt64`. -/
 def constantsOf (goal : MVarId) : MetaM NameSet := do
-  return .ofArray (Premise.shownConstants (← getEnv) (← Premise.goalExprs goal))
+  let (env, terms) := (← getEnv, ← Premise.goalExprs goal)
+  let instances := (← instantiateMVars (← goal.getType)).getUsedConstants.filter fun name =>
+    isInstanceCore env name && (env.findConstVal? name).any (!·.type.isForall)
+  return .ofArray (Premise.shownConstants env terms ++ instances)
 
 /-- Tuned: selecting again takes as long as several tactics, so an unlikely goal does without. -/
 def reselectionChance : Float := 0.04
