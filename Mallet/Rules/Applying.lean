@@ -107,7 +107,7 @@ public def applyPremiseRule : Rule :=
 
 public def applyingRules : Array Rule := #[applyLocalRule, applyPremiseRule,
   { id := "exception", name := "cases", usesPremises := true, followsForm := true, action := .step (onExceptions 16)
-    prior := fun shape => if shape.target == .data || shape.target == .forall || shape.follows "exception" then 0 else 0.2 },
+    prior := fun shape => if (shape.target matches .data | .forall) || shape.follows "exception" then 0 else 0.2 },
   { id := "congr", name := "congruence", action := .step congruence
     prior := fun shape => match shape.target with | .equation | .iff | .other => 0.1 | .order => 0.02 | _ => 0 }]
 

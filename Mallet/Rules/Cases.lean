@@ -84,7 +84,8 @@ def onConditions : Proposer := fun _ goal => do
     return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }
 
 public def branchRule : Rule :=
-  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, followsForm := true, action := .step onBranches }
+  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, followsForm := true
+    action := .step onBranches }
 
 public def casesRules : Array Rule := #[branchRule,
   { id := "cases", prior := fun shape => if shape.follows "cases" then 0.05 else 0.1, millis := 3

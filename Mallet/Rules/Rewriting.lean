@@ -29,7 +29,8 @@ def rewrites (text : String) (fact : MetaM Expr) (place : Expr) (location : Stri
     let bound := (pattern.collectMVars {}).result
     let isFree (hole : MVarId) : MetaM Bool := do
       let type ← hole.getType
-      pure (!bound.contains hole) <&&> notM (isProp type <||> isTypeFormerType type <||> Option.isSome <$> isClass? type)
+      if bound.contains hole then return false
+      notM (isProp type <||> isTypeFormerType type <||> Option.isSome <$> isClass? type)
     let odds := if ← (conclusion.collectMVars {}).result.anyM isFree then 0.1 else 1
     let abstracted? ← withHeartbeats? 200000 (withTransparency .instances (kabstract place pattern))
     let step (head : String) : Step := { head := s!"{head} [{direction}{text}]", tail := location }

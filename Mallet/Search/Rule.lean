@@ -56,7 +56,7 @@ structure Rule where
   usesPremises : Bool := false
   /-- It also runs on a goal that shares a metavariable with others. -/
   fillsHoles : Bool := false
-  /-- The form of the goal calls for its steps, so they are no guess, and keep their chance when tactics fail after them. -/
+  /-- The form of the goal calls for its steps, so they keep most of their chance when tactics fail after them. -/
   followsForm : Bool := false
   action : Action
 

@@ -91,7 +91,8 @@ def statedRuns : Float := 1.5
 /-- A rule that has been slow in this search will be slow at its other goals. If so, gives the item at that cost. -/
 def State.repriced? (state : State) (worth : Float) (item : Item) : Option (Float × Item) := do
   let (runs, spent) ← state.failures.find? item.rule.id
-  let (stated, expected) := (item.estimate.millis, (spent + statedRuns * item.estimate.millis) / (runs.toFloat + statedRuns))
+  let stated := item.estimate.millis
+  let expected := (spent + statedRuns * stated) / (runs.toFloat + statedRuns)
   guard (item.round == 0 && !item.isRepriced && expected > 2 * stated)
   return (worth * stated / expected, { item with isRepriced := true })
 

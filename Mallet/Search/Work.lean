@@ -78,8 +78,8 @@ def State.addMove (state : State) (search : Search) (node : Nat) (item : Item) (
       graph := graph.addNode goal (search.itemsFor goal.shape)
     ids := ids.push (known.findD statement 0)
   let (edge, isSafe) := (graph.edges.size, item.rule.action matches .safe _)
-  let some larger := graph.addEdge?
-      { parent := node, children := ids, chance := item.estimate.chance, move, isSafe, isGuess := !item.rule.followsForm }
+  let (chance, isGuess) := (item.estimate.chance, !item.rule.followsForm)
+  let some larger := graph.addEdge? { parent := node, children := ids, chance, move, isSafe, isGuess }
     | return (none, state)
   return (guard (larger.edges.size > edge) *> some edge, { state with graph := larger, known })
 
