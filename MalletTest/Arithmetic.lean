@@ -29,3 +29,9 @@ example (n k : Nat) (h : n = 3 * k + 1) : ∃ m, n * n = 3 * m + 1 := by
 example (a b : Int) (h : b < a) : ∃ x, 0 < x ∧ a - x = b := by
   proposals "solve" []
   exact ⟨a - b, by omega⟩
+
+/-- info: refine ⟨n / 2, ?_⟩ ⇒ 1 -/
+#guard_msgs in
+example (n : Nat) (h : n % 2 = 0) : ∃ half, n = half + half := by
+  proposals "solve" []
+  exact ⟨n / 2, by omega⟩

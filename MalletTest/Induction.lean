@@ -53,3 +53,16 @@ cases a <;> cases b <;> grind +lax [Day.next] ⇒ 0
 example {r : Nat → Nat → Prop} {a b : Nat} (h : Relation.TransGen r a b) : ∃ c, r c b := by
   proposals "induct" []
   cases h <;> exact ⟨_, ‹_›⟩
+
+structure Bag where
+  items : List Nat
+
+theorem Bag.induction_on {motive : Bag → Prop} (bag : Bag) (empty : motive ⟨[]⟩)
+    (add : ∀ item items, motive ⟨items⟩ → motive ⟨item :: items⟩) : motive bag :=
+  bag.items.rec (motive := fun items => motive ⟨items⟩) empty add
+
+/-- info: induction bag using Bag.induction_on ⇒ 2 -/
+#guard_msgs in
+example (bag : Bag) : bag.items ++ [] = bag.items := by
+  proposals "eliminate" []
+  simp

@@ -50,3 +50,9 @@ theorem pred_le_of_ne_zero {n : Nat} (_ : n ≠ 0) : n - 1 ≤ n := Nat.sub_le n
 example (k : Nat) : k - 1 ≤ k := by
   proposals "exception" [pred_le_of_ne_zero]
   omega
+
+/-- info: apply h ⇒ 1 -/
+#guard_msgs in
+example (f : Nat → Nat) (h : Function.Injective f) (a b : Nat) (same : f a = f b) : a = b := by
+  proposals "apply-local" []
+  exact h same

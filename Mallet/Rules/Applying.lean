@@ -30,15 +30,16 @@ def applying (facts : Array (String × Array Reading)) (goal : MVarId) (weight :
     MetaM (Array Proposal) := do
   let target ← instantiateMVars (← goal.getType)
   facts.zipIdx.flatMapM fun ((text, all), rank) => do
-    let some type := all[0]?.map Reading.type | return #[]
+    let some ({ type, proof, .. } : Reading) := all[0]? | return #[]
     let rec explicitHoles : Expr → String
       | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
       | _ => ""
     let applied := asArgument (text ++ explicitHoles type)
-    let byHead (name : Name) := all.find? fun reading => reading.proof.getLambdaBody.isAppOf name
-    let forms := [(text, all[0]?), (s!"{applied}.mpr", byHead ``Iff.mpr), (s!"{applied}.mp", byHead ``Iff.mp)]
-    forms.toArray.filterMapM fun (text, reading?) => do
-      let some reading := reading? | return none
+    let byHead (name : Name) := (all.filter (·.proof.getLambdaBody.isAppOf name)).take 1
+    -- `apply` sees through a definition such as `Injective` or `⊆`.
+    let plain := all.filter (·.proof.getLambdaBody.getAppFn == proof)
+    let forms := [(text, plain), (s!"{applied}.mpr", byHead ``Iff.mpr), (s!"{applied}.mp", byHead ``Iff.mp)]
+    forms.toArray.filterMapM fun (text, readings) => readings.findSomeM? fun reading => do
       let some isDetermined ← fit? reading target | return none
       let odds := (if isDetermined then 1 else 0.5) * weight reading rank
       return some { Proposal.of s!"apply {text}" with odds }

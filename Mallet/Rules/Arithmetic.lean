@@ -34,8 +34,8 @@ def squaring : Proposer := fun context goal => do
     [`sq_nonneg, ``Int.sq_nonneg].findSomeM? (quietly? <| mkAppM · #[base])
   proposing context goal proofs
 
-/-- The value of `unknown` that makes `side` equal to `other`, if it stands once, under `+`, `-` and `*`. Where
-subtraction or division rounds, this is the only candidate, and it may be wrong. -/
+/-- The value of `unknown` that makes `side` equal to `other`, if it stands once under `+`, `-` and `*`, or is doubled.
+Where subtraction or division rounds, this is the only candidate, and it may be wrong. -/
 partial def solveFor (unknown : FVarId) (side other : Expr) : MetaM (Option Expr) := do
   if other.containsFVar unknown then return none
   if side.isFVarOf unknown then return other
@@ -43,7 +43,8 @@ partial def solveFor (unknown : FVarId) (side other : Expr) : MetaM (Option Expr
     let (inner, known) := if left.containsFVar unknown then (left, right) else (right, left)
     solveFor unknown inner (← mkAppM inverse #[other, known])
   match_expr side with
-  | HAdd.hAdd _ _ _ _ left right => undo left right ``HSub.hSub
+  | HAdd.hAdd type _ _ _ left right =>
+    if left == right then undo left (← mkNumeral type 2) ``HDiv.hDiv else undo left right ``HSub.hSub
   | HMul.hMul _ _ _ _ left right => undo left right ``HDiv.hDiv
   | HSub.hSub _ _ _ _ left right =>
     if left.containsFVar unknown then undo left right ``HAdd.hAdd else solveFor unknown right (← mkSub left other)
@@ -73,6 +74,6 @@ public def arithmeticRules : Array Rule := #[
   { id := "squares", name := "squares", millis := 10, action := .step squaring
     prior := fun shape => if shape.target == .order && !shape.path.contains "squares" then 0.3 else 0 },
   { id := "solve", name := "witnesses", millis := 2, action := .step solving
-    prior := fun shape => match shape.target with | .exists => 0.5 | .other => 0.1 | _ => 0 }]
+    prior := fun shape => match shape.target with | .exists => 0.5 | .other => 0.3 | _ => 0 }]
 
 end Mallet.Rules

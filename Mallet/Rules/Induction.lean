@@ -62,15 +62,20 @@ def strongly : Proposer := fun _ goal => do
   ((declarations.filter (·.type.isConstOf ``Nat)).take 2).mapM fun subject =>
     .ofStep <$> inductionOn subject.fvarId (declarations.map (·.fvarId)) s!" using {text}"
 
-/-- Induction by a premise that is an eliminator, such as `Finset.induction_on`. -/
+/-- Induction by a premise that is an eliminator, or by the `induction_on` of a type such as `Finset`. -/
 def eliminating (count : Nat) : Proposer := fun context goal => do
   let eliminators ← (← context.premises count).filterM fun name => do
     let conclusion := (← getConstVal name).type.getForallBody
     let isMeantSo := Elab.Term.elabAsElim.hasTag (← getEnv) name || name.toString.contains "nduct"
     return isMeantSo && conclusion.isApp && conclusion.getAppFn.isBVar
   let variables ← variablesOf goal
-  (← citeAll (eliminators.take 3)).flatMapM fun { text, .. } => variables.mapM fun subject =>
-    .ofStep <$> inductionOn subject.fvarId #[] s!" using {text}"
+  let selected := (eliminators.take 3).flatMap fun name => variables.map (name, ·.fvarId)
+  let customary ← variables.filterMapM fun decl => do
+    let name := decl.type.getAppFn.constName ++ `induction_on
+    let isWanted := (← getEnv).contains name && !context.hints.only && !(← inductiveOf? decl).any (·.isRec)
+    return guard (isWanted && !eliminators.contains name) *> some (name, decl.fvarId)
+  (selected ++ customary).filterMapM fun (name, subject) => do
+    (← cite? name).mapM fun { text, .. } => .ofStep <$> inductionOn subject #[] s!" using {text}"
 
 /-- One goal for each branch of a definition whose patterns overlap, or that has conditions. -/
 def onBranchesOf : Proposer := fun context goal => do
