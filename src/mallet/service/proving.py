@@ -17,7 +17,7 @@ async def run_provers(call: ProverCall) -> Outcome:
     names = [name for given in call.slices for name in (TPTP_SLICES if given == "tptp" else [given])]
     if unknown := set(names) - set(SLICES):
         raise MalletError(f"unknown prover slices {sorted(unknown)}; choose from {list(SLICES)}")
-    return await race.race(call.problem, list(dict.fromkeys(names)), Budget(call.millis, call.seed))
+    return await race.race(call.problem, names, Budget(call.millis, call.seed))
 
 
 async def unless_hung_up(request: Request, work: Awaitable[Outcome]) -> JSONResponse:
