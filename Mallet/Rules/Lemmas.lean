@@ -55,7 +55,7 @@ def inventing : Closer := fun context goal => do
 
 public def lemmaRules : Array Rule := #[
   { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true
-    millis := 300, budget := 3000, action := .close inventing
+    millis := 700, budget := 3000, action := .close inventing
     prior := fun shape =>
       if shape.target == .forall || shape.target == .data || shape.path.any (["induct", "eliminate"].contains ·) then 0
       else if !shape.path.isEmpty then (if shape.hasRecursion && shape.path.length == 1 then 0.02 else 0)
