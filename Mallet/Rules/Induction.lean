@@ -66,8 +66,10 @@ def strongly : Proposer := fun _ goal => do
 def eliminating (count : Nat) : Proposer := fun context goal => do
   let eliminators ← (← context.premises count).filterM fun name => do
     let conclusion := (← getConstVal name).type.getForallBody
-    let isMeantSo := Elab.Term.elabAsElim.hasTag (← getEnv) name || name.toString.contains "nduct"
-    return isMeantSo && conclusion.isApp && conclusion.getAppFn.isBVar
+    unless conclusion.isApp && conclusion.getAppFn.isBVar do return false
+    -- Asking for an attribute of a theorem of the open file would wait for its proof.
+    let env ← getEnv
+    return !env.isImportedConst name || Elab.Term.elabAsElim.hasTag env name || name.toString.contains "nduct"
   let variables ← variablesOf goal
   let selected := (eliminators.take 3).flatMap fun name => variables.map (name, ·.fvarId)
   let customary ← variables.filterMapM fun decl => do
