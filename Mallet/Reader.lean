@@ -1,6 +1,7 @@
 module
 public import Lean.Data.Json
 import Lean.Compiler.InitAttr
+import Mallet.Entry
 import Mallet.Premise.Indexer
 import Mallet.Premise.Printed
 
@@ -38,6 +39,6 @@ public unsafe def readJob : IO Json := do
   enableInitializersExecution
   IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))
 
-public unsafe def main : IO Unit := do Job.run (← IO.ofExcept (fromJson? (← readJob)))
+initialize entry.set do Job.run (← IO.ofExcept (fromJson? (← unsafe readJob)))
 
 end Mallet.Reader

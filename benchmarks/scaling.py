@@ -39,7 +39,7 @@ def load(modules: Sequence[Facts], copies: int) -> Size:
     tracemalloc.start()
     catalog, spans, index_bytes = Catalog(), [], 0
     for facts in (renamed(facts, copy) for copy in range(copies) for facts in modules):
-        spans.append(catalog.add(facts))
+        spans += catalog.add([facts])
         index_bytes += len(facts.to_bytes())
     size = Size(Scope(catalog, spans), index_bytes, tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mallet.arrays import Ragged, locate, tally, top
+from mallet.arrays import Numbering, Ragged, locate, tally, top
 from mallet.index.facts import Fact, Facts
 from mallet.provers import instances, sexpr
 from mallet.provers.first_order import FirstOrderEncoding
@@ -96,9 +96,16 @@ KEYS = st.integers(0, 2**52 - 1)
 @given(st.lists(st.builds(Fact, premises=st.lists(KEYS), features=st.lists(st.integers(0, 2**29 - 1))), max_size=3))
 def test_facts_read_back(facts):
     read = Facts.from_bytes(Facts.of(facts).to_bytes())
-    assert read.names == [fact.name for fact in facts]
-    assert read.rows["key"].tolist() == [fact.key for fact in facts]
+    assert read.each() == facts
     assert read.premises.take(np.arange(len(facts)))[0].tolist() == [key for fact in facts for key in fact.premises]
+
+
+@given(st.lists(st.lists(KEYS | st.integers(0, 20))))
+def test_equal_hashes_get_equal_numbers_and_no_others_do(batches):
+    numbering = Numbering()
+    numbers = [numbering(np.array(keys, np.int64)) for keys in batches]
+    assert [numbering.keys.items[own].tolist() for own in numbers] == batches
+    assert len(numbering) == len(set().union(*batches)) == numbering.known(np.array([1 << 60]))[0]
 
 
 @given(st.lists(st.lists(st.integers(0, 99)), min_size=1), st.data())

@@ -95,7 +95,7 @@ def test_the_doctor_deletes_what_is_damaged(project, tmp_path, monkeypatch):
     store = Store(tmp_path)
     list(store.index(toolchain, store.digests(toolchain, ["Base", "Other"])))
     damaged, whole = tmp_path.glob("index-*/*.facts")
-    damaged.write_bytes(damaged.read_bytes().replace(b"descr", b"desc("))
+    damaged.write_bytes(damaged.read_bytes().replace(b'["', b"[("))
     assert "1 damaged" in doctor.check_index()
     assert whole.exists() and not damaged.exists()
 

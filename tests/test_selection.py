@@ -41,6 +41,34 @@ def test_what_only_mallet_imports_is_not_suggested():
     assert names and not any(name.startswith("Std.HashMap") for name in names)
 
 
+BUNDLED = """structure Map where toFun : Nat → Nat
+structure Pair where size : Nat
+class Acts where act : Nat → Nat
+opaque Fine : Nat → Prop
+axiom Map.fine (f : Map) {n} : Fine n → Fine (f.toFun n)
+def unrelated : Map := ⟨id⟩
+"""
+USES = """def shift : Map := ⟨(· + 1)⟩
+def pair : Pair := ⟨1⟩
+@[reducible] def acts : Acts := ⟨id⟩
+theorem next (n) (h : Fine n) : Fine (n + 1) := let _ := (pair, acts); shift.fine h
+"""
+ASKS = """example (m) (h : Fine (m * 2)) : Fine (m * 2 + 1) := by
+  run_tac do Lean.logInfo m!"{(← Mallet.Premise.select (← Lean.Elab.Tactic.getMainGoal) 8 60000).definitions}"
+  suggestions
+  sorry
+"""
+
+
+@pytest.mark.parametrize("imported, own", [(USES, ""), ("", USES)])
+def test_a_morphism_that_a_similar_proof_names_comes_in_a_list_of_its_own(tmp_path, imported, own):
+    compile_module(tmp_path, "Maps", BUNDLED + imported)
+    text = f"import Mallet\nimport Maps\n{own}{ASKS}"
+    definitions, theorems = (m.text for m in run_lean(text, LEAN_PATH=search_path(tmp_path)) if m.severity != "warning")
+    assert definitions.startswith("[shift") and "pair" not in definitions and "acts" not in definitions
+    assert "Map.fine" in theorems and "shift" not in theorems.split()
+
+
 def test_grind_gains_from_it():
     assert (
         complaints(run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by grind +suggestions"))

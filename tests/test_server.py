@@ -130,6 +130,11 @@ structure Box where size : Nat
 def Box.grow (box : Box) : Box := ⟨Nat.succ box.size⟩
 def Nat.grow (n : Nat) : Nat := Nat.succ n
 theorem shown_eq (n : Nat) : Eq (shown n) n := rfl
+structure Map where toFun : Nat → Nat
+def shift : Map := ⟨Nat.succ⟩
+axiom Fine : Nat → Prop
+axiom Map.fine (f : Map) (n : Nat) : Fine (f.toFun n)
+theorem fine_succ (n : Nat) : Fine (Nat.succ n) := shift.fine n
 """
 
 
@@ -153,6 +158,8 @@ def test_a_definition_is_returned_where_the_caller_can_unfold_it(tmp_path, cache
         new = [{"name": "mine", "decl": "/-- Mine. -/\ndef mine (n : Nat) : Nat"}]
         assert definitions(imported_modules=[], new_premises=new) == ["mine"]
         assert definitions("b : Box\n⊢ Eq b.grow b") == ["Box.grow"]
+        unnamed = httpx.post(f"{url}/retrieve", json={"state": "n : Nat\n⊢ Fine (Nat.succ n)", "k": 32}).json()
+        assert "shift" in [each["name"] for each in unnamed]
 
 
 def test_each_limit_has_its_refusal(alice):

@@ -31,11 +31,15 @@ structure Fact where
   isLaw : Bool := false
   /-- Proved by `rfl`. -/
   isTrivial : Bool := false
+  /-- A definition of a morphism, an equivalence or the like. -/
+  isBundled : Bool := false
   hypotheses : Nat
   variables : Nat
   features : Array Nat
   /-- The keys of the theorems that its proof uses. -/
   premises : Array Nat := #[]
+  /-- The keys of the bundled definitions that its proof has and its statement has not. -/
+  definitions : Array Nat := #[]
   /-- Its lines in the source; zero where unknown. -/
   firstLine : Nat := 0
   lastLine : Nat := 0
@@ -92,6 +96,24 @@ where
         if let .thmInfo inner := info.toConstantInfo then return visit inner.value (seen, cited)
       return (seen, cited)
 
+/-- Whether `type` is a structure, and no class, that holds a function, or an abbreviation of such a one. -/
+private partial def bundlesFunction (env : Environment) (type : Name) : Bool :=
+  match getStructureInfo? env type with
+  | some { fieldInfo, .. } => fieldInfo.any fun field =>
+    (env.getProjectionFnInfo? field.projFn).any fun { fromClass, numParams, .. } =>
+      !fromClass && (field.subobject?.any (bundlesFunction env) || (env.findConstVal? field.projFn).any fun info =>
+        info.type.getNumHeadForalls > numParams + 1 && !looksLikeProp env info.type)
+  | none => match env.find? type (skipRealize := true) with
+    | some (.defnInfo { value, hints := .abbrev, .. }) =>
+      value.getLambdaBody.getAppFn.constName?.any (bundlesFunction env)
+    | _ => false
+
+/-- Whether `name` defines a morphism, an equivalence, a closure operator or the like. -/
+def isBundled (env : Environment) (name : Name) : Bool :=
+  (env.findAsync? name (skipRealize := true)).any fun info =>
+    info.kind == .defn && info.toConstantVal.type.getForallBody.getAppFn.constName?.any (bundlesFunction env) &&
+      !env.isProjectionFn name && isWorthKnowing env name
+
 private def Fact.of (name : Name) (isTheorem : Bool) (statement : Statement) : Fact :=
   let userName := privateToUserName name
   { statement with
@@ -102,8 +124,11 @@ private def Fact.of (name : Name) (isTheorem : Bool) (statement : Statement) : F
 def describeTheorem (env : Environment) (name : Name) (type : Expr) (proof? : Option Expr)
     (isSimp : Bool) : StateM Signatures Fact := do
   let conclusion := proof?.map (·.getLambdaBody.getAppFn.constName)
+  let bundled := ((proof?.map (·.getLambdaBody.getUsedConstants)).getD #[]).filter (isBundled env)
+  let stated := if bundled.isEmpty then #[] else type.getUsedConstants
   return { Fact.of name true (← describeStatement env type) with
     isSimp, isLaw := env.isProjectionFn name
+    definitions := (bundled.filter (!stated.contains ·)).map (keyOf ·.hash)
     isTrivial := conclusion.any [``rfl, ``Eq.refl, ``Iff.rfl, ``Iff.refl].contains
     premises := (proof?.map (citedTheorems env)).getD #[] |>.map (keyOf ·.hash) }
 
@@ -120,7 +145,8 @@ def describeDefinition? (env : Environment) (info : ConstantInfo) : StateM Signa
     | .inductInfo type => pure <| type.ctors.toArray.filterMap fun name => (env.findConstVal? name).map (·.type)
     | _ => return none
   if env.isProjectionFn info.name then return none
-  return Fact.of info.name false (← describeMeaning env bodies (ancestors env info.name))
+  let meaning ← describeMeaning env bodies (ancestors env info.name)
+  return some { Fact.of info.name false meaning with isBundled := isBundled env info.name }
 
 /-- The operations that a structure literal defines, each with its projection. -/
 private partial def operationsOf (env : Environment) (value : Expr) : Array (Name × Expr) := Id.run do

@@ -23,6 +23,7 @@ public structure Progress where
 public structure Ranking where
   names : Array Name
   scores : Array Float
+  definitions : Array Name
   progress : Progress
   /-- What to tell the user, if the engine uses another model. -/
   warning? : Option String
@@ -30,6 +31,7 @@ public structure Ranking where
 structure Reply where
   names : Array String
   scores : Array Float
+  definitions : Array String
   progress : Progress
   modelError : Option String
   deriving FromJson
@@ -52,7 +54,7 @@ initialize printed : IO.Ref (Std.HashMap (Nat × Printing) String) ← IO.mkRef 
 /-- Modules may be rebuilt between two Lean processes, so each process names its library anew. -/
 initialize processNonce : UInt64 ← return hash (← IO.monoNanosNow, ← IO.Process.getPID)
 
-def goalFeatures (goal : MVarId) : MetaM (Array Nat) := goal.withContext do
+public def goalFeatures (goal : MVarId) : MetaM (Array Nat) := goal.withContext do
   let locals := (← getLCtx).foldl (init := #[]) fun all decl =>
     if decl.isImplementationDetail then all else all.push decl
   let closed := locals.foldr (init := ← goal.getType) fun decl body =>
@@ -83,8 +85,9 @@ def signatureOf (printing : Printing) (fact : LocalFact) : MetaM (Nat × String)
   printed.modify (·.insert (fact.digest, printing) signature)
   return (fact.digest, signature)
 
-/-- The `count` best premises for `goal`. An unfinished index is given `patience` milliseconds. -/
-public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Ranking := do
+/-- The `count` best theorems for `goal`, and so many `definitions`. An unfinished index is given `patience`
+milliseconds. -/
+public def rank (goal : MVarId) (count definitions patience : Nat) : MetaM Ranking := do
   let library := keyOf (mixHash processNonce (← ownImports (← getEnv)).digest)
   let ({ name := model, mayDownload, refusal? }, locals, features) := (← chosenModel, ← localFacts, ← goalFeatures goal)
   let server ← Engine.chosenServer
@@ -97,7 +100,7 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
     let description ← if known.digests.contains library then pure .null else describeLibrary
     Engine.call "select" <| json% {
       goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place, server: $server,
-      model: $model, mayDownload: $mayDownload, count: $count, patience: $patience,
+      model: $model, mayDownload: $mayDownload, count: $count, definitions: $definitions, patience: $patience,
       library: $library, description: $description,
       locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
   let mut known := (← uploaded.get).getD model {}
@@ -112,7 +115,7 @@ public def rank (goal : MVarId) (count : Nat) (patience : Nat := 0) : MetaM Rank
   uploaded.modify (·.insert model { known with digests })
   let warnings := [← Engine.serverRefusal?, refusal?, reply.warning?].reduceOption
   let warning? := if warnings.isEmpty then none else some ("\n".intercalate warnings)
-  return { reply with names := reply.names.map (·.toName), warning? }
+  return { reply with names := reply.names.map (·.toName), definitions := reply.definitions.map (·.toName), warning? }
 
 /-- Stores that `premises` proved `goal`, so that they count for the goals that are like it. -/
 public def learn (goal : MVarId) (premises : Array Name) : MetaM Unit := do

@@ -14,6 +14,8 @@ open Lean Meta LibrarySuggestions
 
 structure Selection where
   suggestions : Array Suggestion := #[]
+  /-- Morphisms, equivalences and the like that a proof may name, whether or not the goal does. Best first. -/
+  definitions : Array Name := #[]
   /-- Something that the user should know about the engine or the index. -/
   notice? : Option (MessageSeverity × MessageData) := none
   engineIsUp : Bool := true
@@ -43,14 +45,14 @@ private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageD
 
 /-- The best `count` premises that the file can name without Mallet. Waits up to `patience`
 milliseconds for an unfinished index. -/
-def select (goal : MVarId) (count patience : Nat) : MetaM Selection := do
+def select (goal : MVarId) (count patience : Nat) (definitions : Nat := 16) : MetaM Selection := do
   let selection : Selection ← try
-      let ranking ← rank goal count patience
+      let ranking ← rank goal count definitions patience
       let ranked := ranking.names.zipWith (fun name score => { name, score : Suggestion }) ranking.scores
       let notice? := (ranking.warning?.map fun warning => (.warning, m!"{warning}")) <|> noticeOf ranking.progress
       let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
         else interleave ranked <$> stock goal count (patience / 2)
-      pure { suggestions, notice? }
+      pure { suggestions, definitions := ranking.definitions, notice? }
     catch error =>
       let notice := m!"Mallet's engine is not available, so there are no provers, and premises come from \
         Lean's own selector. To install the engine, run `lake run mallet/setup` in your project.\n\
@@ -58,8 +60,10 @@ def select (goal : MVarId) (count patience : Nat) : MetaM Selection := do
       pure { suggestions := ← stock goal count patience, notice? := some (.warning, notice), engineIsUp := false }
   let env ← getEnv
   let imports ← ownImports env
-  let usable := selection.suggestions.filter fun { name, .. } => env.contains name && imports.sees env name
-  return { selection with suggestions := usable.take count }
+  let isUsable (name : Name) := env.contains name && imports.sees env name
+  return { selection with
+    suggestions := (selection.suggestions.filter (isUsable ·.name)).take count
+    definitions := selection.definitions.filter isUsable }
 
 def Selection.report (selection : Selection) : CoreM Unit :=
   selection.notice?.forM fun (severity, message) => log message severity
@@ -68,7 +72,7 @@ def Selection.report (selection : Selection) : CoreM Unit :=
 def selector : Selector := fun goal config => do
   -- The caller's filter may turn many away, so a short answer is asked for again in full.
   let ask (count : Nat) : MetaM (Selection × Array Suggestion) := do
-    let selection ← select goal count (patience := 5000)
+    let selection ← select goal count (patience := 5000) (definitions := 0)
     return (selection, ← selection.suggestions.filterM (config.filter ·.name))
   let mut (selection, kept) ← ask config.maxSuggestions
   if kept.size < selection.suggestions.size && selection.notice?.isNone then

@@ -1,5 +1,6 @@
 """Ragged and growing arrays, and the look-ups that selection does on arrays."""
 
+import secrets
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,6 +71,13 @@ class Ragged:
     def of(cls, rows: Sequence[Sequence[int]], dtype: DTypeLike) -> "Ragged":
         return cls(np.fromiter(chain.from_iterable(rows), dtype), np.cumsum([0, *map(len, rows)]))
 
+    @classmethod
+    def joined(cls, parts: Sequence["Ragged"]) -> "Ragged":
+        starts = np.cumsum([0, *(len(part.values) for part in parts[:-1])])
+        ends = np.concatenate([part.offsets[1:] for part in parts])
+        ends += np.repeat(starts, [len(part.offsets) - 1 for part in parts])
+        return cls(np.concatenate([part.values for part in parts]), np.append(0, ends))
+
     def lists(self) -> list[list[int]]:
         return [self.values[start:stop].tolist() for start, stop in pairwise(self.offsets)]
 
@@ -97,6 +105,48 @@ class Growing:
             self._buffer[:used] = self.items
         self._buffer[used:needed] = more
         self.items = self._buffer[:needed]
+
+
+class Numbering:
+    """Gives small, dense numbers to hashes. It is an open hash table, as a `dict` takes seconds to fill."""
+
+    def __init__(self) -> None:
+        #: The hash that has each number.
+        self.keys = Growing(np.empty(0, np.int64))
+        self._slots = np.full(1, -1, np.int32)
+        # Lest a client choose hashes that collide.
+        self._salt = np.uint64(secrets.randbits(64) | 1)
+
+    def __len__(self) -> int:
+        return len(self.keys.items)
+
+    def _probe(self, keys: Array) -> Array:
+        """The slot that has each key, or else the free one where it belongs."""
+        mask = len(self._slots) - 1
+        slots: Array = (keys.astype(np.uint64) * self._salt >> np.uint64(32)).view(np.int64) & mask
+        pending = np.arange(len(keys) if len(self) else 0)
+        while len(pending):
+            numbers = self._slots.take(slots[pending])
+            pending = pending[(numbers >= 0) & (self.keys.items.take(numbers) != keys[pending])]
+            slots[pending] = (slots[pending] + 1) & mask
+        return slots
+
+    def __call__(self, keys: Array) -> Array:
+        numbers = self._slots.take(self._probe(keys))
+        new, which = np.unique(keys[numbers < 0], return_inverse=True)
+        numbers[numbers < 0], unplaced = len(self) + which, np.arange(len(self), len(self) + len(new))
+        self.keys.extend(new)
+        if 3 * len(self) > len(self._slots):
+            self._slots, unplaced = np.full(4 << len(self).bit_length(), -1, np.int32), np.arange(len(self))
+        while len(unplaced):
+            self._slots[slots := self._probe(self.keys.items[unplaced])] = unplaced
+            unplaced = unplaced[self._slots[slots] != unplaced]
+        return numbers
+
+    def known(self, keys: Array) -> Array:
+        """Looks up without adding. An unknown hash gets a number that is not in use."""
+        numbers = self._slots.take(self._probe(keys))
+        return np.where(numbers < 0, len(self), numbers)
 
 
 class GrowingRagged:

@@ -7,7 +7,8 @@ from pathlib import Path
 #: What is made again when it is missing. By exact name, as the folder may hold a user's own files too.
 REMADE = {
     "index-1": "The index of an older Mallet",
-    "index-2": "The facts and signatures of modules",
+    "index-2": "The index of an older Mallet",
+    "index-3": "The facts and signatures of modules",
     "embeddings-1": "The embeddings of an older Mallet",
     "embeddings-2": "The embeddings of signatures",
     "encoders-1": "Encoders that were exported",

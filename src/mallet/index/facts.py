@@ -1,13 +1,13 @@
 """A table of declarations, as `Mallet/Premise/Fact.lean` describes them."""
 
-import io
 import json
 import re
+import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import chain
+from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
@@ -78,13 +78,16 @@ class Fact(BaseModel, alias_generator=to_camel):
     last_line: Count
     features: list[Entry]
     premises: list[Key]
+    # A client of Mallet 0.1.0 sends neither of these.
+    is_bundled: bool = False
+    definitions: list[Key] = []
 
     @classmethod
     def of_theorem(
         cls, name: str, features: list[int], premises: list[int], key: int = 0, private: bool = False
     ) -> "Fact":
         """A theorem of which nothing else is known."""
-        blank = {field.alias: 0 for field in cls.model_fields.values()}
+        blank = {field.alias: 0 for field in cls.model_fields.values() if field.is_required()}
         known = {"name": name, "key": key, "features": features, "premises": premises}
         return cls.model_validate(blank | known | {"isTheorem": True, "isPrivate": private})
 
@@ -92,9 +95,13 @@ class Fact(BaseModel, alias_generator=to_camel):
 COLUMNS = {
     **dict.fromkeys(["key", "suffix", "space"], "<i8"),
     **dict.fromkeys(["hypotheses", "variables", "first_line", "last_line"], "<i4"),
-    **dict.fromkeys(["is_theorem", "is_private", "is_simp", "is_law", "is_trivial", "is_written"], "?"),
+    **dict.fromkeys(["is_theorem", "is_private", "is_simp", "is_law", "is_trivial", "is_written", "is_bundled"], "?"),
 }
 ROW = np.dtype(list(COLUMNS.items()))
+LISTS = {"features": "<i4", "premises": "<i8", "definitions": "<i8", "words": "<i4"}
+#: The stored arrays: the rows, then the values and offsets of each list. Their lengths come first, and the names last.
+STORED = [ROW, *(np.dtype(dtype) for values in LISTS.values() for dtype in (values, "<i8"))]
+LENGTHS = struct.Struct(f"<{len(STORED)}q")
 
 
 @dataclass(frozen=True)
@@ -103,6 +110,7 @@ class Facts:
     rows: Array
     features: Ragged
     premises: Ragged
+    definitions: Ragged
     words: Ragged
 
     @classmethod
@@ -110,31 +118,28 @@ class Facts:
         return cls(
             [fact.name for fact in facts],
             np.array([tuple(getattr(fact, column) for column in COLUMNS) for fact in facts], ROW),
-            Ragged.of([fact.features for fact in facts], np.int32),
-            Ragged.of([fact.premises for fact in facts], np.int64),
-            Ragged.of([words_of(fact.name) for fact in facts], np.int32),
+            Ragged.of([fact.features for fact in facts], LISTS["features"]),
+            Ragged.of([fact.premises for fact in facts], LISTS["premises"]),
+            Ragged.of([fact.definitions for fact in facts], LISTS["definitions"]),
+            Ragged.of([words_of(fact.name) for fact in facts], LISTS["words"]),
         )
 
     def each(self) -> list[Fact]:
-        parts = zip(self.names, self.rows.tolist(), self.features.lists(), self.premises.lists(), strict=True)
+        fields = {"name": self.names} | {column: self.rows[column].tolist() for column in COLUMNS}
+        fields |= {name: getattr(self, name).lists() for name in LISTS if name in Fact.model_fields}
         return [
-            Fact.model_construct(
-                name=name, features=features, premises=premises, **dict(zip(COLUMNS, row, strict=True))
-            )
-            for name, row, features, premises in parts
+            Fact.model_construct(**dict(zip(fields, row, strict=True))) for row in zip(*fields.values(), strict=True)
         ]
 
     def to_bytes(self) -> bytes:
-        """Eight arrays in NumPy's own format, end to end. An `.npz` is several times slower to open."""
-        names = np.frombuffer(json.dumps(self.names).encode(), np.uint8)
-        stream = io.BytesIO()
-        ragged = (vars(part).values() for part in (self.features, self.premises, self.words))
-        for array in chain((names, self.rows), *ragged):
-            np.save(stream, array)
-        return stream.getvalue()
+        """NumPy's own formats are ten times slower to open, and a library has thousands of modules."""
+        arrays = [self.rows, *(array for name in LISTS for array in vars(getattr(self, name)).values())]
+        parts = (array.astype(dtype).tobytes() for array, dtype in zip(arrays, STORED, strict=True))
+        return b"".join([LENGTHS.pack(*map(len, arrays)), *parts, json.dumps(self.names).encode()])
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Facts":
-        stream = io.BytesIO(content)
-        names, rows, *ragged = (np.load(stream, allow_pickle=False) for _ in range(8))
-        return cls(json.loads(names.tobytes()), rows, *map(Ragged, ragged[::2], ragged[1::2]))
+        shapes = list(zip(STORED, LENGTHS.unpack_from(content), strict=True))
+        *starts, end = accumulate((dtype.itemsize * length for dtype, length in shapes), initial=LENGTHS.size)
+        rows, *lists = (np.frombuffer(content, *shape, start) for shape, start in zip(shapes, starts, strict=True))
+        return cls(json.loads(content[end:]), rows, *map(Ragged, lists[::2], lists[1::2]))

@@ -16,7 +16,7 @@ from mallet.index.facts import Fact, Facts
 from mallet.lean.toolchain import Printing, Toolchain, components_of, read_each
 
 # Raise this whenever the facts or their features change. Each version has a folder of its own.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 # A `module` keeps its positions in the second part, and its proofs in the third.
 PARTS = (".olean", ".olean.server", ".olean.private")
 

@@ -1,3 +1,4 @@
-import Mallet.Reader
+prelude
+import Mallet.Entry
 
-unsafe def main := Mallet.Reader.main
+def main : IO Unit := do (← Mallet.Reader.entry.get)

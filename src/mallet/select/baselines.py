@@ -5,7 +5,6 @@ import numpy as np
 from mallet.arrays import Array, top
 from mallet.errors import MalletError
 from mallet.index.facts import ID_SHIFT, Kind, kinds_of
-from mallet.select.goal import Goal
 from mallet.select.scope import NO_ROWS, View
 from mallet.select.selector import Question, Ranking, Selector
 
@@ -91,7 +90,7 @@ class NearestNeighbours(Selector):
 
     def rank(self, question: Question, count: int) -> Ranking:
         view = question.view
-        cosine = Goal(view, question.entries).cosine
+        cosine = question.goal.cosine
         neighbours = top(cosine, self.K)
         strength = cosine[neighbours] ** self.SHARPNESS
         premises, users = view.premises(neighbours)

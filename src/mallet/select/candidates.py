@@ -10,7 +10,6 @@ from mallet.select.scope import NO_ROWS, View
 
 # Tuned: how many candidates each source gives.
 NEIGHBOURS = 256
-CROWD = 1536
 CROWD_VOTED = 128
 NEAREST = 96
 BEST_COVERED = 160
@@ -48,7 +47,7 @@ class Candidates:
 
 
 def find_candidates(view: View, goal: Goal, others: Array = NO_ROWS) -> Candidates:
-    members = top(goal.cosine, CROWD)
+    members = goal.nearest
     neighbours, crowd = members[:NEIGHBOURS], Votes(*view.premises(members))
     latest = np.arange(len(view.theorems) - 1, view.first_local - 1, -1)
     near = np.searchsorted(crowd.ranks, NEIGHBOURS)

@@ -4,13 +4,14 @@ Two versions of a module, or two unrelated projects, may stand side by side in i
 which rows a goal can see.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from mallet.arrays import Array, Growing, GrowingRagged, Ragged, spans
-from mallet.index.facts import COLUMNS, ID_SHIFT, Facts
+from mallet.arrays import Array, Growing, GrowingRagged, Numbering, Ragged, spans
+from mallet.index.facts import COLUMNS, FEATURE_COUNT, ID_SHIFT, LISTS, ROW, Facts
 
 
 @dataclass(frozen=True)
@@ -22,24 +23,6 @@ class _Postings:
     start: int
 
 
-class Numbering:
-    """Gives small, dense numbers to hashes."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[int, int] = {}
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    def __call__(self, keys: Array) -> Array:
-        numbers = self._numbers
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int32)
-
-    def known(self, keys: Array) -> Array:
-        """Looks up without adding. An unknown hash gets a number that is not in use."""
-        return np.array([self._numbers.get(key, len(self)) for key in keys.tolist()], np.int32)
-
-
 class Catalog:
     def __init__(self) -> None:
         self.names: list[str] = []
@@ -48,9 +31,7 @@ class Catalog:
         # Dense numbers for the name, its last component and its namespace; and the module's first row.
         for name in ("key_id", "suffix_id", "space_id", "module"):
             self._columns[name] = Growing(np.empty(0, np.int32))
-        self._features = GrowingRagged(np.int32)
-        self._premises = GrowingRagged(np.int32)
-        self._words = GrowingRagged(np.int32)
+        self._lists = {name: GrowingRagged(np.int32) for name in LISTS}
         self._postings: list[_Postings] = []
         self._posted = 0
 
@@ -62,29 +43,40 @@ class Catalog:
 
     @property
     def features(self) -> Ragged:
-        return self._features.rows
+        return self._lists["features"].rows
 
     @property
     def premises(self) -> Ragged:
         """The `key_id` of each theorem that a row's proof uses."""
-        return self._premises.rows
+        return self._lists["premises"].rows
+
+    @property
+    def definitions(self) -> Ragged:
+        """The symbols of the bundled definitions that a row's proof has and its statement has not."""
+        return self._lists["definitions"].rows
 
     @property
     def words(self) -> Ragged:
-        return self._words.rows
+        return self._lists["words"].rows
 
-    def add(self, facts: Facts) -> range:
-        rows = range(len(self), len(self) + len(facts.names))
-        self.names += facts.names
+    def add(self, modules: Sequence[Facts]) -> list[range]:
+        """The rows of each module. Many at once are much faster than one by one."""
+        if not modules:
+            return []
+        bounds = np.cumsum([len(self), *(len(facts.names) for facts in modules)])
+        rows = np.frombuffer(b"".join(facts.rows.data for facts in modules), ROW)
+        self.names += [name for facts in modules for name in facts.names]
         for name in COLUMNS:
-            self._columns[name].extend(facts.rows[name])
+            self._columns[name].extend(rows[name])
         for name in ("key", "suffix", "space"):
-            self._columns[f"{name}_id"].extend(self.numbering(facts.rows[name]))
-        self._columns["module"].extend(np.full(len(rows), rows.start))
-        self._features.extend(facts.features)
-        self._words.extend(facts.words)
-        self._premises.extend(Ragged(self.numbering(facts.premises.values), facts.premises.offsets))
-        return rows
+            self._columns[f"{name}_id"].extend(self.numbering(rows[name]))
+        self._columns["module"].extend(np.repeat(bounds[:-1], np.diff(bounds)))
+        shortened: dict[str, Callable[[Array], Array]]
+        shortened = {"premises": self.numbering, "definitions": lambda keys: keys % FEATURE_COUNT}
+        for name, lists in self._lists.items():
+            more = Ragged.joined([getattr(facts, name) for facts in modules])
+            lists.extend(Ragged(shortened[name](more.values), more.offsets) if name in shortened else more)
+        return [range(*pair) for pair in pairwise(bounds.tolist())]
 
     def update_postings(self) -> None:
         """Brings the inverted index up to date. Small stretches are merged, so that they stay few."""

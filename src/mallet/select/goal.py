@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mallet.arrays import Array, locate
+from mallet.arrays import Array, locate, top
 from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, Kind, kinds_of, zones_of
 from mallet.select.scope import View
 
@@ -12,6 +12,8 @@ POSTINGS_BUDGET = 120_000
 IMPLIED_WEIGHT = 0.25
 # Marks an implied feature. It is a bit above all the zones.
 IMPLIED = 32
+# Tuned: how many of the nearest theorems vote.
+CROWD = 1536
 
 
 class Goal:
@@ -38,6 +40,8 @@ class Goal:
         #: These two have a figure for each of the view's theorems.
         self.cosine: Array = direct / np.sqrt(masses * self.mass)
         self.coverage: Array = wider / (masses + 20)
+        #: The positions of the theorems most like the goal, nearest first.
+        self.nearest = top(self.cosine, CROWD)
 
     def _overlap(self, features: Array, budget: int) -> Array:
         """For each of the view's theorems, the total rarity of the `features` that it has."""

@@ -38,7 +38,8 @@ class Library:
         #: The modules that could not be read.
         self.failures = {module: error for module, error in loaded.items() if isinstance(error, MalletError)}
         self.catalog = Catalog()
-        self.modules = {module: self.catalog.add(facts) for module, facts in loaded.items() if isinstance(facts, Facts)}
+        read = {module: facts for module, facts in loaded.items() if isinstance(facts, Facts)}
+        self.modules = dict(zip(read, self.catalog.add(list(read.values())), strict=True))
         self._imports = transitive_imports({header.module: header.imports for header in self.headers})
 
     @classmethod

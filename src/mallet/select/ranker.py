@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from mallet.arrays import Array
 from mallet.errors import MalletError
 from mallet.select.candidates import find_candidates
-from mallet.select.goal import Goal
 from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import NO_ROWS
 from mallet.select.selector import Question, Ranking, Selector
@@ -43,8 +42,7 @@ class RankerFile(BaseModel):
 
 def candidate_signals(question: Question, embeddings: Embeddings | None) -> tuple[Array, Signals]:
     """The candidates' positions, and their signals."""
-    view = question.view
-    goal = Goal(view, question.entries)
+    view, goal = question.view, question.goal
     state = embeddings.encode_state(question.state) if embeddings else NO_ROWS
     nearest = embeddings.search(view, state, NEURAL_CANDIDATES)[0] if embeddings else NO_ROWS
     found = find_candidates(view, goal, nearest)

@@ -54,6 +54,7 @@ class Scope:
         symbols = catalog["key"][definitions] % FEATURE_COUNT
         order = np.argsort(symbols, kind="stable")
         self.symbols, self.definitions = symbols[order], definitions[order]
+        self.bundled = definitions[catalog["is_bundled"][definitions] & ~catalog["is_private"][definitions]]
 
 
 class View:
@@ -105,6 +106,11 @@ class View:
         keys, users = self.catalog.premises.take(self.theorems[positions])
         cited = self.positions_of(keys)
         return cited[cited >= 0], users[cited >= 0]
+
+    def bundled(self) -> Array:
+        """The rows of the morphisms, equivalences and the like: the library's, and then the file's."""
+        local = self._local_definitions
+        return np.concatenate([self.scope.bundled, local[self.catalog["is_bundled"][local]]])
 
     def definitions(self, features: Array) -> Array:
         """The rows of the definitions and instances that give `features` a meaning."""

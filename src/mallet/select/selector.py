@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mallet.arrays import Array, top
+from mallet.select.goal import Goal
 from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import View
 
@@ -19,6 +21,10 @@ class Question:
     state: str = ""
     #: The positions of the premises of the goal's real proof, where it has one.
     truth: Array | None = None
+
+    @cached_property
+    def goal(self) -> Goal:
+        return Goal(self.view, self.entries)
 
 
 @dataclass(frozen=True)

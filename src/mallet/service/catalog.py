@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from mallet.arrays import Array
 from mallet.index.facts import Fact, Facts
 from mallet.select.catalog import Catalog
+from mallet.select.definitions import likely_definitions
 from mallet.select.scope import NO_ROWS, Scope, View
 from mallet.select.selector import Question, Selector
 from mallet.service.requests import Query, Ranked, ResendError
@@ -26,15 +27,14 @@ class DigestCatalog(Catalog):
         self.local_rows: dict[int, int] = {}
         self._scopes = LRUCache[tuple[range, ...], Scope](max_scopes)
 
-    def add_module(self, digest: str, facts: Facts) -> range:
+    def add_modules(self, modules: Mapping[str, Facts]) -> None:
         with self.lock:
-            if digest not in self.module_rows:
-                self.module_rows[digest] = self.add(facts)
-            return self.module_rows[digest]
+            new = {digest: facts for digest, facts in modules.items() if digest not in self.module_rows}
+            self.module_rows.update(zip(new, self.add(list(new.values())), strict=True))
 
     def add_each(self, facts: Mapping[int, Fact]) -> dict[int, int]:
         """The new row for each key."""
-        return dict(zip(facts, self.add(Facts.of(list(facts.values()))), strict=True)) if facts else {}
+        return dict(zip(facts, self.add([Facts.of(list(facts.values()))])[0], strict=True)) if facts else {}
 
     def add_locals(self, facts: Sequence[tuple[int, Fact | None]]) -> None:
         """Takes declarations of an open file, each with its digest."""
@@ -61,5 +61,7 @@ class DigestCatalog(Catalog):
             embeddings.add(texts, keep_embeddings)
             if query.state is None or embeddings.lacks(view.local_theorems).any():
                 raise ResendError(embeddings.printing)
-        ranking = selector.rank(Question(view, np.array(query.goal, np.int32), query.state or ""), query.count)
-        return Ranked(names=ranking.names(view), scores=ranking.scores.tolist())
+        question = Question(view, np.array(query.goal, np.int32), query.state or "")
+        ranking = selector.rank(question, query.count)
+        definitions = [self.names[row] for row in likely_definitions(question, ranking, query.definitions)]
+        return Ranked(names=ranking.names(view), scores=ranking.scores.round(6).tolist(), definitions=definitions)

@@ -32,6 +32,8 @@ class Query(BaseModel):
     library: Key
     goal: list[Entry]
     count: Annotated[int, Field(ge=0)]
+    #: How many definitions are wanted, beside `count` theorems.
+    definitions: Annotated[int, Field(ge=0, le=MAX_COUNT)] = 0
     #: The digests of the open file's declarations, in order; and the facts of the new ones.
     locals: list[Key] = []
     facts: list[tuple[Key, Fact | None]] = []
@@ -43,6 +45,7 @@ class Query(BaseModel):
 class Ranked(BaseModel):
     names: list[Text]
     scores: list[FiniteFloat]
+    definitions: list[Text] = []
 
 
 class ProverCall(BaseModel):

@@ -24,6 +24,7 @@ MAX_SCOPES = 6
 MAX_UNUSED_ROWS = 300_000
 # Building a scope is slow, so while indexing goes on a scope is used for this long.
 SCOPE_SECONDS = 2
+MODULES_AT_ONCE = 512
 
 
 @dataclass
@@ -86,16 +87,17 @@ class EngineCatalog(DigestCatalog):
         library.digests = self._store.digests(library.toolchain, library.modules)
         if absent := [module for module in library.modules if module not in library.digests]:
             library.error = f"{absent[0]} is not built. Run `lake build`."
-        for digest in self._missing(library).values():
-            if facts := self._store.load(digest):
-                self.add_module(digest, facts)
+        missing = list(self._missing(library).values())
+        for start in range(0, len(missing), MODULES_AT_ONCE):
+            batch = missing[start : start + MODULES_AT_ONCE]
+            self.add_modules({digest: facts for digest in batch if (facts := self._store.load(digest))})
         if self._missing(library):
             with self._indexing:
                 for module, outcome in self._store.index(library.toolchain, self._missing(library)):
                     if isinstance(outcome, MalletError):
                         library.error = str(outcome)
                     else:
-                        self.add_module(library.digests[module], outcome)
+                        self.add_modules({library.digests[module]: outcome})
         with self.lock:
             self._largest_scope = max(self._largest_scope, sum(map(len, self.indexed(library).values())))
             self.update_postings()

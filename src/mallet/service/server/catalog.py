@@ -28,7 +28,9 @@ class Module:
 
 
 def _bytes_of(fact: Fact | None) -> int:
-    return ROW_BYTES + (len(fact.name) + 12 * len(fact.features) + 100 * len(fact.premises) if fact else 0)
+    if fact is None:
+        return ROW_BYTES
+    return ROW_BYTES + len(fact.name) + 12 * (len(fact.features) + len(fact.definitions)) + 100 * len(fact.premises)
 
 
 class ServerCatalog(DigestCatalog):
@@ -37,8 +39,9 @@ class ServerCatalog(DigestCatalog):
         self.selector, self.added_bytes = selector, 0
         #: The rows of the modules of each client's library.
         self.libraries = LRUCache[int, tuple[range, ...]](MAX_LIBRARIES)
+        self.add_modules({digest: module.facts for digest, module in modules.items()})
         for digest, module in modules.items():
-            self._embed(self.add_module(digest, module.facts), module.signatures, keep=True)
+            self._embed(self.module_rows[digest], module.signatures, keep=True)
 
     def _embed(self, rows: range, signatures: Mapping[str, str], keep: bool) -> None:
         if embeddings := self.selector.embeddings:
@@ -47,7 +50,8 @@ class ServerCatalog(DigestCatalog):
     def add_upload(self, digest: str, facts: list[Fact], signatures: Mapping[str, str]) -> None:
         if digest not in self.module_rows:
             self.added_bytes += sum(map(_bytes_of, [None, *facts]))
-            self._embed(self.add_module(digest, Facts.of(facts)), signatures, keep=False)
+            self.add_modules({digest: Facts.of(facts)})
+            self._embed(self.module_rows[digest], signatures, keep=False)
 
     def answer(self, modules: tuple[range, ...], query: Query) -> tuple[Ranked, View]:
         with self.lock:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from mallet.index.facts import Fact, Facts
 from mallet.lean.toolchain import Printing
-from mallet.select.definitions import rank_definitions, with_definitions
+from mallet.select.definitions import THEOREMS_BETWEEN, rank_definitions, with_definitions
 from mallet.select.selector import Selector
 from mallet.select.text_features import named_in, signature_features, split_kind, text_features
 from mallet.service.requests import MAX_COUNT, MAX_NEW_PREMISES, Query, Retrieval, Retrieved
@@ -21,6 +21,11 @@ def _as_text(module: Module, printing: Printing) -> Module:
         if fact.is_theorem and not fact.is_private and fact.name in module.signatures
     ]
     return Module(module.name, Facts.of(facts), module.signatures)
+
+
+def _bundled(module: Module) -> Module:
+    facts = [fact.model_copy(update={"features": []}) for fact in module.facts.each() if fact.is_bundled]
+    return Module(module.name, Facts.of(facts), {})
 
 
 def _definitions(module: Module) -> set[str]:
@@ -44,12 +49,15 @@ class PaperRoutes:
         self, modules: Mapping[str, Module], exposed: Collection[str], printing: Printing, load: Callable[[], Selector]
     ) -> None:
         """`exposed` has the definitions whose bodies a `module` can see."""
-        self._catalog = renewed_when_full({key: _as_text(module, printing) for key, module in modules.items()}, load)
+        as_text = {digest: _as_text(module, printing) for digest, module in modules.items()}
+        bundled = {f"bundled {digest}": _bundled(module) for digest, module in modules.items()}
+        self._catalog = renewed_when_full(as_text | bundled, load)
         self._exposed, self._printing = exposed, printing
-        self._module_rows = [self._catalog().module_rows[digest] for digest in modules]
+        self._module_rows = [self._catalog().module_rows[key] for key in as_text]
+        self._bundled_rows = [self._catalog().module_rows[key] for key in bundled]
         self._modules = {module.name: index for index, module in enumerate(modules.values())}
         # Theorems come first, so that an index is a row. The rest is listed lest a client send its text every time.
-        theorems = list(self._catalog().names)
+        theorems = [name for module in as_text.values() for name in module.facts.names]
         others = {name for module in modules.values() for name in module.signatures} - set(theorems)
         self._premises, self._theorem_count = theorems + sorted(others), len(theorems)
         self._premise_indices = {name: index for index, name in enumerate(self._premises)}
@@ -106,7 +114,11 @@ class PaperRoutes:
         query = Query.model_construct(
             library=0, goal=goal, count=count, locals=list(new), facts=facts, state=body.state, signatures=signatures
         )
-        ranked, view = catalog.answer(self._theorem_rows(modules, listed, texts), query)
-        named = named_in(body.state, printing, self._unfoldable(body, modules, listed, texts))
-        found = with_definitions(list(zip(ranked.names, ranked.scores, strict=True)), rank_definitions(view, named))
+        query.definitions = count // THEOREMS_BETWEEN
+        bundled = tuple(self._bundled_rows[index] for index in sorted(modules))
+        ranked, view = catalog.answer(self._theorem_rows(modules, listed, texts) + bundled, query)
+        unfoldable = set(self._unfoldable(body, modules, listed, texts))
+        likely = [name for name in ranked.definitions if name in unfoldable]
+        definitions = rank_definitions(view, named_in(body.state, printing, unfoldable), likely)
+        found = with_definitions(list(zip(ranked.names, ranked.scores, strict=True)), definitions)
         return [Retrieved(name=name, score=score) for name, score in found[:count]]
