@@ -3,8 +3,12 @@ SHELL := /usr/bin/env sh
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.toolchain/bin:$(PATH)
 # The checkout has an index and an engine of its own.
 export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
+# The set-up compiles no bytecode, so without this every Python would compile all that it imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-tactic test-waits test-rest bench setup
+TEST_JOBS := lint test-tactic test-service test-models test-rest
+
+.PHONY: demo test index $(TEST_JOBS) bench setup
 
 demo:
 	@python3 scripts/install.py demo
@@ -13,22 +17,33 @@ demo:
 
 test: setup
 	@python scripts/install.py provers
-	@$(MAKE) --no-print-directory --jobs 3 $(addprefix --,$(filter output-sync,$(.FEATURES))) test-tactic test-waits test-rest
+	@$(MAKE) --no-print-directory --jobs $(addprefix --,$(filter output-sync,$(.FEATURES))) $(TEST_JOBS)
 
-# `hammer` is limited by the clock. The other tests run beside its own, on the processor time that it leaves.
-UNHURRIED := $(foreach name,constants damage encoder encodings extraction faults index layers mcp packaging \
-	platforms project released selectors soundness tptp translation trees,tests/test_$(name).py)
+# The tests run in four groups at once. Those of `hammer` are limited by the clock, so the others yield to them.
+test_files = $(foreach name,$(1),tests/test_$(name).py)
+SERVICE := $(call test_files,artifacts bench bench_options cli engine privacy server waiting)
+MODELS := $(call test_files,damage encoder extraction index released selectors trees)
+REST := $(call test_files,constants encodings faults layers mcp packaging platforms project soundness tptp translation)
 
-test-tactic:
-	@lake env pytest $(addprefix --ignore=,$(UNHURRIED)) -m "not waits"
+# Each group begins with a copy of this index.
+index:
+	@lake env mallet index Init
+
+test-tactic: index
+	@lake env pytest $(addprefix --ignore=,$(SERVICE) $(MODELS) $(REST))
 	@lake build --wfail Mallet MalletTools MalletTest
 
-test-waits:
-	@lake env pytest $(addprefix --ignore=,$(UNHURRIED)) -m waits
+test-service: index
+	@nice -n 5 lake env pytest $(SERVICE)
 
-test-rest:
+test-models: index
+	@OMP_NUM_THREADS=1 nice lake env pytest $(MODELS)
+
+test-rest: index
+	@nice lake env pytest $(REST)
+
+lint:
 	@ruff check . && ruff format --check . && lint-imports && nice mypy
-	@OMP_NUM_THREADS=1 nice lake env pytest $(UNHURRIED)
 
 bench: setup
 	@lake env python -m benchmarks $(ARGS)

@@ -59,6 +59,17 @@ def make_environment() -> None:
         run(programs / "uv", "venv", *wanted, VENV, cure="Put Python 3.11 or later first on PATH, as `python3`.")
 
 
+def drop_copies_of_z3() -> None:
+    """Z3's wheel has its 30 MiB three times: as a program, and as a library under two names."""
+    (VENV / "bin" / "z3").unlink(missing_ok=True)
+    for library in VENV.glob("lib/*/site-packages/z3/lib/libz3.so"):
+        for copy in library.parent.glob("libz3.so.*"):
+            # A linked package belongs to another environment.
+            if copy.resolve() == copy:
+                copy.unlink()
+                copy.symlink_to(library.name)
+
+
 def install_engine(extra: str) -> None:
     stamp = VENV / f"installed{extra}"
     wanted = f"{ROOT}\n{(ROOT / 'pyproject.toml').read_text()}"
@@ -67,6 +78,7 @@ def install_engine(extra: str) -> None:
     print(f"Installing Mallet's engine in {VENV}", flush=True)
     # Editable, so that `lake update` updates the engine along with the tactic.
     pip_install(PYTHON, "--editable", f"{ROOT}{extra}")
+    drop_copies_of_z3()
     stamp.write_text(wanted)
 
 
@@ -139,6 +151,8 @@ def install_provers() -> None:
 def main(arguments: list[str]) -> None:
     if sys.platform == "win32":
         sys.exit("Mallet needs Linux or macOS, so on Windows run it inside WSL.")
+    # The first run must leave its bytecode, or the engine would compile all that it imports at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments == ["engine"]:
         set_up_project()
     elif arguments == ["demo"]:

@@ -1,5 +1,7 @@
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -7,11 +9,16 @@ from mallet.lean.toolchain import Toolchain
 from mallet.service.engine import launch
 from tests import toy
 
+#: `make test` indexes Lean's library there, once for all its groups of tests.
+CHECKOUT_CACHE = Path(__file__).parents[1] / ".lake" / "mallet-cache"
+
 
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
     """A cache with Lean's own library indexed, and its engine running."""
     folder = tmp_path_factory.mktemp("shared cache")
+    for index in CHECKOUT_CACHE.glob("index-*"):
+        shutil.copytree(index, folder / index.name)
     # So that no test depends on the proofs that another found.
     os.environ |= {"MALLET_CACHE": str(folder), "MALLET_LEARN": "0"}
     subprocess.run(["mallet", "index", "Init"], check=True)

@@ -40,7 +40,7 @@ def test_a_position_sees_what_precedes_it(project):
     goal = Position("File.lean", 4, 18)
     names = [premise.name for premise in project.select(goal, 8)]
     assert "above" in names and not {"middle", "below"} & set(names)
-    result = project.prove(goal)
+    result = project.prove(goal, timeout=5)
     assert result.state.endswith("⊢ P n") and "above" in result.script
     assert (result.status, result.lemmas) == ("conditional", ("above",))
     with pytest.raises(MalletError, match="line 5"):

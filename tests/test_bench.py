@@ -83,7 +83,6 @@ def test_a_state_comes_from_the_middle_of_a_proof(project, tmp_path):
     assert "was run with states True" in project("bench", "Sample", "--out", tmp_path, "--seconds", 30, fails=True)
 
 
-@pytest.mark.waits
 def test_a_crash_or_hang_costs_one_theorem_and_a_second_run_does_the_rest(project, tmp_path):
     faulty = """run_tac do
   let target ← Lean.Elab.Tactic.getMainTarget
@@ -144,7 +143,6 @@ def test_an_exported_theorem_is_proved_by_another_program(project, dialect, read
     assert "SZS status Unsatisfiable" in verdict.stdout
 
 
-@pytest.mark.waits
 def test_a_cluster_finishes_though_a_worker_is_killed(project, library, tmp_path):
     signal = tmp_path / "pid"
     stalling = f"""run_tac (do

@@ -9,6 +9,8 @@ from tests.test_fill import fill
 
 pytestmark = pytest.mark.usefixtures("cache")
 
+# After a conditional proof, the search for a clean one takes all the time that is left.
+SECONDS = "5"
 # One of its holes can be filled, and that must not vouch for the other.
 HASTY = """opaque Big : Nat → Prop
 theorem hasty (n : Nat) : Big n := by
@@ -23,7 +25,7 @@ USE = f"example : {CLAIM} := sorry\n"
 
 
 def outcome(*arguments, cwd):
-    done = fill("--json", *arguments, cwd=cwd)
+    done = fill("--json", "--timeout", SECONDS, *arguments, cwd=cwd)
     reports = json.loads(done.stdout)["files"]
     assert [report["error"] for report in reports] == [None] * len(reports)
     return done.returncode, [[hole["status"], *hole["lemmas"]] for report in reports for hole in report["holes"]]
@@ -31,7 +33,7 @@ def outcome(*arguments, cwd):
 
 def test_a_conditional_proof_is_shown_and_not_written_unless_that_is_asked_for(tmp_path):
     (file := tmp_path / "Hasty.lean").write_text(HASTY, encoding="utf-8")
-    done = fill("--write", file, cwd=tmp_path)
+    done = fill("--write", "--timeout", SECONDS, file, cwd=tmp_path)
     assert done.returncode == 1 and b"5:19: There is only a conditional proof. It uses `hasty`" in done.stderr
     assert file.read_bytes().endswith(b"7 := sorry\n") and file.read_bytes().count(b"sorry") == 2
     assert outcome("--write", "--conditional", file, cwd=tmp_path) == (1, [["failed"], ["proved"]])
@@ -41,7 +43,7 @@ def test_a_conditional_proof_is_shown_and_not_written_unless_that_is_asked_for(t
 def test_the_api_gives_it_a_status_of_its_own(tmp_path):
     (tmp_path / "Hasty.lean").write_text(HASTY, encoding="utf-8")
     with Project(tmp_path) as project:
-        result = project.prove(goal := Position("Hasty.lean", 5))
+        result = project.prove(goal := Position("Hasty.lean", 5), int(SECONDS))
         assert (result.status, result.lemmas) == ("conditional", ("hasty",)) and "hasty" in result.script
         assert project.prove(goal, options={"conditional": True}).status == "proved"
 

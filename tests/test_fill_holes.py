@@ -2,12 +2,8 @@
 
 import json
 
-import psutil
 import pytest
 
-from mallet.api import Project
-from mallet.api.fill.file import fill_file
-from mallet.service.engine import launch
 from tests.lean import complaints, run_lean
 from tests.test_fill import fill
 
@@ -95,15 +91,3 @@ def test_a_theorem_is_elaborated_no_more_often_for_having_more_sorries(tmp_path)
     assert (tmp_path / "tally").read_text() == "III"
     status, holes = report_on(tmp_path / "Guarded.lean", EASY + guarded + EASY)
     assert (status, holes) == (1, [(1, "proved"), (3, "failed"), (4, "proved")])
-
-
-@pytest.mark.waits
-def test_a_frozen_engine_is_replaced(tmp_path, empty_cache):
-    frozen = psutil.Process(launch.start(empty_cache).pid)
-    frozen.suspend()
-    # Little to index.
-    (file := tmp_path / "Cold.lean").write_text("prelude\nimport Init.Tactics\nexample : True := sorry")
-    with Project(tmp_path) as project:
-        report = fill_file(project, file, 10, False, lambda *_: None)
-    assert [hole.status for hole in report.holes] == ["proved"]
-    assert launch.find(empty_cache).pid != frozen.pid

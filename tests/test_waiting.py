@@ -6,8 +6,9 @@ import subprocess
 from contextlib import contextmanager
 
 import psutil
-import pytest
 
+from mallet.api import Project
+from mallet.api.fill.file import fill_file
 from mallet.service.engine import launch
 from tests.lean import plugin
 from tests.test_engine import ENDLESS, begin_proving, eventually, provers_of
@@ -25,7 +26,6 @@ def running(text, tmp_path):
             lean.kill()
 
 
-@pytest.mark.waits
 def test_a_frozen_engine_is_replaced(empty_cache, tmp_path):
     frozen = psutil.Process(launch.start(empty_cache).pid)
     frozen.suspend()
@@ -36,6 +36,17 @@ def test_a_frozen_engine_is_replaced(empty_cache, tmp_path):
     finally:
         if frozen.is_running():
             frozen.kill()
+
+
+def test_fill_outlasts_a_frozen_engine(tmp_path, empty_cache):
+    frozen = psutil.Process(launch.start(empty_cache).pid)
+    frozen.suspend()
+    # Little to index.
+    (file := tmp_path / "Cold.lean").write_text("prelude\nimport Init.Tactics\nexample : True := sorry")
+    with Project(tmp_path) as project:
+        report = fill_file(project, file, 10, False, lambda *_: None)
+    assert [hole.status for hole in report.holes] == ["proved"]
+    assert launch.find(empty_cache).pid != frozen.pid
 
 
 def test_a_frozen_engine_can_be_stopped(empty_cache, monkeypatch):
