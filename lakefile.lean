@@ -28,7 +28,6 @@ lean_lib MalletTest where
 /-- For `mallet fill`, `bench` and `extract`. In a user's project, they build it when they first need it. -/
 @[default_target]
 lean_lib MalletTools where
-  precompileModules := true
   defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/

@@ -40,9 +40,10 @@ def Entry.apply? (signature : Signature) (index : Nat) (arguments : List Entry) 
       match ← enter 0 symbol.code [] (arguments.map (·.column[i]!)) with
       | .claim claim locals => evaluate 0 locals (.decide claim)
       | value => pure value
-    return ({ term := .app index (arguments.map (·.term)), type := symbol.range, column }, ← fingerprint symbol.range column)
+    let entry : Entry := { term := .app index (arguments.map (·.term)), type := symbol.range, column }
+    return (entry, ← fingerprint symbol.range column)
 
-/-- With its fingerprint, which a function has none of. -/
+/-- The entry for a call, with its fingerprint. A function has no fingerprint. -/
 partial def Bank.evaluate? (bank : Bank) (signature : Signature) : Term → OptionT TestM (Entry × UInt64)
   | .var index => return (bank.variables[index]!, 0)
   | .app symbol arguments => do
@@ -68,7 +69,8 @@ def Bank.build? (signature : Signature) (types : List Nat) : OptionT TestM Bank 
       bank := { bank with classes := bank.classes.insert print #[.var index] }
   let mut (bySize, left) := (#[#[], bank.variables], maxTerms)
   for size in [1:maxSize + 1] do
-    let calls := signature.symbols.mapIdx fun index symbol => (index, argumentLists bySize (size - 1) symbol.domain.toList)
+    let calls := signature.symbols.mapIdx fun index symbol =>
+      (index, argumentLists bySize (size - 1) symbol.domain.toList)
     if size > 1 then bySize := bySize.push #[]
     -- Symbols with few calls go first, and each leaves a fair share to the rest.
     for ((index, lists), place) in (calls.qsort (·.2.length < ·.2.length)).zipIdx do

@@ -13,14 +13,14 @@ open Lean Meta Testing
 structure Equation where
   statement : Expr
   left : Term
-  /-- It only reorders variables, as commutativity does. -/
+  /-- The equation only reorders variables, as commutativity does. -/
   permutes : Bool
 
 /-- What has been worked out for one signature. -/
 structure Explorer where
   signature : Signature
   machine : Machine := {}
-  /-- By the types of the variables. -/
+  /-- A bank of terms for each list of the variables' types. -/
   banks : Std.HashMap (List Nat) (Option Bank) := {}
   equations : Std.HashMap Term (Option Equation) := {}
 
@@ -49,7 +49,8 @@ private partial def apart : Term → StateM Nat Term
 private partial def typedVariables (signature : Signature) (type : Nat) : Term → List (Nat × Nat)
   | .var index => [(index, type)]
   | .app symbol arguments =>
-    (signature.symbols[symbol]!.domain.toList.zip arguments).flatMap fun (type, part) => typedVariables signature type part
+    (signature.symbols[symbol]!.domain.toList.zip arguments).flatMap fun (type, part) =>
+      typedVariables signature type part
 
 /-- Numbers the variables by their types, and then from left to right, so that like patterns share a bank. -/
 private def canonical (signature : Signature) (term : Term) : Term × List Nat :=
@@ -79,7 +80,8 @@ private partial def unwrappings (signature : Signature) : Term → List (Term ×
 private partial def wrappings (signature : Signature) (type : Nat) (wrap : Term → Term) : Term → List Term
   | .var _ => []
   | term@(.app f arguments) => (if signature.symbols[f]!.range == type then [wrap term] else []) ++
-    arguments.zipIdx.flatMap fun (part, i) => (wrappings signature type wrap part).map fun new => .app f (arguments.set i new)
+    arguments.zipIdx.flatMap fun (part, i) =>
+      (wrappings signature type wrap part).map fun new => .app f (arguments.set i new)
 
 private def inversions : List Nat → Nat
   | [] => 0
@@ -97,12 +99,14 @@ private def rightSides (signature : Signature) (bank : Bank) (left : Term) : Opt
     let joined :=
       joins.flatMap fun (_, join) => parts.flatMap fun a => (parts.erase a).map fun b => Term.app join [a, b]
     -- A constructor that moves outwards lets the calls around it unfold.
-    let moved := (unwrappings signature left).flatMap fun (rest, type, wrap) => rest :: wrappings signature type wrap rest
+    let moved := (unwrappings signature left).flatMap fun (rest, type, wrap) =>
+      rest :: wrappings signature type wrap rest
     found ← ((moved ++ joined).filter (left.simplifiesTo signature)).filterM (agrees ·)
   let cost (term : Term) := 100 * term.size + 10 * term.symbols.countP (signature.symbols[·]!.rank ≥ 1000) +
     inversions (term.variables.map left.variables.idxOf)
   let swaps := bank.variables.toList.zipIdx.flatMap fun (a, i) => (List.range i).filterMap fun j =>
-    guard (a.type == bank.variables[j]!.type) *> some (left.rename fun k => if k == i then j else if k == j then i else k)
+    guard (a.type == bank.variables[j]!.type) *>
+      some (left.rename fun k => if k == i then j else if k == j then i else k)
   return ((found.mergeSort (cost · ≤ cost ·)).take 2).map (·, false) ++ (← swaps.filterM (agrees ·)).map (·, true)
 
 private def stated (signature : Signature) (types : List Nat) (left right : Term) : MetaM Expr :=
@@ -125,7 +129,7 @@ private def equationFor? (explorer : IO.Ref Explorer) (left : Term) (types : Lis
   return found?
 
 /-- A call of one of the user's functions; or a library function, not an operator, applied to such calls.
-The laws of operators are the library's business. -/
+The library has the laws of operators. -/
 private def isAboutOwn (signature : Signature) (top : Term) : Bool :=
   match top.symbols.map (signature.symbols[·]!) with
   | [] => false
@@ -145,7 +149,8 @@ def equationsFor (explorer : IO.Ref Explorer) (terms : Array Expr) (isWanted : E
         old.left == left || !old.permutes && old.left.occursIn left then continue
       let some equation ← equationFor? explorer left types | continue
       -- An instance of commutativity adds nothing to it.
-      let isInstance := equation.permutes && found.any fun old => old.permutes && left.symbols.eraseDups.length > 1 && old.left.occursIn left
+      let isInstance := equation.permutes && found.any fun old =>
+        old.permutes && left.symbols.eraseDups.length > 1 && old.left.occursIn left
       if !isInstance && (← isWanted equation.statement) then found := found.push equation
   return found
 

@@ -42,7 +42,7 @@ def isData (e : Expr) : MetaM Bool := do
   let type ← inferType e
   return !(← isProof e) && !(← isTypeFormer e) && !type.isForall && !type.isConstOf ``Bool && (← isClass? type).isNone
 
-/-- One step more general, if any such statement survives. -/
+/-- A statement that is one step more general, if any survives testing. -/
 def widen? (statement : Expr) : MetaM (Option Expr) := withParts statement fun premises conclusion => do
   let whole := premises.foldr (mkForall `h .default) conclusion
   let surviving? (part : Expr) (chosen : Nat → Bool) : MetaM (Option Expr) := do
@@ -65,13 +65,14 @@ def widen? (statement : Expr) : MetaM (Option Expr) := withParts statement fun p
 /-- Tuned: it takes a longer test to see that a premise is needed, since the cases that it excludes may be rare. -/
 def carefulEffort : Nat := 4
 
-/-- Without the premises that the tests do not call for. -/
+/-- `statement` without the premises that no test shows to be needed. -/
 def trimmed (statement : Expr) : MetaM Expr := withParts statement fun premises conclusion => do
   let needed ← premises.reverse.foldlM (init := premises) fun kept premise => do
-    return if ← isPlausible (← closeOver (kept.erase premise) conclusion) carefulEffort then kept.erase premise else kept
+    let fewer := kept.erase premise
+    return if ← isPlausible (← closeOver fewer conclusion) carefulEffort then fewer else kept
   closeOver needed conclusion
 
-/-- Gives `none` if it is as general as can be. -/
+/-- The most general form that survives testing, or `none` if no step can be taken. -/
 def widest? (statement : Expr) : MetaM (Option Expr) := do
   let mut widest := statement
   for _ in [:5] do

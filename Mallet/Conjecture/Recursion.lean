@@ -46,7 +46,7 @@ structure Recursion where
   patterns : Array (Array Expr) := #[]
   /-- The positions at which a recursive call passes something else. -/
   changing : Array Nat := #[]
-  /-- One of those is never matched on. -/
+  /-- A changing argument is never matched on. -/
   accumulates : Bool := false
   isRecursive : Bool := false
   /-- The constants in its equations. -/
@@ -74,9 +74,9 @@ def recursionOf (name : Name) : MetaM Recursion := do
 structure Blocked where
   call : Expr
   recursion : Recursion
-  /-- The terms whose constructors it has yet to see. -/
+  /-- The terms whose constructors the call must still see. -/
   blockers : Array Expr
-  /-- It has seen some already, so a case split may be all that it needs. -/
+  /-- The call has matched some constructors already, so a case split may unblock it. -/
   isStarted : Bool
 
 /-- Gives `none` if `term` cannot match. The state says whether some constructor did. -/

@@ -10,7 +10,7 @@ public section
 namespace Mallet.Conjecture
 open Lean Meta
 
-/-- Each with the end of its name. -/
+/-- The laws that survive testing, each with the ending of its name. -/
 def relationLaws (signature : Signature) : MetaM (Array (Expr × String)) := do
   let relations := signature.symbols.filter fun { isOwn, domain, range, .. } =>
     let result := signature.types[range]!.1

@@ -16,7 +16,7 @@ namespace Mallet.Conjecture
 open Lean Meta Testing
 
 structure Symbol where
-  /-- Applied to a term for each of `domain`, it reduces to the call. -/
+  /-- A lambda which, given a term for each of `domain`, reduces to the call. -/
   function : Expr
   name : Name
   /-- Types are positions in `Signature.types`. -/
@@ -24,7 +24,7 @@ structure Symbol where
   range : Nat
   code : Code
   isConstructor : Bool
-  /-- Lemmas about it are not to be found in a library. -/
+  /-- No library has lemmas about this function. -/
   isOwn : Bool
   /-- A lemma rewrites a function of higher rank into those of lower. -/
   rank : Nat
@@ -32,7 +32,7 @@ structure Symbol where
 
 structure Signature where
   symbols : Array Symbol := #[]
-  /-- By `outline?`. -/
+  /-- The position of each symbol, by its `outline?`. -/
   positions : Std.HashMap Expr Nat := {}
   types : Array (Expr × Shape) := #[]
   deriving Inhabited
@@ -81,7 +81,7 @@ private partial def fillGaps (call : Expr) (gaps : Array Expr) : List Expr → M
     if argument != gap then return ← fillGaps (call.app argument) gaps rest
     withLocalDeclD `x (← whnf (← inferType call)).bindingDomain! fun x => fillGaps (call.app x) (gaps.push x) rest
 
-/-- More make the enumeration of terms too shallow. -/
+/-- The largest signature. More symbols make the enumeration of terms too shallow. -/
 private def maxSymbols : Nat := 36
 
 private def addSymbol (key function : Expr) (name : Name) (rank : Nat) : SurveyM Unit := do
@@ -107,7 +107,8 @@ private partial def survey (e : Expr) (above : List Name := []) : SurveyM Nat :=
   | .app .. | .const .. =>
     let some (outline, data) ← outline? e | deepest e.getAppArgs
     let name := e.getAppFn.constName!
-    if let some index := (← get).positions[outline]? then return max ((← get).symbols[index]!.rank % 1000 / 20) (← deepest data)
+    if let some index := (← get).positions[outline]? then
+      return max ((← get).symbols[index]!.rank % 1000 / 20) (← deepest data)
     let mut depth := 0
     if (← read).definitions.contains name && !above.contains name then
       let info ← getConstInfo name
@@ -154,7 +155,8 @@ def signatureOf (definitions : NameMap Recursion) (terms : Array Expr) : MetaM S
       unless isOwn && left == right && types[range]!.1.isConstOf ``Bool do continue
       try
         let type := types[left]!.1
-        let equal ← withLocalDeclsDND #[(`x, type), (`y, type)] fun xs => do mkLambdaFVars xs (← mkDecide (← mkEq xs[0]! xs[1]!))
+        let equal ← withLocalDeclsDND #[(`x, type), (`y, type)] fun xs => do
+          mkLambdaFVars xs (← mkDecide (← mkEq xs[0]! xs[1]!))
         unless (← get).positions.contains equal do addSymbol equal equal ``Eq 1
       catch _ => pure ()
   return (← (build.run { parameters, definitions }).run {}).2

@@ -43,7 +43,7 @@ def readings (statement : Expr) : MetaM (List Expr) := withParts statement fun p
   let turned ← conclusion.eq?.mapM fun (_, left, right) => mkEq right left
   (conclusion :: turned.toList).mapM (closeOver premises)
 
-/-- Tuned: fewer tests that met its premises say too little. -/
+/-- Tuned: how many tests must meet a conjecture's premises before it is believed. -/
 private def convincingTests : Nat := 15
 
 def isPlausible (statement : Expr) (effort : Nat := 1) : MetaM Bool := do
@@ -64,11 +64,13 @@ def nameFor (statement : Expr) : MetaM String := withParts statement fun _ concl
     if let some n := call.nat? then return ← ["zero", "one"][n]?
     let .str owner word ← call.getAppFn.constName? | none
     -- `HAppend.hAppend` is `append`.
-    let word := if word.startsWith "h" && owner == .mkSimple word.capitalize then (word.drop 1).copy.decapitalize else word
+    let word :=
+      if word.startsWith "h" && owner == .mkSimple word.capitalize then (word.drop 1).copy.decapitalize else word
     return String.ofList (word.toList.filter Char.isAlphanum)
   return match (words.filter (·.front.isAlpha)).take 3 with
     | [] => "key"
     | [word] => word ++ "_eq"
-    | words => if words.eraseDups.length == 1 && isRegrouping conclusion then words.head! ++ "_assoc" else "_".intercalate words
+    | words =>
+      if words.eraseDups.length == 1 && isRegrouping conclusion then words.head! ++ "_assoc" else "_".intercalate words
 
 end Mallet.Conjecture

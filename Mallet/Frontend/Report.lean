@@ -8,7 +8,7 @@ public import Mallet.Search.Run
 namespace Mallet.Frontend
 open Lean Meta Search
 
-/-- Keeps the lines aligned. -/
+/-- Puts brackets around `lines`, and keeps them aligned. -/
 public def enclose (opening closing : String) (lines : List String) : List String :=
   lines.mapIdx fun i line =>
     (if i == 0 then opening else "".pushn ' ' opening.length) ++ line ++ if i + 1 == lines.length then closing else ""
@@ -42,7 +42,7 @@ public def describeFinding : Finding → Option MessageData
     m!"This case is stuck:{indentD stuck}\nA lemma that would close it, and that held in every test:{indentD statement}"
   | .replayed | .untranslated | .unproved => none
 
-/-- The one that the user should hear of. -/
+/-- The finding that matters most to the user. -/
 public def chiefFinding? (findings : Array Finding) : Option Finding :=
   findings.find? (· matches .refuted _) <|> findings.find? (· matches .wanted ..) <|>
     findings.find? (· matches .notReplayed ..) <|> findings.find? (· matches .proverFailed _)
@@ -69,7 +69,7 @@ public def failure (config : Config) (hints : Hints) (result : Result) (premises
   let progress := (result.partial?.map describePartial).toList
   return .joinSep ([headline, tried] ++ best ++ findings ++ progress ++ [advice]) "\n"
 
-/-- `result` is of the search that did without the lemmas in doubt. -/
+/-- The message for a conditional proof. `result` is of the search that did without the lemmas in doubt. -/
 public def conditional (script : Script) (doubts : Array Doubt) (result : Result) : MetaM MessageData := do
   let names ← doubts.toList.mapM fun doubt => return toString (← unresolveNameGlobal doubt.name)
   let refutation := ((result.findings.find? (· matches .refuted _)) >>= describeFinding).toList

@@ -6,13 +6,13 @@ import Mallet.Frontend.Report
 import Mallet.Frontend.Run
 import Mallet.Premise.Fact
 
-/-! The script that is offered in place of a call. After `<;>` or `all_goals`, one must serve several goals. -/
+/-! The script that is suggested for a call. After `<;>` or `all_goals`, one script must close several goals. -/
 
 namespace Mallet.Frontend
 open Lean Meta Elab Search
 
 /-- A goal that a call has closed. -/
-structure Served where
+structure ClosedGoal where
   goal : MVarId
   state : Meta.SavedState
   runner : Runner
@@ -20,12 +20,12 @@ structure Served where
 /-- What has been suggested at one place so far. -/
 structure Place where
   position : String.Pos.Raw
-  goals : Array Served
+  goals : Array ClosedGoal
   scripts : List (List String)
   /-- The hole in the info tree that holds the editor's code action. -/
   action : MVarId
 
-/-- It is in the environment so that Lean's backtracking takes it back, as it does the messages. -/
+/-- The latest places. They are in the environment, so that backtracking undoes them along with the messages. -/
 initialize placesExt : EnvExtension (List Place) ← registerEnvExtension (pure []) (asyncMode := .local)
 
 /-- More places than this are never in play in one proof. -/
@@ -35,51 +35,51 @@ def combined : List (List String) → List String
   | [only] => only
   | scripts => "solve" :: scripts.flatMap (·.mapIdx fun i line => (if i == 0 then "| " else "  ") ++ line)
 
-def Served.accepts (served : Served) (millis : Nat) (scripts : List (List String)) : MetaM Bool :=
+def ClosedGoal.accepts (closed : ClosedGoal) (millis : Nat) (scripts : List (List String)) : MetaM Bool :=
   withoutModifyingState do
-    served.state.restore
-    let closes := served.runner.closes served.goal ("\n".intercalate (combined scripts))
+    closed.state.restore
+    let closes := closed.runner.closes closed.goal ("\n".intercalate (combined scripts))
     return (← withEnableInfoTree false (within? millis closes)).getD false
 
 /-- The fewest scripts that serve the earlier goals and the new one, in an order in which each fails in time. -/
-def merge (place : Place) (new : Served) (script : List String) (millis : Nat) : MetaM (List (List String)) := do
+def merge (place : Place) (new : ClosedGoal) (script : List String) (millis : Nat) : MetaM (List (List String)) := do
   if ← new.accepts millis place.scripts then return place.scripts
   if ← place.goals.allM (·.accepts millis [script]) then return [script]
   if ← new.accepts millis (place.scripts ++ [script]) then return place.scripts ++ [script]
   if ← place.goals.allM (·.accepts millis (script :: place.scripts)) then return script :: place.scripts
   throwError "`hammer` proved each of these goals, but has no one script for them all. Call it on each goal in turn."
 
-/-- Offers `lines`, in place of any earlier offer for `call`. -/
-def offer (call : Syntax) (lines : List String) (action : MVarId) : MetaM Unit := do
+/-- Shows `lines` as the suggestion for `call`, in place of any earlier suggestion there. -/
+def showSuggestion (call : Syntax) (lines : List String) (action : MVarId) : MetaM Unit := do
   let (lines, column) ← layOut call lines
   let position := (← getFileMap).toPosition (call.getPos?.getD 0)
   let earlier ← Core.getMessageLog
-  let isOffer (message : Message) := message.pos == position && message.data.hasTag (· == `mallet.suggestion)
-  let (others, trees) := ({ earlier with unreported := earlier.unreported.filter (!isOffer ·) }, ← getResetInfoTrees)
+  let isOurs (message : Message) := message.pos == position && message.data.hasTag (· == `mallet.suggestion)
+  let (others, trees) := ({ earlier with unreported := earlier.unreported.filter (!isOurs ·) }, ← getResetInfoTrees)
   Core.resetMessageLog
   Tactic.TryThis.addSuggestion call {
     suggestion := ("\n".pushn ' ' column).intercalate lines
     messageData? := toMessageData ("\n".intercalate lines) }
-  let offers := (← Core.getMessageLog).toList.map fun message =>
+  let tagged := (← Core.getMessageLog).toList.map fun message =>
     { message with data := message.data ++ .tagged `mallet.suggestion .nil }
-  Core.setMessageLog (offers.foldl (·.add) others)
+  Core.setMessageLog (tagged.foldl (·.add) others)
   let leaf? := (← getResetInfoTrees)[0]?
   modifyInfoState fun info =>
     { info with trees := if info.assignment.contains action || leaf?.isNone then trees else trees.push (.hole action)
                 assignment := leaf?.elim info.assignment (info.assignment.insert action) }
 
-def suggest (call : Syntax) (served : Served) (script : Script) (millis : Nat) : MetaM Unit := do
+def suggest (call : Syntax) (closed : ClosedGoal) (script : Script) (millis : Nat) : MetaM Unit := do
   let (position, places) := (call.getPos?.getD 0, placesExt.getState (← getEnv))
   let place : Place ← match places.find? (·.position == position) with
-    | none => pure { position, goals := #[served], scripts := [script.lines], action := ← mkFreshMVarId }
+    | none => pure { position, goals := #[closed], scripts := [script.lines], action := ← mkFreshMVarId }
     | some place =>
-      pure { place with goals := place.goals.push served, scripts := ← merge place served script.lines millis }
-  offer call (combined place.scripts) place.action
+      pure { place with goals := place.goals.push closed, scripts := ← merge place closed script.lines millis }
+  showSuggestion call (combined place.scripts) place.action
   modifyEnv (placesExt.setState · ((place :: places.filter (·.position != position)).take maxPlaces))
 
 def learningMillis : Nat := 200
 
-/-- A store that is slow or broken must not cost the user a proof. -/
+/-- Stores the proof's premises for later selections. A slow or broken store must not cost the user the proof. -/
 def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
   let cited := script.allSteps.flatMap (·.citations.map (·.name))
   let used := (Premise.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
@@ -89,11 +89,11 @@ def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Un
 public def hammer (call : Syntax) (config : Config) (hints : Hints) (goal : MVarId) :
     TermElabM Unit := goal.withContext do
   let (start, before) := (← IO.monoMsNow, ← getEnv)
-  let served := { goal, state := ← Meta.saveState, runner := ← Runner.here }
+  let closed := { goal, state := ← Meta.saveState, runner := ← Runner.here }
   match ← investigate config hints goal with
   | (.failed message, _) | (.conditional _ _ message, _) => throwError message
   | (.proved script, _, selection) =>
-    suggest call served script (1000 * config.timeout)
+    suggest call closed script (1000 * config.timeout)
     if selection.engineIsUp then remember goal before script
     trace[mallet.time] "{(← IO.monoMsNow) - start} ms"
 

@@ -61,7 +61,7 @@ public def Doubt.describe (doubt : Doubt) : MessageData :=
 
 public def Doubt.isAxiom (doubt : Doubt) : Bool := doubt.reason != ``sorryAx && !isNative doubt.reason
 
-/-- Those of `used` that the user has not accepted. What the goal's statement or a hint rests on is accepted. -/
+/-- The lemmas of `used` that the user has not accepted. What the goal's statement or a hint rests on is accepted. -/
 public def doubtsAbout (hints : Hints) (goal : MVarId) (used : Array Name) : MetaM (Array Doubt) := do
   let env ← getEnv
   let hinted := hints.lemmas ++ hints.definitions ++ hints.mentioned

@@ -53,8 +53,8 @@ def patternsOf (statement : Array Expr) (free : Array Expr) (goal : Occurrences)
     let parameters := (← getFunInfo (← mkConstWithLevelParams name)).paramInfo
     for args in uses do
       let places := (Array.range args.size).filter fun i =>
-        args[i]!.hasExprMVar && !args[i]!.hasLooseBVars && !parameters[i]?.any (fun p => p.isInstImplicit || p.isProp) &&
-          !free.any (·.occurs args[i]!)
+        args[i]!.hasExprMVar && !args[i]!.hasLooseBVars &&
+          !parameters[i]?.any (fun p => p.isInstImplicit || p.isProp) && !free.any (·.occurs args[i]!)
       let chosen := places.map (args[·]!)
       let options := counterparts.filterMap fun other => places.mapM fun i => other[i]?.filter (!·.hasLooseBVars)
       unless places.isEmpty || options.isEmpty do
@@ -128,7 +128,8 @@ public partial def monomorphise (proof : MetaM Expr) (goal : Occurrences) (budge
       let mut matched := false
       if ← pattern.args.anyM (isOpen ·) then
         for option in pattern.options do
-          if ← branch ((pattern.args.zip option).allM fun (one, other) => isDefEqGuarded one other) (visit rest) budget then
+          let unify := (pattern.args.zip option).allM fun (one, other) => isDefEqGuarded one other
+          if ← branch unify (visit rest) budget then
             matched := true
       unless matched do visit rest
   return (← (visit patterns.toList).run {}).2.found

@@ -93,7 +93,8 @@ def symbolFor (symbol : Symbol) : TranslateM Term := do
       | (.erased _, .erased _) | (.argument, .argument) => pure true
       | _ => pure false
   if let some number ← alike.findM? (isSame symbols[·]!.slots) then return .sym number
-  modify ({ · with symbols := symbols.push symbol, symbolsByHead := symbolsByHead.insert key (alike.push symbols.size) })
+  modify ({ · with symbols := symbols.push symbol
+                   symbolsByHead := symbolsByHead.insert key (alike.push symbols.size) })
   return .sym symbols.size
 
 end Mallet.Prover

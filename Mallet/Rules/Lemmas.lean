@@ -41,13 +41,14 @@ def inventing : Closer := fun context goal => do
     context.didNotRun
     return none
   let definitions := own ++ folds
-  let known := (← (← context.premises premisesSeen).filterM fun name => do
-    return context.hints.lemmas.contains name || (← getConstVal name).type.getUsedConstants.any own.contains).take premisesKept
+  let relevant ← (← context.premises premisesSeen).filterM fun name =>
+    return context.hints.lemmas.contains name || (← getConstVal name).type.getUsedConstants.any own.contains
+  let known := relevant.take premisesKept
   let memory ← context.cached `lemmas (Memory.new definitions goal)
   try
     let forSimp := (← withoutModifyingMCtx (known.filterM (unfoldsOneOf own))) ++ (← plumbingLemmas own)
-    let some script ← scriptWithLemmas? context.runner memory definitions forSimp (known ++ context.vocabulary.inductives) goal
-      | return none
+    let forGrind := known ++ context.vocabulary.inductives
+    let some script ← scriptWithLemmas? context.runner memory definitions forSimp forGrind goal | return none
     return if ← context.runner.closes goal script.withoutUnusedNames.render then some script else none
   finally
     if let some (stuck, statement) := (← memory.theory.get).wanted? then

@@ -15,11 +15,11 @@ namespace Mallet.Testing
 open Lean Meta
 
 inductive Verdict where
-  /-- It is false. -/
+  /-- The claim is false. -/
   | refuted
-  /-- It is false if some quantifier in it behaves everywhere as it did on the samples. -/
+  /-- The claim is false if an inner quantifier behaves everywhere as it did on the samples. -/
   | doubted
-  /-- It held in this many tests that met its hypotheses, and failed in none. -/
+  /-- The claim held in this many tests that met its hypotheses, and failed in none. -/
   | survived (tests : Nat)
   | untestable
   deriving Inhabited, DecidableEq, Repr

@@ -24,7 +24,7 @@ inductive Code where
   | primitive (index : Nat) (arguments : List Code)
   | quotient (representative : Code)
   | representative (quotient : Code)
-  /-- A proposition as a value. It is not judged until someone asks. -/
+  /-- A proposition as a value, which is judged only when its truth is needed. -/
   | suspend (claim : Claim)
   | decide (claim : Claim)
   | stuck
@@ -51,7 +51,7 @@ inductive Shape where
   | function (domain result : Shape)
   /-- `key` identifies the type. A field's shape may refer to the fields before it. -/
   | data (key : UInt64) (constructors : Array Constructor)
-  /-- The `data` that many levels further out. -/
+  /-- A recursive field: the enclosing `data` shape that is this many levels further out. -/
   | outer (levels : Nat)
   | proof (claim : Claim)
   | unknown
@@ -88,7 +88,8 @@ def Value.wrap (value : Value) : Value := .data 0 #[value]
 def Value.ofBits (bits : Nat) : Value := (Value.nat bits).wrap.wrap
 
 def Value.ofString (text : String) : Value :=
-  (text.toUTF8.data.foldr (fun byte rest => .data 1 #[(ofBits byte.toNat).wrap, rest]) (Value.data 0 #[])).wrap.wrap.wrap
+  let bytes := text.toUTF8.data.foldr (fun byte rest => .data 1 #[(ofBits byte.toNat).wrap, rest]) (Value.data 0 #[])
+  bytes.wrap.wrap.wrap
 
 partial def Value.elements : Value → List Value
   | .data 1 #[head, tail] => head :: tail.elements

@@ -102,10 +102,12 @@ partial def compileConstant (e : Expr) (name : Name) (levels : List Level) (argu
   | ``Nat.zero => return .value (.nat 0)
   | ``Decidable.decide => needing 2 fun _ => compileDecision arguments[0]! arguments[1]!
   | ``ite => needing 5 fun _ => do
-    return .cases (← compileDecision arguments[1]! arguments[2]!) #[(0, ← withRest 5 arguments[4]!), (0, ← withRest 5 arguments[3]!)]
+    return .cases (← compileDecision arguments[1]! arguments[2]!)
+      #[(0, ← withRest 5 arguments[4]!), (0, ← withRest 5 arguments[3]!)]
   | ``Quot.mk => needing 3 fun _ => return .quotient (← compileTerm arguments[2]!)
   | ``Quot.lift => needing 6 fun _ => do
-    return .apply (← compileTerm arguments[3]!) (.representative (← compileTerm arguments[5]!) :: (← compileAll (arguments.extract 6)))
+    return .apply (← compileTerm arguments[3]!)
+      (.representative (← compileTerm arguments[5]!) :: (← compileAll (arguments.extract 6)))
   | ``Eq.rec | ``Eq.ndrec => needing 6 fun _ => withRest 6 arguments[3]!
   | _ =>
     if (env.findAsync? name).all (·.kind == .thm) then return .stuck
@@ -182,12 +184,14 @@ partial def compileClaim (e : Expr) : CompileM Claim := orElseCompile (.test .st
   | Exists domain p =>
     if ← isProp domain then
       return .and (← compileClaim domain) (← withLocalDeclD `h domain (compileClaim <| p.app ·))
-    return .not (← compileForAll `x domain (fun x => (p.beta #[x]).and?.map (·.1)) fun x => .not <$> compileClaim (p.app x))
+    return .not (← compileForAll `x domain (fun x => (p.beta #[x]).and?.map (·.1)) fun x =>
+      .not <$> compileClaim (p.app x))
   | Eq type a b =>
     let type ← whnf type
     if type.isProp then return .iff (← compileClaim a) (← compileClaim b)
     if type.isForall then
-      return ← compileClaim (← forallTelescope type fun xs _ => do mkForallFVars xs (← mkEq (mkAppN a xs) (mkAppN b xs)))
+      let pointwise ← forallTelescope type fun xs _ => do mkForallFVars xs (← mkEq (mkAppN a xs) (mkAppN b xs))
+      return ← compileClaim pointwise
     return .equal (← compileTerm a) (← compileTerm b)
   | _ =>
     let .const name _ := e.getAppFn | return .test (← compileData e)

@@ -65,7 +65,7 @@ private def number (evaluator : Evaluator) (locals : List Value) (code : Code) :
   let .nat n ← evaluator.evaluate locals code | throw .stuck
   return n
 
-/-- A type with no way to end would be unfolded for ever. -/
+/-- The deepest value. A type with only recursive constructors would be unfolded for ever. -/
 private def maxNesting : Nat := 60
 
 /-- `around` holds the enclosing `data` shapes, each with its locals. Is stuck if a proof field fails. -/

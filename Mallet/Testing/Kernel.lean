@@ -19,7 +19,8 @@ private def declarationOf (name : Name) : CoreM (Declaration × List Expr) := do
       let member ← getConstInfoInduct name
       let ctors ← member.ctors.mapM fun name => return ({ name, type := (← getConstVal name).type } : Constructor)
       return ({ name, type := member.type, ctors } : InductiveType)
-    return (.inductDecl info.levelParams info.numParams types false, types.flatMap fun t => t.type :: t.ctors.map (·.type))
+    let terms := types.flatMap fun type => type.type :: type.ctors.map (·.type)
+    return (.inductDecl info.levelParams info.numParams types false, terms)
   match constant.toConstantInfo with
   | .defnInfo info => return (.defnDecl info, [info.type, info.value])
   | .inductInfo _ => family name

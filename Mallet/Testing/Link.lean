@@ -9,7 +9,7 @@ public section
 namespace Mallet.Testing
 open Lean Meta
 
-/-- An entry serves only the very declaration that it was compiled from: an edit above it makes a new one. -/
+/-- Compiled definitions. An entry serves only its very declaration, since an edit above makes a new declaration. -/
 private initialize compiled : IO.Ref (PersistentHashMap Name (ConstantInfo × Code)) ← IO.mkRef {}
 
 private def codeOf (name : Name) : MetaM Code := do
@@ -27,7 +27,7 @@ structure Machine where
 
 abbrev TestM := StateRefT Machine MetaM
 
-/-- A claim that needs more is library code that is too slow to interpret. -/
+/-- The most definitions compiled for a claim. More mean library code that is too slow to interpret. -/
 private def maxDefinitions : Nat := 400
 
 /-- Tuned: the interpreter allocates so much faster than a tactic does, and budgets are meant to stand for time. -/

@@ -38,7 +38,8 @@ partial def quoteValue (prove : Expr → MetaM Expr) (type : Expr) (value : Valu
     if name == ``String then
       let bytes := value.core.elements.map (numberIn · |>.toUInt8)
       return toExpr ((String.fromUTF8? ⟨bytes.toArray⟩).getD "")
-    if name == ``Array then return ← mkAppM ``List.toArray #[← quoteValue prove (← mkAppM ``List type.getAppArgs) fields[0]!]
+    if name == ``Array then
+      return ← mkAppM ``List.toArray #[← quoteValue prove (← mkAppM ``List type.getAppArgs) fields[0]!]
     if [``Fin, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64].contains name then
       try return ← mkNumeral type (numberIn value) catch _ => pure ()
     let info ← getConstInfoCtor (← getConstInfoInduct name).ctors[index]!

@@ -68,7 +68,8 @@ def Trial.run (trial : Trial) (size : Nat) (draws : Draws) : EvalM Outcome := St
     | .assume claim =>
       assumed := assumed.and (← evaluator.judge locals claim)
       unless assumed matches .yes | .likely do return { assumed }
-  return { assumed, concluded := ← evaluator.judge locals trial.conclusion, values := locals.reverse, draws := (← get).made }
+  let concluded ← evaluator.judge locals trial.conclusion
+  return { assumed, concluded, values := locals.reverse, draws := (← get).made }
 
 /-- For one test. -/
 def testFuel : Nat := 6000

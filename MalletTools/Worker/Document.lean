@@ -93,7 +93,8 @@ public def Document.site (document : Document) : Target → IO Site
       let wanted := (nodesOf step.command).filter isWanted
       let some first := wanted[0]? | continue
       -- In `sorry <;> rfl`, two tactics begin at one place.
-      return ← document.siteAt index step <| (wanted.find? fun stx => isSorry stx && stx.getPos? == first.getPos?).getD first
+      let hole? := wanted.find? fun stx => isSorry stx && stx.getPos? == first.getPos?
+      return ← document.siteAt index step (hole?.getD first)
     throw <| .userError s!"No tactic or `sorry` begins on line {line}, at or after column {column}."
   | .statement text => do
     let some last := document.steps.back? | throw <| .userError "The imports were not read."

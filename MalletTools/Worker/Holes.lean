@@ -43,6 +43,7 @@ public def unfinishedIn (env : Environment) (startOf : Name → Position) : Arra
   env.constants.foldStage2 (s := #[]) fun found name info =>
     let terms := (#[info.type] ++ (info.value? (allowOpaque := true)).toArray).filter (·.hasSorry)
     if terms.isEmpty then found
-    else found.push { owner := Frontend.ownerOf env name, holes := terms.flatMap (holesIn env.mainModule (startOf name)) }
+    else found.push {
+      owner := Frontend.ownerOf env name, holes := terms.flatMap (holesIn env.mainModule (startOf name)) }
 
 end Mallet.Worker

@@ -67,6 +67,7 @@ public def probe (context : Command.Context) (before : Command.State) (command :
   let state ← IO.mkRef { before with env := Tactic.tacticElabAttribute.ext.addLocalEntry before.env entry }
   discard <| (Command.elabCommandTopLevel (withProbes command targets) #[] context state).toBaseIO
   let messages := (← allMessages (← state.get)).toList
-  return { goals := ← caught.get, error? := messages.find? fun each => each.severity == .error && each.kind != `hasSorry }
+  let error? := messages.find? fun each => each.severity == .error && each.kind != `hasSorry
+  return { goals := ← caught.get, error? }
 
 end Mallet.Worker

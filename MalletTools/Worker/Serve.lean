@@ -45,7 +45,8 @@ def proveAt (token : IO.CancelToken) (site : Site) (config : Config) (filled : A
   let doubted? := found.find? (!·.lemmas.isEmpty)
   return answer (if doubted?.isSome then "conditional" else "proved") <| json% {
     script: $("\n".intercalate lines), indent: $indent?, message: $(doubted?.elim "" (·.message)), warning: $warning?,
-    lemmas: $((found.flatMap (·.lemmas)).toList.eraseDups.map privateToUserName), assumed: $(found.flatMap (·.assumed)) }
+    lemmas: $((found.flatMap (·.lemmas)).toList.eraseDups.map privateToUserName),
+    assumed: $(found.flatMap (·.assumed)) }
 
 def respond (document : Document) (token : IO.CancelToken) : Request → IO Json
   | .outline => return json% {

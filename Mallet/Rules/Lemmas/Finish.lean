@@ -21,7 +21,7 @@ private def grindMillis : Nat := 250
 structure Stuck where
   goal : MVarId
   way : Found := { script := { steps := #[] } }
-  /-- The hypotheses that rewrote it, and so have done their work. -/
+  /-- The hypotheses that have rewritten the goal, and are not needed again. -/
   spent : Array Name := #[]
 
 private def runSimp (goal : MVarId) (theorems : SimpTheorems) (places : Array LocalDecl) (simplifyTarget := true) :
@@ -66,7 +66,8 @@ private def simplify? (start : Stuck) (facts : Array Fact) (rules : Array (Local
   for (rule, backwards) in rules do theorems ← theorems.add (.fvar rule.fvarId) #[] rule.toExpr (inv := backwards)
   let (left?, used) ← OptionT.mk (bounded? simpMillis (some <$> runSimp start.goal theorems places))
   -- One absurd hypothesis may be all that it took.
-  let absurd? ← if left?.isSome then pure none else places.findSomeM? fun place => OptionT.lift <| bounded? simpMillis do
+  let suspects := if left?.isSome then #[] else places
+  let absurd? ← suspects.findSomeM? fun place => OptionT.lift <| bounded? simpMillis do
     let (none, used) ← runSimp start.goal theorems #[place] false | return none
     return some (["at", ← printLocal place.fvarId], used)
   let (words, used) ← absurd?.getDM do return (← location start.goal places left?, used)
@@ -77,7 +78,8 @@ private def simplify? (start : Stuck) (facts : Array Fact) (rules : Array (Local
     (← spent.mapM fun (rule, backwards) => return (if backwards then "← " else "") ++ (← printLocal rule.fvarId))
   let citations :=
     (← citeAll (← citedConstants start.goal theorems places left? used)) ++ own.map ({ text := ·, name := .anonymous })
-  let way := Found.after { script := .of { head := "simp", citations, tail := " ".intercalate words, isMinimal := true }, uses } start.way
+  let step : Step := { head := "simp", citations, tail := " ".intercalate words, isMinimal := true }
+  let way := Found.after { script := .of step, uses } start.way
   return left?.elim (.ok way) fun goal => .error { goal, way, spent := spent.map (·.1.userName) }
 
 private def sides? (hypothesis : LocalDecl) : MetaM (Option (Expr × Expr)) := do
@@ -104,7 +106,8 @@ def rewrite (goal : MVarId) (facts : Array Fact) : ProveM (Except (Stuck × Arra
     let places ← goal.withContext hypotheses
     if places.isEmpty then return (direct, #[direct])
     let normal? ← stuck? (← simplify? start facts #[] places)
-    let forwards ← normal?.elim (pure direct) fun normal => return (← stuck? (← useHypotheses? normal facts)).getD normal
+    let forwards ← normal?.elim (pure direct) fun normal =>
+      return (← stuck? (← useHypotheses? normal facts)).getD normal
     let normal ← normal?.getDM do return (← stuck? (← simplify? start facts #[])).getD start
     let backwards? ← stuck? (← useHypotheses? (normal?.getD start) facts (turned := true))
     return (normal, (backwards?.filter (!·.spent.isEmpty)).elim #[forwards] fun backwards =>
@@ -119,7 +122,8 @@ private def closeBy? (goal : MVarId) (facts : Array Fact) (step : Step) : ProveM
     let (goal, before) := (← copyWith goal facts, ← getEnv)
     unless ← (← read).runner.closes goal step.render do return none
     let proof ← instantiateMVars (.mvar goal)
-    let uses ← goal.withContext <| facts.filterM fun fact => return proof.containsFVar (← getLocalDeclFromUserName fact.label).fvarId
+    let uses ← goal.withContext <| facts.filterM fun fact =>
+      return proof.containsFVar (← getLocalDeclFromUserName fact.label).fvarId
     return some ({ script := .of step, uses }, constantsIn before (← getEnv) proof)
 
 /-- `names`, and the definitions that they call. -/
@@ -131,8 +135,8 @@ private partial def reachable (definitions : NameMap Conjecture.Recursion) (name
 
 /-- `grind` at `normal`, a rewritten form of `goal`. If no lemma rewrote it, `grind` does the rest as well. -/
 def grind? (goal : MVarId) (normal : Stuck) (facts : Array Fact) : ProveM (Option Found) := goal.withContext do
-  let step (names : Array Name) (flags : Array String :=
-    #[]) : MetaM Step := return { head := "grind", flags, citations := ← citeAll names }
+  let step (names : Array Name) (flags : Array String := #[]) : MetaM Step :=
+    return { head := "grind", flags, citations := ← citeAll names }
   let start := if normal.way.uses.isEmpty then { goal } else normal
   let { forGrind, definitions, .. } ← read
   let reached := reachable definitions ((← claimsOf start.goal).flatMap (·.getUsedConstants)).toList

@@ -22,10 +22,13 @@ initialize registerTraceClass `mallet.lemmas
 def maxDepth : Nat := 6
 def generalisingDepth : Nat := 2
 
-/-- Tuned: what a lemma of the goal itself may take. One further down gets less. -/
+/-- Tuned: the time for a lemma that the goal itself needs. A deeper lemma gets less. -/
 def lemmaMillis : Nat := 1600
 
 def either (first second : ProveM (Option Found)) : ProveM (Option Found) := do (← first).elim second (pure ∘ some)
+
+def traced {α : Type} (heading : MessageData) (action : ProveM (Option α)) : ProveM (Option α) :=
+  withTraceNode `mallet.lemmas (fun _ => pure heading) action
 
 def isProved (fact : Fact) : ProveM Bool := return (← theory).proved.any (·.fact == fact)
 
@@ -47,7 +50,8 @@ def laws : ProveM (Array Fact) := do
 
 /-- Whether there is more to the goal than equations between data, which `simp` handles as well as `grind`. -/
 def needsReasoning (goal : MVarId) : MetaM Bool := do
-  let signs := [``ite, ``dite, ``Bool, ``Or, ``And, ``Not, ``Iff, ``Exists, ``False, ``LE.le, ``LT.lt, ``HAdd.hAdd, ``HMul.hMul, ``HSub.hSub]
+  let signs := [``ite, ``dite, ``Bool, ``Or, ``And, ``Not, ``Iff, ``Exists, ``False,
+    ``LE.le, ``LT.lt, ``HAdd.hAdd, ``HMul.hMul, ``HSub.hSub]
   let env ← getEnv
   return (← claimsOf goal).any fun claim => !claim.getForallBody.isEq || claim.isArrow ||
     claim.getUsedConstants.any fun name => signs.contains name || isMatcherCore env name
@@ -87,7 +91,7 @@ def splitAndGrind? (goal : MVarId) (normal : Stuck) : Nat → ProveM (Option Fou
     if (← splitStep? normal.goal false).isNone then splitAndGrind? goal normal 0
     else split? goal normal fun case => unlessRewritten case (splitAndGrind? case · splits)
 
-/-- With no new lemma. -/
+/-- Closes `goal` by splitting, rewriting and `grind`, with no new lemma. -/
 def closePlainly? (goal : MVarId) (splits : Nat := 2) : ProveM (Option Found) := unlessRewritten goal fun normal =>
   either (splitAndRewrite? goal normal splits) do
     if ← needsReasoning normal.goal then splitAndGrind? goal normal splits else return none
@@ -102,8 +106,10 @@ def rewriteAssuming (goal : MVarId) : ProveM (Array Fact × Except (Stuck × Arr
     let equations ← (stuck.take 1 |>.push normal).flatMapM fun { goal, .. } => goal.withContext do
       let opened (claim : Expr) (isWanted : Expr → MetaM Bool) := forallTelescope claim fun locals conclusion => do
         equationsFor setting.explorer ((← (← locals.filterM (isProof ·)).mapM (inferType ·)).push conclusion) isWanted
-      (← claimsOf goal).flatMapM fun claim => opened claim fun statement => (return !(← hasFailed statement) : ProveM Bool) setting
-    let all ← equations.mapM fun { statement, permutes, .. } => factOf statement (!permutes) (if permutes then "comm" else "")
+      (← claimsOf goal).flatMapM fun claim =>
+        opened claim fun statement => (return !(← hasFailed statement) : ProveM Bool) setting
+    let all ← equations.mapM fun { statement, permutes, .. } =>
+      factOf statement (!permutes) (if permutes then "comm" else "")
     let new ← all.toList.eraseDups.toArray.filterM fun fact => pure (!facts.contains fact) <&&> isUsable fact
     if new.isEmpty then break
     let more := facts ++ if new.any (·.simplifies) then new.filter (·.simplifies) else new
@@ -120,7 +126,8 @@ partial def atLocals (claim : Expr) : MetaM Expr := do
   if claim.isArrow || decl.type != domain then return claim else atLocals (body.instantiate1 decl.toExpr)
 
 def byGeneralising? (stuck : Stuck) : ProveM (Option Found) := stuck.goal.withContext do
-  let premises ← ((← hypotheses).filter (!stuck.spent.contains ·.userName)).mapM fun decl => do atLocals (← instantiateMVars decl.type)
+  let premises ← ((← hypotheses).filter (!stuck.spent.contains ·.userName)).mapM fun decl => do
+    atLocals (← instantiateMVars decl.type)
   let statements ← withParts (← instantiateMVars (← stuck.goal.getType)) fun more conclusion =>
     generalisations ((premises.toList.filter fun premise => !premise.isForall || premise.isArrow) ++ more) conclusion
   statements.findSomeM? fun statement => do
@@ -150,7 +157,7 @@ def wanting (goal : MVarId) (fact : Fact) (attempt : ProveM Bool) : ProveM Bool 
   return true
 
 mutual
-/-- Tries again, a few times, without the conjecture that could not be proved. -/
+/-- Closes `goal` by conjectures, and proves them. If one fails, tries a few more times without it. -/
 partial def closeWithLemmas? (goal : MVarId) (splits : Nat) (generalises := false) : ProveM (Option Found) := do
   for _ in [:4] do
     let some found ← closeAssuming? goal generalises | break
@@ -166,7 +173,7 @@ partial def closeInAnyWay? (goal : MVarId) (splits : Nat) (generalises := true) 
 partial def proveLemma (fact : Fact) : ProveM Bool := do
   if ← isProved fact then return true
   let { depth, pending, base, .. } ← read
-  let attempt : ProveM (Option Lemma) := base.withContext <| withTraceNode `mallet.lemmas (fun _ => pure m!"{fact.statement}") do
+  let attempt : ProveM (Option Lemma) := base.withContext <| traced m!"{fact.statement}" do
     unless depth < maxDepth && (← isPlausible fact.statement 5) do return none
     let some (signature, goal) ← state? fact | return none
     let pending := (← readings fact.statement) ++ pending
@@ -181,7 +188,7 @@ partial def proveLemma (fact : Fact) : ProveM Bool := do
   changeTheory fun theory => { theory with failed := theory.failed.insert fact.statement depth }
   return false
 
-/-- Each induction without new lemmas, and then with them. -/
+/-- Tries each induction without new lemmas, and then with them. -/
 partial def prove? (goal : MVarId) : ProveM (Option Found) := do
   if let .ok found ← rewrite goal (← simplifyingFacts) then return found
   let mut begun : Array (Step × List (MVarId × Entry × Option Found)) := #[]
@@ -193,7 +200,7 @@ partial def prove? (goal : MVarId) : ProveM (Option Found) := do
       (tried, isOpen) := (tried ++ [(case, entry, found?)], found?.isNone)
     unless isOpen do return some (.ofCases step (tried.map fun (_, entry, found?) => (entry, found?.get!)))
     begun := begun.push (step, tried)
-  let inductively := begun.findSomeM? fun (step, cases) => withTraceNode `mallet.lemmas (fun _ => pure step.render) <| OptionT.run do
+  let inductively := begun.findSomeM? fun (step, cases) => traced step.render <| OptionT.run do
     .ofCases step <$> cases.mapM fun (case, entry, found?) =>
       return (entry, ← found?.getDM (OptionT.mk (either (closePlainly? case 0) (closeInAnyWay? case 1))))
   -- A lemma is already as general as it can be, and what rewrites it is seldom simpler.
@@ -212,12 +219,13 @@ public def Memory.new (definitions : Array Name) (goal : MVarId) : MetaM Memory 
   return { theory := ← IO.mkRef {}, explorer := ← IO.mkRef { signature } }
 
 /-- A script for `goal`, which is left as it is. `forSimp` and `forGrind` are the library's lemmas. -/
-public def scriptWithLemmas? (runner : Runner) (memory : Memory) (definitions forSimp forGrind : Array Name) (goal : MVarId) :
-    MetaM (Option Script) := withoutModifyingState <| goal.withContext do
+public def scriptWithLemmas? (runner : Runner) (memory : Memory) (definitions forSimp forGrind : Array Name)
+    (goal : MVarId) : MetaM (Option Script) := withoutModifyingState <| goal.withContext do
   let (recursions, env) := (← recursionsOf definitions, ← getEnv)
   let (nested, plain) := definitions.partition fun name => (recursions.find? name).any (·.isNested env)
   let equations ← nested.flatMapM fun name => return (← getEqnsFor? name).getD #[]
-  let simpTheorems ← plain.foldlM (·.addDeclToUnfold ·) (← (forSimp ++ equations).foldlM (·.addConst ·) (← getSimpTheorems))
+  let rewrites ← (forSimp ++ equations).foldlM (·.addConst ·) (← getSimpTheorems)
+  let simpTheorems ← plain.foldlM (·.addDeclToUnfold ·) rewrites
   let others ← (← locals).filterM fun decl => return !(← isParameter decl)
   let base ← (← mkFreshExprSyntheticOpaqueMVar (mkConst ``True)).mvarId!.tryClearMany (others.map (·.fvarId))
   let claims ← claimsOf goal

@@ -18,7 +18,7 @@ structure Fact where
   label : Name
   statement : Expr
   title : String
-  /-- `simp` may always be given it. -/
+  /-- The lemma is safe as a rewrite rule of `simp`. -/
   simplifies : Bool
   deriving Inhabited
 
@@ -38,7 +38,7 @@ structure Lemma where
 
 structure Theory where
   facts : Std.HashMap Expr Fact := {}
-  /-- Each after those that it uses. -/
+  /-- The proved lemmas, each after those that it uses. -/
   proved : Array Lemma := #[]
   /-- The depth at which each attempt was given up. -/
   failed : Std.HashMap Expr Nat := {}
@@ -105,7 +105,8 @@ def Found.ofCases (step : Step) (cases : List (Entry × Found)) : Found :=
     uses := cases.toArray.flatMap (·.2.uses) }
 
 /-- As `(xs ys : List α) (h : p xs) : claim`. If it `ascribes`, an equation shows its type. -/
-private def signatureText? (statement : Expr) (style : Style) (ascribes : Bool) : MetaM (Option String) := OptionT.run do
+private def signatureText? (statement : Expr) (style : Style) (ascribes : Bool) :
+    MetaM (Option String) := OptionT.run do
   forallTelescope statement fun locals conclusion => do
     let mut groups : Array (List String × String) := #[]
     let mut premises := 0
@@ -113,10 +114,12 @@ private def signatureText? (statement : Expr) (style : Style) (ascribes : Bool) 
       let type ← OptionT.mk (printTerm? (← inferType x) style)
       if ← isProof x then
         premises := premises + 1
-        groups := groups.push ([if (← locals.filterM (isProof ·)).size == 1 then "h" else s!"h{premises.toSubscriptString}"], type)
+        let name := if (← locals.filterM (isProof ·)).size == 1 then "h" else s!"h{premises.toSubscriptString}"
+        groups := groups.push ([name], type)
       else
         let name ← printLocal x.fvarId!
-        groups := if groups.back?.any (·.2 == type) then groups.modify (groups.size - 1) fun (names, type) => (names ++ [name], type)
+        groups := if groups.back?.any (·.2 == type)
+          then groups.modify (groups.size - 1) fun (names, type) => (names ++ [name], type)
           else groups.push ([name], type)
     let binders := groups.toList.map fun (names, type) => s!"({" ".intercalate names} : {type}) "
     let print (term : Expr) := OptionT.mk (printTerm? term style)
@@ -128,11 +131,14 @@ private def signatureText? (statement : Expr) (style : Style) (ascribes : Bool) 
 /-- Text that Lean reads back as the statement, and the goal that it opens. -/
 def state? (fact : Fact) : ProveM (Option (String × MVarId)) := do
   let { base, runner, .. } ← read
-  base.withContext <| (Style.all.flatMap fun style => [(style, false), (style, true)]).findSomeM? fun (style, ascribes) => do
+  let printings := Style.all.flatMap fun style => [(style, false), (style, true)]
+  base.withContext <| printings.findSomeM? fun (style, ascribes) => do
     let some text ← signatureText? fact.statement style ascribes | return none
     let some goals ← runner.run? (← copyWith base) s!"have {fact.label} {text} := ?_" | return none
-    let ([rest], [claim]) ← goals.partitionM fun goal => return (← goal.getDecl).lctx.usesUserName fact.label | return none
-    let isSame ← rest.withContext do withReducibleAndInstances (isDefEq (← getLocalDeclFromUserName fact.label).type fact.statement)
+    let ([rest], [claim]) ← goals.partitionM fun goal => return (← goal.getDecl).lctx.usesUserName fact.label
+      | return none
+    let isSame ← rest.withContext do
+      withReducibleAndInstances (isDefEq (← getLocalDeclFromUserName fact.label).type fact.statement)
     return if isSame then some (text, claim) else none
 
 /-- The script of `found`, after a named `have` for each lemma that it rests on. -/
@@ -144,7 +150,8 @@ def withLemmas (found : Found) : ProveM Script := do
     let name ← freshName (.mkSimple lemma.fact.title) taken
     (names, taken) := ((lemma.fact.label.toString, name.toString) :: names, taken.push name)
   let script := needed.2.foldr (init := found.script) fun (lemma : Lemma) rest =>
-    { steps := #[{ head := s!"have {lemma.fact.label} {lemma.signature}", layout := .lemma }], branches := #[lemma.proof.script, rest] }
+    { steps := #[{ head := s!"have {lemma.fact.label} {lemma.signature}", layout := .lemma }]
+      branches := #[lemma.proof.script, rest] }
   return script.rename names
 
 end Mallet.Rules.Lemmas
