@@ -35,6 +35,14 @@ def test_the_example_runs(cache, tmp_path, monkeypatch, capsys):
     assert not workers()
 
 
+def test_two_workers_share_three_documents(cache, tmp_path):
+    modules = ["Init.Core", "Init.Core", "Init.Tactics", "Init.Prelude"]
+    with Project(tmp_path, workers=2) as own:
+        results = list(own.prove_all(Statement("True", imports=[module]) for module in modules))
+        assert [result.status for result in results] == ["proved"] * 4 and len(workers()) == 2
+    assert not workers() and own.prove(Statement("True")).status == "cancelled"
+
+
 def test_a_position_sees_what_precedes_it(project):
     (project.workspace.folder / "File.lean").write_text(SOURCE, encoding="utf-8")
     goal = Position("File.lean", 4, 18)
@@ -72,6 +80,6 @@ def test_cancelling_ends_the_search_and_a_killed_worker_is_replaced(project):
 
 def test_a_worker_leaves_with_its_caller(project):
     project.prove(Statement("True"))
-    ((_, worker),) = project._idle
+    (worker,) = project._idle
     worker._process.stdin.close()
     assert eventually(lambda: not workers())

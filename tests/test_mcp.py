@@ -5,7 +5,7 @@ import os
 
 from mcp import Client, StdioServerParameters
 
-from mallet.lean.package import SOURCES
+from mallet.lean.programs import SOURCES
 from tests.lean import search_path
 from tests.test_server import serving
 

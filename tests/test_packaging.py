@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import mallet
+from mallet.lean import package
 
 ROOT = Path(__file__).parents[1]
 
@@ -34,3 +35,12 @@ def test_a_wheel_made_from_the_sdist_holds_the_lean_sources_and_the_model(tmp_pa
         "mallet/lean/Tools.lean",
         "mallet/py.typed",
     }
+
+
+def test_a_wheel_with_other_priorities_is_built_anew(tmp_path, monkeypatch):
+    def digest(priorities):
+        (tmp_path / "priorities.json").write_text(priorities)
+        return package._digest.__wrapped__(Path("lake"))
+
+    monkeypatch.setattr(package, "SOURCES", tmp_path)
+    assert digest("{}") == digest("{}") != digest('{"rules": {}}')

@@ -10,7 +10,7 @@ import pytest
 from mallet import doctor
 from mallet.errors import MalletError
 from mallet.lean import toolchain
-from mallet.lean.version import LEAN_VERSION, check_pin, check_version
+from mallet.lean.programs import LEAN_VERSION, check_pin, check_version
 from tests import toy
 
 INSTALLER = Path(__file__).parents[1] / "scripts" / "install.py"

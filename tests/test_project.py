@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from mallet.lean.version import LEAN_VERSION
+from mallet.lean.programs import LEAN_VERSION
 
 ROOT = Path(__file__).parents[1]
 STEPS = (ROOT / "README.md").read_text(encoding="utf-8").partition("## In your project")[2].partition("\n## ")[0]

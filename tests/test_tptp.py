@@ -18,7 +18,7 @@ TRUE, FALSE = ["true"], ["false"]
 
 
 def e_refutes(symbols, facts, millis):
-    return SLICES["e"].refute(read_facts(Problem(symbols=symbols, facts=facts)), Budget(millis)) is not None
+    return SLICES["e"].refute(read_facts(Problem(symbols=symbols, facts=facts)), Budget(millis)).status == "proved"
 
 
 def cvc5_refutes(symbols, facts, millis):

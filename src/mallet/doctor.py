@@ -13,8 +13,7 @@ from mallet import __version__
 from mallet.cache import cache_folder
 from mallet.errors import MalletError, reading
 from mallet.index.store import Store
-from mallet.lean.toolchain import lean_version
-from mallet.lean.version import LEAN_VERSION
+from mallet.lean.programs import LEAN_VERSION, lean_version
 from mallet.lean.workspace import Workspace
 from mallet.provers.slices import SLICES, TptpSlice
 from mallet.select.learned import LearnedProofs

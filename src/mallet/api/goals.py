@@ -69,6 +69,6 @@ class Result:
     #: The column at which the script may instead begin on a new line, after its `by` if it has one.
     indent: int | None = None
     #: The lemmas that make the script conditional.
-    lemmas: Sequence[str] = ()
+    lemmas: tuple[str, ...] = ()
     #: The `filled` declarations of this file that the proof rests on.
-    assumed: Sequence[Declaration] = ()
+    assumed: tuple[Declaration, ...] = ()

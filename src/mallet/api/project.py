@@ -4,23 +4,27 @@ import logging
 import re
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import TypeAdapter
+
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result
 from mallet.errors import MalletError
-from mallet.lean.text import read_source
-from mallet.lean.worker import POLL_SECONDS, CancelledError, Worker
+from mallet.lean.sources import read_lean_file
+from mallet.lean.worker import POLL_SECONDS, Worker
 from mallet.lean.workspace import Workspace
 
 MODULE_NAME = re.compile(r"([\w'!?]+|«[^»\n]+»)(\.([\w'!?]+|«[^»\n]+»))*")
+RESULT = TypeAdapter(Result)
 log = logging.getLogger("mallet")
 
 #: A file and its text; or no file, and a text of imports.
 Document = tuple[Path | None, str]
 Options = Mapping[str, int | bool | str]
+Cancel = threading.Event | None
 
 
 class Project:
@@ -32,10 +36,10 @@ class Project:
         if not Path(folder).is_dir():
             raise MalletError(f"{folder} is not a folder. Give that of a Lean project.")
         self.workspace = Workspace(Path(folder).resolve())
-        self._size, self._slots, self._lock = workers, threading.Semaphore(workers), threading.Lock()
-        self._idle: list[tuple[Document, Worker]] = []
-        self._busy, self._closed = 0, threading.Event()
-        self._warnings: set[str] = set()
+        self._size, self._closed, self._warnings = workers, threading.Event(), set[str]()
+        #: The free slots, the longest unused first. A slot has no worker until one is needed.
+        self._idle: list[Worker | None] = [None] * workers
+        self._freed = threading.Condition()
 
     def __enter__(self) -> Self:
         return self
@@ -45,46 +49,39 @@ class Project:
 
     def close(self) -> None:
         """Cancels what is running, and ends the workers."""
-        with self._lock:
+        with self._freed:
             self._closed.set()
-            while self._idle:
-                self._idle.pop()[1].close()
-
-    def _take(self, document: Document) -> Worker | None:
-        """An idle worker that has this document. If there is none, makes room for a new worker."""
-        with self._lock:
-            self._busy += 1
-            for place, (held, worker) in enumerate(self._idle):
-                if held == document and worker.is_alive():
-                    return self._idle.pop(place)[1]
-            if self._busy + len(self._idle) > self._size:
-                self._idle.pop(0)[1].close()
-            return None
-
-    def _give_back(self, document: Document, worker: Worker | None) -> None:
-        with self._lock:
-            self._busy -= 1
-            if worker and self._closed.is_set():
+            for worker in filter(None, self._idle):
                 worker.close()
-            elif worker and worker.is_alive():
-                self._idle.append((document, worker))
-        self._slots.release()
 
-    def _ask(self, document: Document, request: object, *cancels: threading.Event | None) -> dict[str, Any]:
+    def _take(self, document: Document, is_cancelled: Callable[[], bool]) -> Worker | None:
+        """Waits for a free slot, and prefers one whose worker has this document."""
+        with self._freed:
+            while not is_cancelled():
+                if self._idle:
+                    worker = next((each for each in self._idle if each and each.document == document), self._idle[0])
+                    self._idle.remove(worker)
+                    return worker
+                self._freed.wait(POLL_SECONDS)
+        raise CancelledError
+
+    def _ask(self, document: Document, request: object, *cancels: Cancel) -> dict[str, Any]:
         def is_cancelled() -> bool:
             return any(event.is_set() for event in (self._closed, *cancels) if event)
 
-        while True:
-            if is_cancelled():
-                raise CancelledError
-            if self._slots.acquire(timeout=POLL_SECONDS):
-                break
-        worker = self._take(document)
+        worker = self._take(document, is_cancelled)
         try:
-            worker = worker or Worker(self.workspace, *document)
+            if worker and worker.document != document:
+                worker.close()
+            if not (worker and worker.is_alive()):
+                worker = Worker(self.workspace, *document)
             answer = worker.ask(request, is_cancelled)
         finally:
-            self._give_back(document, worker)
+            with self._freed:
+                if worker and self._closed.is_set():
+                    worker.close()
+                self._idle.append(worker)
+                self._freed.notify()
         if (warning := answer.get("warning")) and warning not in self._warnings:
             self._warnings.add(warning)
             log.warning(warning)
@@ -92,7 +89,7 @@ class Project:
 
     def _file(self, file: Path | str) -> Document:
         path = (self.workspace.folder / file).resolve()
-        return path, read_source(path)
+        return path, read_lean_file(path)
 
     def _locate(self, goal: Goal) -> tuple[Document, dict[str, object]]:
         if isinstance(goal, Position):
@@ -121,19 +118,14 @@ class Project:
         """Each `sorry` or `admit` that is a tactic or a term of the file, in order."""
         return list(self.outline(file).sorries)
 
-    def select(self, goal: Goal, count: int = 32, *, cancel: threading.Event | None = None) -> list[Premise]:
+    def select(self, goal: Goal, count: int = 32, *, cancel: Cancel = None) -> list[Premise]:
         """The best premises among those that precede the goal. Raises `CancelledError` once `cancel` is set."""
         document, target = self._locate(goal)
         answer = self._ask(document, {"select": {"target": target, "count": max(0, count)}}, cancel)
         return [Premise(**premise) for premise in answer["premises"]]
 
     def _prove(
-        self,
-        goal: Goal,
-        timeout: int,
-        options: Options | None,
-        filled: Iterable[Declaration],
-        *cancels: threading.Event | None,
+        self, goal: Goal, timeout: int, options: Options | None, filled: Iterable[Declaration], *cancels: Cancel
     ) -> Result:
         document, target = self._locate(goal)
         settings = {**(options or {}), "timeout": timeout}
@@ -142,16 +134,7 @@ class Project:
             answer = self._ask(document, request, *cancels)
         except CancelledError:
             return Result(goal, "cancelled")
-        return Result(
-            goal,
-            answer["status"],
-            script=answer.get("script"),
-            state=answer["goal"],
-            message=answer.get("message", ""),
-            indent=answer.get("indent"),
-            lemmas=tuple(answer.get("lemmas", ())),
-            assumed=tuple(Declaration(**each) for each in answer.get("assumed", ())),
-        )
+        return RESULT.validate_python(answer | {"goal": goal, "state": answer["goal"]})
 
     def prove(
         self,
@@ -160,7 +143,7 @@ class Project:
         options: Options | None = None,
         *,
         filled: Iterable[Declaration] = (),
-        cancel: threading.Event | None = None,
+        cancel: Cancel = None,
     ) -> Result:
         """Runs `hammer` with these options. Raises `MalletError` if the goal cannot be stated or found.
 
@@ -169,12 +152,7 @@ class Project:
         return self._prove(goal, timeout, options, filled, cancel)
 
     def prove_all(
-        self,
-        goals: Iterable[Goal],
-        timeout: int = 10,
-        options: Options | None = None,
-        *,
-        cancel: threading.Event | None = None,
+        self, goals: Iterable[Goal], timeout: int = 10, options: Options | None = None, *, cancel: Cancel = None
     ) -> Generator[Result, None, None]:
         """A result for each goal, in order. An error costs one goal, and closing the generator cancels the rest."""
         abandoned = threading.Event()

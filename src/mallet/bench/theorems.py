@@ -9,14 +9,14 @@ from pathlib import Path
 from textwrap import shorten
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import AliasPath, BaseModel, Field
 from pydantic.alias_generators import to_camel
 
 from mallet.cache import write_atomically
 from mallet.console import warn
 from mallet.errors import MalletError, reading
 from mallet.index.split import Bucket, bucket_of
-from mallet.lean.sources import Source, Sources
+from mallet.lean.sources import Source, Sources, read_lean_file
 from mallet.select.library import Library
 
 Row = TypeVar("Row", bound=BaseModel)
@@ -43,16 +43,12 @@ class _Named(BaseModel):
     name: str
 
 
-class _Proof(BaseModel):
-    proof: str | None = None
-
-
 class _Problem(BaseModel, alias_generator=to_camel):
     src_context: str
     theorem_statement: str
     theorem_name: str | None
     module: str | None = None
-    proof_metadata: _Proof | None = None
+    proof: str | None = Field(default=None, validation_alias=AliasPath("proofMetadata", "proof"))
 
 
 def _read_rows(path: Path, kind: type[Row], cure: str) -> Iterator[Row]:
@@ -82,8 +78,7 @@ def of_problems(path: Path, sources: Sources, folder: Path) -> list[Theorem]:
             warn(f"Left out, as it has no name and is no theorem: {shorten(row.theorem_statement, 80)}")
             continue
         (name, statement), module = named, row.module or "Problem"
-        proof = (row.proof_metadata and row.proof_metadata.proof) or ":= sorry"
-        text = f"{row.src_context}{statement.rstrip().removesuffix(':=')}\n  {proof}\n".encode()
+        text = f"{row.src_context}{statement.rstrip().removesuffix(':=')}\n  {row.proof or ':= sorry'}\n".encode()
         write_atomically(file := folder.absolute() / f"{hashlib.sha256(text).hexdigest()[:32]}.lean", text)
         theorem = Theorem(name, module, sources.describe(module, file))
         if theorems.setdefault((module, name), theorem) != theorem:
@@ -106,7 +101,7 @@ def of_library(
             continue
         if (source := sources.find(module)) is None:
             raise MalletError(f"The source of {module} is not found. Give --source, or leave it out with --within.")
-        lines = Path(source.file).read_text(encoding="utf-8-sig").split("\n") if text_has else []
+        lines = read_lean_file(Path(source.file)).split("\n") if text_has else []
         for row in rows:
             text = "\n".join(lines[catalog["first_line"][row] - 1 : catalog["last_line"][row]])
             if text_has is None or text_has.search(text):

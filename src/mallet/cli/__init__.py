@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mallet import __version__
-from mallet.cli import bench, cache, doctor, engine, export, extract, fill, recall, serve, train
+from mallet.cli import fill, measure, serve, train, upkeep
 from mallet.errors import MalletError, require_posix
 
 app = typer.Typer(
@@ -16,33 +16,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    fill.fill,
-    serve.serve,
-    doctor.doctor,
-    engine.index,
-    extract.extract,
-    recall.recall,
-    bench.bench,
-    export.export,
-):
+for command in (fill.fill, serve.serve, upkeep.doctor, upkeep.index, train.extract):
     app.command()(command)
-app.add_typer(cache.app, name="cache")
-app.add_typer(engine.app, name="engine")
+app.add_typer(measure.app)
+app.add_typer(upkeep.cache, name="cache")
+app.add_typer(upkeep.engine, name="engine")
 app.add_typer(train.app, name="train")
 
 
-def show_version(wanted: bool) -> None:
-    if wanted:
+@app.callback(invoke_without_command=True)
+def options(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    if version:
         print(f"mallet {__version__}")
         raise typer.Exit
-
-
-@app.callback()
-def options(
-    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=show_version)] = False,
-) -> None:
-    pass
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """The arguments that subcommands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from mallet.lean.sources import Sources
 
 Modules = Annotated[list[str], typer.Argument(help="Modules on LEAN_PATH. What they import is included.")]
 Within = Annotated[
@@ -22,7 +25,9 @@ HammerJobs = Annotated[int, typer.Option(min=1, help="How many Leans run at once
 Scheduler = Annotated[str | None, typer.Option(help="Run on the workers of the Dask scheduler at this address.")]
 
 
-def parse_options(options: list[str] | None) -> list[tuple[str, str]]:
+def sources(folders: list[Path] | None, options: list[str] | None) -> "Sources":
+    from mallet.lean.sources import Sources
+
     if not all("=" in option for option in options or []):
         raise typer.BadParameter("write it as NAME=VALUE", param_hint="-D")
-    return [option.partition("=")[::2] for option in options or []]
+    return Sources(folders, [option.partition("=")[::2] for option in options or []])

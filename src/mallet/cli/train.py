@@ -1,6 +1,7 @@
-"""`mallet train ranker`, `forest` and `schedule`."""
+"""The commands that learn from a library: `extract`, and `train ranker`, `forest` and `schedule`."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,39 @@ from mallet.errors import MalletError
 app = typer.Typer(help="Fit a selector or a schedule to the train bucket of a library.", no_args_is_help=True)
 
 Out = Annotated[Path, typer.Option(help="Where to write the model. MALLET_MODEL selects it.", dir_okay=False)]
+
+
+def extract(
+    modules: common.Modules,
+    out: Annotated[Path | None, typer.Option(help="The dataset's folder.", file_okay=False)] = None,
+    naive_out: Annotated[
+        Path | None,
+        typer.Option(help="A folder for the naive variant: notation, no blacklist, no rewrite rules.", file_okay=False),
+    ] = None,
+    within: common.Within = None,
+    tactics: Annotated[
+        bool, typer.Option(help="Elaborate the source again for the state before every tactic. As slow as a build.")
+    ] = True,
+    source: common.SourceFolders = None,
+    option: common.LeanOptions = None,
+    jobs: Annotated[int, typer.Option(min=1, help="How many Leans run at once.")] = min(8, os.cpu_count() or 1),
+    scheduler: common.Scheduler = None,
+) -> None:
+    """Write a library's premises and proof states as Parquet. A second run does only what is missing."""
+    from mallet.pool import open_pool
+    from mallet.select.library import Library
+    from mallet.train.dataset import Dataset
+    from mallet.train.extraction import Extraction
+
+    if not (out or naive_out):
+        raise typer.BadParameter("give --out, --naive-out or both")
+    sources, library = common.sources(source, option), Library.load(modules)
+    chosen = library.within(within or [])
+    datasets = [Dataset.create(out, "plain")] if out else []
+    datasets += [Dataset.create(naive_out, "naive")] if naive_out else []
+    with open_pool(jobs, scheduler) as pool:
+        Extraction(library, datasets).run(pool, chosen, sources if tactics else None)
+    print(f"Extracted the premises of {len(library.modules)} modules, and the proofs of {len(chosen)}.")
 
 
 @app.command()
@@ -74,13 +108,12 @@ def schedule(
 ) -> None:
     """Fit the priorities of `hammer`'s rules to its searches for train theorems, and for states of their proofs."""
     from mallet.bench.results import Conditions, Results
-    from mallet.lean.sources import Sources
     from mallet.pool import open_pool
     from mallet.select.library import Library
     from mallet.train.priorities import fit
     from mallet.train.searches import choose_goals, log_searches
 
-    sources, trials = Sources(source, common.parse_options(option)), []
+    sources, trials = common.sources(source, option), []
     with open_pool(jobs, scheduler) as pool:
         for kind, theorems in choose_goals(Library.load(modules), within, sources, sample, seed).items():
             results = Results(

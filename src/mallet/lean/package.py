@@ -10,13 +10,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from mallet.cache import cache_folder, is_intact, record_checksums
+from mallet.cache import cache_folder, digest_files, is_intact, record_checksums
 from mallet.errors import MalletError
-from mallet.lean.programs import output_of
+from mallet.lean.programs import CHECKOUT, SOURCES, WHEEL_SOURCES, output_of
 
-CHECKOUT = Path(__file__).parents[3]
-WHEEL_SOURCES = Path(__file__).parents[2] / "mallet_lean"
-SOURCES = WHEEL_SOURCES if WHEEL_SOURCES.exists() else CHECKOUT
 MODULES = Path(".lake", "build", "lib", "lean")
 #: What Lean loads of a built package.
 LOADED = (".lake/build/lib/*mallet_Mallet*", ".lake/build/lib/lean/**/*.olean*", ".lake/build/lib/lean/**/*.ir")
@@ -37,8 +34,8 @@ def _package_in(folder: Path) -> Package | None:
 
 @cache
 def _digest(lake: Path) -> str:
-    sources = (file.read_bytes() for file in sorted(SOURCES.rglob("*.lean")))
-    return hashlib.sha256(b"".join([bytes(lake), *sources])).hexdigest()[:16]
+    """Of the toolchain's path, and of the sources with the data that they include."""
+    return hashlib.sha256(f"{lake} {digest_files(sorted(SOURCES.rglob('*')))}".encode()).hexdigest()[:16]
 
 
 def _build(lake: Path) -> Package | None:

@@ -1,11 +1,26 @@
-"""Finds the source of a compiled module, and the options that it was built with."""
+"""Reads Lean files, and finds the source of a compiled module with the options that it was built with."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mallet.errors import MalletError, reading
 from mallet.lean.toolchain import Toolchain, components_of
+
+BOM = "\ufeff"
+
+
+def read_lean_file(file: Path) -> str:
+    """An encoding or a line ending that Lean would misread is an error."""
+    with reading(file, "a Lean file", "Check its path, and save it as UTF-8."):
+        if b"\0" in (content := file.read_bytes()):
+            raise ValueError("it has NUL bytes, as UTF-16 text does")
+        text = content.decode()
+    # Lean may even accept such a file, as one long comment.
+    if text.count("\r") - text.count("\r\n") > text.count("\n"):
+        raise MalletError(f"{file} ends its lines with CR alone, which Lean does not read. Save it with LF or CRLF.")
+    return text
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,21 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from textwrap import shorten
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
-from mallet.errors import MalletError, require_posix
+from mallet.errors import MalletError
 from mallet.lean.artifacts import with_artifacts
-from mallet.lean.package import CHECKOUT, Package, find_package, find_tools
-from mallet.lean.programs import output_of
-from mallet.lean.version import LEAN_VERSION, check_version
+from mallet.lean.package import Package, find_package, find_tools
+from mallet.lean.programs import check_version, find_program, lean_version, output_of
 
 READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
 #: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
@@ -39,19 +38,6 @@ class ModuleHeader(BaseModel):
 
 def components_of(module: str) -> list[str]:
     return [quoted or plain for quoted, plain in NAME_COMPONENT.findall(module)]
-
-
-def find_program(name: str) -> str:
-    """The program that this checkout installed, or else the one on PATH."""
-    if program := shutil.which(name, path=CHECKOUT / ".toolchain" / "bin") or shutil.which(name):
-        return program
-    raise MalletError(f"There is no `{name}` on PATH. Install Lean {LEAN_VERSION}.")
-
-
-def lean_version(project: Path | None = None) -> str:
-    """Elan picks its Lean by the project's folder."""
-    require_posix()
-    return output_of(find_program("lean"), "--short-version", folder=project)
 
 
 @dataclass(frozen=True)
@@ -110,11 +96,8 @@ class Toolchain:
             request.write(json.dumps({job: fields}, ensure_ascii=False).encode())
             request.seek(0)
             complaints = []
-            with subprocess.Popen(
-                command, stdin=request, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
-            ) as lean:
-                assert lean.stdout is not None
-                for line in lean.stdout:
+            with Popen(command, stdin=request, stdout=PIPE, stderr=STDOUT, env=environment) as lean:
+                for line in lean.stdout or ():
                     if line.startswith(b"{"):
                         yield line
                     else:

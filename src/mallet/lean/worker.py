@@ -3,15 +3,16 @@
 import json
 import math
 import queue
-import subprocess
 import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from typing import Any
 
 from mallet.errors import MalletError
@@ -25,20 +26,14 @@ CANCEL_SECONDS = 1
 OVERTIME_SECONDS = 75
 
 
-class CancelledError(Exception):
-    pass
-
-
 class Worker:
     def __init__(self, workspace: Workspace, file: Path | None, text: str) -> None:
+        self.document = file, text
         command, environment = workspace.toolchain.reader("worker")
         self._folder = tempfile.TemporaryDirectory()
         file = file or Path(self._folder.name, "Statement.lean")
         module, setup = workspace.write_setup(file, text, Path(self._folder.name), in_reader=True)
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=workspace.folder, env=environment
-        )
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd=workspace.folder, env=environment)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._errors: deque[bytes] = deque(maxlen=20)
         threading.Thread(target=self._listen, daemon=True).start()

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from mallet.errors import MalletError
-from mallet.lean.programs import output_of
-from mallet.lean.text import BOM
-from mallet.lean.toolchain import Toolchain, find_program, lean_version
-from mallet.lean.version import check_pin, check_version, version_in
+from mallet.lean.programs import check_pin, check_version, find_program, lean_version, output_of, version_in
+from mallet.lean.sources import BOM
+from mallet.lean.toolchain import Toolchain
 
 LAKEFILES = ("lakefile.toml", "lakefile.lean")
 NO_MODULE = "_stdin"
@@ -44,10 +43,8 @@ class Workspace:
             if (pin := self._root / "lean-toolchain").exists():
                 check_version(version_in(pin), pin)
                 check_pin(pin, lean_version(self.folder))
-            variables = dict(
-                line.partition("=")[::2]
-                for line in output_of(find_program("lake"), "env", folder=self.folder).splitlines()
-            )
+            assignments = output_of(find_program("lake"), "env", folder=self.folder).splitlines()
+            variables = dict(line.partition("=")[::2] for line in assignments)
         self.toolchain = Toolchain.from_environment(variables, self.folder)
 
     def write_setup(self, file: Path, text: str, folder: Path, in_reader: bool) -> tuple[str, Path]:
@@ -82,7 +79,6 @@ class Workspace:
                 cwd=self.folder,
                 env=os.environ | {"LEAN_PATH": os.pathsep.join(self.toolchain.search_path)},
                 capture_output=True,
-                check=False,
             )
         messages = [json.loads(line) for line in done.stdout.splitlines() if line.startswith(b'{"caption"')]
         holes = [each for each in messages if each["kind"] == "hasSorry"]

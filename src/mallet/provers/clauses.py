@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
-from mallet.provers.problem import Sort, Term, apply
+from mallet.provers.problem import Sort, Term, apply, bind
 
 TOKEN = re.compile(r"!=|\$?\w+|\S")
 
@@ -60,7 +60,7 @@ class _Reader:
             self._meanings[name] = variables[-1]
         self._take("]")
         self._take(":")
-        return reduce(lambda body, bound: Term("forall", "Bool", (bound, body)), reversed(variables), self.clause())
+        return bind("forall", variables, self.clause())
 
     def _term(self) -> Term:
         name, args = self._take(), []

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_binders, split_sort
+from mallet.provers.problem import Sort, Term, bind, direct_arities, shape_of, split_binders, split_sort
 from mallet.provers.smtlib import Encoding, call
 
 
@@ -43,10 +43,7 @@ class FirstOrderEncoding(Encoding):
         if shape not in self._lambdas:
             self._lambdas[shape] = name = f"c{len(self._lambdas)}_lambda"
             self.declare(name, [variable.sort for variable in free], term.sort)
-            closed = term
-            for variable in reversed(free):
-                closed = Term("lambda", (variable.sort, closed.sort), (variable, closed))
-            self.meanings[name] = closed
+            self.meanings[name] = bind("lambda", free, term)
             self._define(call(name, [self.name(variable) for variable in free]), term, free)
         return call(self._lambdas[shape], [self.name(variable) for variable in free])
 

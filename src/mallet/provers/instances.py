@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 
 from mallet.provers import sexpr
 from mallet.provers.problem import NUMBERS, Json, Sort, Term, apply, split_sort, write_term
@@ -101,7 +102,4 @@ def _negated(written: SExpr) -> SExpr | None:
 def _fold(op: str, args: list[Term]) -> Term:
     if op in ("not", "neg"):
         return Term(op, args[0].sort, (args[0],))
-    term = args[0]
-    for arg in args[1:]:
-        term = Term(op, term.sort, (term, arg))
-    return term
+    return reduce(lambda left, right: Term(op, left.sort, (left, right)), args)

@@ -32,16 +32,10 @@ class Refutation:
 
 
 @dataclass(frozen=True)
-class Proof:
-    used: list[int]
-    instances: list[Json] = field(default_factory=list)
-    inferences: list[Inference] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
 class Outcome:
     status: Literal["proved", "unknown", "timeout", "crashed", "absent"]
-    slice: str
+    slice: str = ""
+    #: For a proof: the numbers of the facts that it used, its instances of them, and the steps of its derivation.
     used: list[int] = field(default_factory=list)
     instances: list[Json] = field(default_factory=list)
     inferences: list[Inference] = field(default_factory=list)

@@ -69,6 +69,13 @@ def symbols_of(facts: Sequence[Term]) -> list[Term]:
     return list(dict.fromkeys(term for fact in facts for term in fact.subterms() if term.op == "sym"))
 
 
+def bind(binder: str, variables: Sequence[Term], body: Term) -> Term:
+    """Undoes `split_binders`."""
+    for variable in reversed(variables):
+        body = Term(binder, (variable.sort, body.sort) if binder == "lambda" else "Bool", (variable, body))
+    return body
+
+
 def split_binders(term: Term) -> tuple[list[Term], Term]:
     """The variables of a run of binders of one kind, and their body."""
     variables, body = [], term
@@ -91,16 +98,9 @@ def direct_arities(facts: Sequence[Term]) -> dict[Term, int]:
 
 def shape_of(term: Term) -> Hashable:
     """The same for terms that differ only in their variables' names."""
-    numbers: dict[int, int] = {}
-    return tuple(
-        (
-            part.op,
-            part.sort,
-            len(part.args),
-            numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value,
-        )
-        for part in term.subterms()
-    )
+    parts, numbers = list(term.subterms()), dict[int, int]()
+    values = [numbers.setdefault(part.value, len(numbers)) if part.op == "var" else part.value for part in parts]
+    return tuple((part.op, part.sort, len(part.args), value) for part, value in zip(parts, values, strict=True))
 
 
 def read_sort(written: Json) -> Sort:
@@ -140,8 +140,7 @@ def read_term(written: Json, symbols: list[Sort], variables: dict[int, Term], pa
             return Term("num", sort, value=int(digits))
         case [str(op), int(number), sort, body] if op in BINDERS and number >= 0:
             variable = Term("var", read_sort(sort), value=number)
-            inner = read_term(body, symbols, variables | {number: variable}, partial)
-            return Term(op, (variable.sort, inner.sort) if op == "lambda" else "Bool", (variable, inner))
+            return bind(op, [variable], read_term(body, symbols, variables | {number: variable}, partial))
         case ["cast", arg, sort] if sort in NUMBERS:
             return Term("cast", sort, (read_term(arg, symbols, variables, partial),))
         case [str(op), *rest] if op in CONNECTIVES or (rest and op in (*OPERATIONS, "app", "ite")):

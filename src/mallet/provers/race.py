@@ -14,11 +14,14 @@ from mallet.provers.outcome import Budget, Outcome
 from mallet.provers.problem import Problem
 from mallet.provers.slices import CVC5, SLICES, Z3
 
+#: Those most worth knowing of come first.
+FAILURES = ("crashed", "timeout", "unknown")
 _context = multiprocessing.get_context("forkserver")
 
 
-def warm_up() -> None:
-    _context.set_forkserver_preload([worker.__name__, CVC5, Z3])
+def warm_up(*main_imports: str) -> None:
+    """Every fork runs the main script again, so it is quick only if that script's imports are loaded already."""
+    _context.set_forkserver_preload([worker.__name__, CVC5, Z3, *main_imports])
     forkserver.ensure_running()
 
 
@@ -47,7 +50,7 @@ async def run(problem: Problem, name: str, budget: Budget) -> Outcome:
 
 
 async def race(problem: Problem, names: Sequence[str], budget: Budget) -> Outcome:
-    """The first proof; or else a crash, if there was one, since that is the most worth knowing."""
+    """The first proof, or else the chief failure. With a seed, first means first in `names`."""
     runs = [asyncio.create_task(run(problem, name, budget)) for name in names if SLICES[name].can_run(budget)]
     failures = []
     try:
@@ -58,4 +61,4 @@ async def race(problem: Problem, names: Sequence[str], budget: Budget) -> Outcom
     finally:
         for task in runs:
             task.cancel()
-    return min(failures, key=lambda failure: failure.status, default=Outcome("absent", names[0]))
+    return min(failures, key=lambda failure: FAILURES.index(failure.status), default=Outcome("absent", names[0]))

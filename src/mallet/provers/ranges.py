@@ -7,17 +7,13 @@ arguments that Lean lacks.
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from mallet.provers.problem import Sort, Term, apply, split_sort, symbols_of
+from mallet.provers.problem import Sort, Term, apply, bind, split_sort, symbols_of
 
 ZERO = Term("num", "Nat")
 
 
 def _implies(conditions: Sequence[Term], claim: Term) -> Term:
     return reduce(lambda rest, condition: Term("imp", "Bool", (condition, rest)), reversed(conditions), claim)
-
-
-def _for_all(variables: Sequence[Term], claim: Term) -> Term:
-    return reduce(lambda body, variable: Term("forall", "Bool", (variable, body)), reversed(variables), claim)
 
 
 class Ranges:
@@ -68,7 +64,7 @@ class Ranges:
         if result != "Nat" or not self._has_integers or (domains and not self._has_functions):
             return []
         args = list(map(self.fresh, domains))
-        return [_for_all(args, Term("le", "Bool", (ZERO, apply(variable, *args))))]
+        return [bind("forall", args, Term("le", "Bool", (ZERO, apply(variable, *args))))]
 
     def _respects(self, function: Term) -> list[Term]:
         """The claim that `function` does not tell apart two functions that are equal in Lean."""
@@ -78,7 +74,7 @@ class Ranges:
             return []
         results = apply(function, *args), apply(function, *(twins.get(arg, arg) for arg in args))
         claim = _implies([Term("eq", "Bool", pair) for pair in twins.items()], Term("eq", "Bool", results))
-        return [_for_all([*args, *twins.values()], claim)]
+        return [bind("forall", [*args, *twins.values()], claim)]
 
     def equality(self, left: Term, right: Term) -> Term:
         """Lean's `left = right`."""
@@ -92,4 +88,4 @@ class Ranges:
         ):
             return _implies(self._inhabited(domains), identical)
         args = list(map(self.fresh, domains))
-        return _for_all(args, Term("eq", "Bool", (apply(left, *args), apply(right, *args))))
+        return bind("forall", args, Term("eq", "Bool", (apply(left, *args), apply(right, *args))))

@@ -9,7 +9,7 @@ from mallet.provers import szs
 from mallet.provers.derivation import facts_in, read_inferences
 from mallet.provers.first_order import FirstOrderEncoding
 from mallet.provers.instances import read_instances
-from mallet.provers.outcome import Budget, Proof
+from mallet.provers.outcome import Budget, Outcome
 from mallet.provers.problem import Term
 from mallet.provers.smtlib import Encoding
 from mallet.provers.tptp import Th0, Tptp
@@ -26,12 +26,12 @@ class SmtSlice:
     def can_run(self, _: Budget) -> bool:
         return True
 
-    def refute(self, facts: Sequence[Term], budget: Budget) -> Proof | None:
+    def refute(self, facts: Sequence[Term], budget: Budget) -> Outcome:
         encoding = self.encoding(facts)
         if (refutation := importlib.import_module(self.driver).refute(encoding.script(), self.options, budget)) is None:
-            return None
+            return Outcome("unknown")
         used = sorted(int(fact.removeprefix("f")) for fact in refutation.core)
-        return Proof(used, read_instances(encoding, refutation.instances))
+        return Outcome("proved", used=used, instances=read_instances(encoding, refutation.instances))
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ class TptpSlice:
     def can_run(self, budget: Budget) -> bool:
         return budget.seed is None and shutil.which(self.command.split()[0]) is not None
 
-    def refute(self, facts: Sequence[Term], budget: Budget) -> Proof | None:
+    def refute(self, facts: Sequence[Term], budget: Budget) -> Outcome:
         encoding = self.encoding(facts)
         if (proof := szs.refute(encoding.script(), self.command.split(), budget.millis)) is None:
-            return None
-        return Proof(facts_in(proof), inferences=read_inferences(proof, encoding.read_clause))
+            return Outcome("unknown")
+        return Outcome("proved", used=facts_in(proof), inferences=read_inferences(proof, encoding.read_clause))
 
 
 CVC5 = "mallet.provers.run_cvc5"

@@ -2,8 +2,8 @@
 
 import math
 import re
-import subprocess
 from collections.abc import Sequence
+from subprocess import PIPE, STDOUT, TimeoutExpired, run
 
 STATUS = re.compile(r"SZS status (\w+)")
 PROOF = re.compile(r"SZS output start(.*?)SZS output end", re.DOTALL)
@@ -28,16 +28,7 @@ def refute(script: str, command: Sequence[str], millis: int) -> str | None:
     """`{seconds}` in the command is the prover's own limit, which stops it even if nothing else does."""
     arguments = [part.format(seconds=math.ceil(millis / 1000) + 1) for part in command]
     try:
-        done = subprocess.run(
-            arguments,
-            input=script,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=millis / 1000,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
+        done = run(arguments, input=script.encode(), stdout=PIPE, stderr=STDOUT, timeout=millis / 1000)
+    except TimeoutExpired:
         return None
-    return read_proof(done.stdout)
+    return read_proof(done.stdout.decode(errors="replace"))

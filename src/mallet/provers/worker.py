@@ -5,6 +5,7 @@ import resource
 import signal
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 
 from mallet.provers.outcome import Budget, Outcome
@@ -17,8 +18,7 @@ GRACE_SECONDS = 0.3
 
 
 def solve(problem: Problem, name: str, budget: Budget) -> Outcome:
-    proof = SLICES[name].refute(read_facts(problem), budget)
-    return Outcome("proved", name, **vars(proof)) if proof else Outcome("unknown", name)
+    return replace(SLICES[name].refute(read_facts(problem), budget), slice=name)
 
 
 def work(problem: Problem, name: str, budget: Budget, reply: Connection) -> None:

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from mallet.lean.text import BOM
+from mallet.lean.sources import BOM
 
 Place = tuple[int, int]
 #: The length of `sorry`, and of `admit`.

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from mallet.api import Declaration, Outline, Position, Project, Result
 from mallet.api.fill.edits import diff, splice
-from mallet.api.fill.holes import TriedHoles
-from mallet.api.fill.report import FileReport, Hole
+from mallet.api.fill.report import FileReport, Hole, TriedHoles
 from mallet.api.fill.writing import rewrite
 from mallet.errors import MalletError
-from mallet.lean.text import BOM, read_source
+from mallet.lean.sources import BOM, read_lean_file
 from mallet.lean.workspace import NO_MODULE, Verdict
 
 # Without these there is nothing to replace, and nothing that would keep Lean from warning of a hole.
@@ -68,11 +67,11 @@ def fill_file(
             return Result(place, "error", message=str(error))
 
     def check_unchanged() -> None:
-        if read_source(path) != text:
+        if read_lean_file(path) != text:
             raise MalletError("It changed meanwhile, and is left as it is. Run this again.")
 
     try:
-        text = read_source(path)
+        text = read_lean_file(path)
         outline = project.outline(path) if HOLE_WORDS.search(text) else Outline([], [], {})
         tried = TriedHoles(outline)
         report.holes = tried.holes

@@ -1,9 +1,7 @@
-"""What a remote selector is asked, and how a server is called."""
+"""How a server is called."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext
 from typing import Any
@@ -12,11 +10,8 @@ import httpx
 from socksio import SOCKSError
 
 from mallet.errors import MalletError
-from mallet.index.store import Store
-from mallet.lean.toolchain import Toolchain
-from mallet.service.catalog import DigestCatalog
 from mallet.service.gate import LOOPBACK_HOST
-from mallet.service.requests import Ranked, SelectRequest, Server
+from mallet.service.requests import Server
 
 CONNECT_SECONDS = 3
 SELECT_SECONDS = 5
@@ -56,16 +51,3 @@ def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
     except CALL_ERRORS as error:
         reason = str(error).partition("\n")[0]
         raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
-
-
-@dataclass
-class RemoteSelector(ABC):
-    """Selects on a server, for one set of imports."""
-
-    server: Server
-
-    @abstractmethod
-    def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None: ...
-
-    @abstractmethod
-    def select(self, request: SelectRequest, catalog: DigestCatalog) -> Ranked: ...

@@ -5,20 +5,23 @@ from pydantic import TypeAdapter
 from mallet.index.store import Store
 from mallet.lean.toolchain import Toolchain
 from mallet.service.catalog import NO_FACT, DigestCatalog
-from mallet.service.clients.base import PREPARE_SECONDS, SLOW_SELECT_SECONDS, RemoteSelector, calling
-from mallet.service.requests import NewPremise, Ranked, ResendError, Retrieval, Retrieved, SelectRequest
+from mallet.service.clients.base import PREPARE_SECONDS, SLOW_SELECT_SECONDS, calling
+from mallet.service.requests import NewPremise, Ranked, ResendError, Retrieval, Retrieved, SelectRequest, Server
 
 NAMES, NUMBER, ANSWER = TypeAdapter(list[str]), TypeAdapter(int), TypeAdapter(list[Retrieved])
 
 
-class PaperClient(RemoteSelector):
+class PaperClient:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self._signatures: dict[int, str] = {}
+
     def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None:
         with calling(self.server, PREPARE_SECONDS) as client:
             indexed = set(NAMES.validate_json(client.get("/indexed-modules").raise_for_status().content))
             self._limit = NUMBER.validate_json(client.get("/max-new-premises").raise_for_status().content)
         # By name, because numbers would change if the server were started anew.
         self._modules: list[str | int] = [module for module in digests if module in indexed]
-        self._signatures: dict[int, str] = {}
         others = {module: digest for module, digest in digests.items() if module not in indexed}
         printed = dict(store.premises(toolchain, others, "plain"))
         self._imported = [

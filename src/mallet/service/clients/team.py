@@ -32,7 +32,10 @@ def _post(client: httpx.Client, route: str, body: BaseModel) -> httpx.Response:
     return client.post(f"/v{PROTOCOL}/{route}", json=body.model_dump(by_alias=True))
 
 
-class TeamClient(base.RemoteSelector):
+class TeamClient:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+
     def prepare(self, store: Store, toolchain: Toolchain, digests: dict[str, str]) -> None:
         with base.calling(self.server, base.PREPARE_SECONDS) as client:
             asked = _post(client, "lacking", Digests(digests=list(digests.values())))

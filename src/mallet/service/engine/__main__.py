@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from mallet.errors import MalletError
+from mallet.errors import MalletError, reading
 from mallet.provers import race
 from mallet.service.engine.address import HOST, Address, run_file
 from mallet.service.engine.background import is_working
@@ -20,16 +20,11 @@ from mallet.service.engine.background import is_working
 DEFAULT_IDLE_SECONDS = 1800
 
 
-def idle_limit() -> float:
-    try:
-        return float(os.environ.get("MALLET_IDLE_SECONDS") or DEFAULT_IDLE_SECONDS)
-    except ValueError as error:
-        raise MalletError("MALLET_IDLE_SECONDS must be a number.") from error
-
-
 async def serve(cache: Path) -> None:
-    limit = idle_limit()
+    with reading("MALLET_IDLE_SECONDS", "a number", "Unset it, or give seconds."):
+        limit = float(os.environ.get("MALLET_IDLE_SECONDS") or DEFAULT_IDLE_SECONDS)
     race.warm_up()
+    # Imported only now, so that the provers load at the same time.
     from mallet.service.app import create_app, http_server
     from mallet.service.engine.routes import Engine
     from mallet.service.gate import Access

@@ -19,15 +19,6 @@ def run_file(cache: Path, extension: str) -> Path:
     return cache / "run" / f"engine-{__version__}.{extension}"
 
 
-def prepare_run_folder(cache: Path) -> None:
-    folder = run_file(cache, "json").parent
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
-    except OSError as error:
-        raise MalletError(f"Cannot use {folder}: {error.strerror}. Set MALLET_CACHE to a writable folder.") from error
-
-
 @dataclass(frozen=True)
 class Address:
     port: int

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from mallet.errors import MalletError
-from mallet.service.engine.address import Address, prepare_run_folder, run_file
+from mallet.errors import MalletError, reading
+from mallet.service.engine.address import Address, run_file
 
 START_SECONDS = 60
 # An engine answers a ping even while it works, so one that is silent for this long is frozen.
@@ -38,6 +38,7 @@ def _answers(address: Address, route: str) -> bool:
 def _kill(address: Address, cache: Path) -> None:
     with suppress(psutil.Error):
         engine = psutil.Process(address.pid)
+        # The pid may have passed to another program.
         if "".join(engine.cmdline()[-2:-1]).startswith("mallet.") and cache.samefile(engine.cmdline()[-1]):
             for process in [engine, *engine.children(recursive=True)]:
                 with suppress(psutil.Error):
@@ -50,13 +51,15 @@ def find(cache: Path) -> Address | None:
 
 def start(cache: Path) -> Address:
     """Returns the running engine, unless it is frozen, or a new engine. Of many callers at once, only one starts it."""
-    prepare_run_folder(cache)
+    log = run_file(cache, "log")
+    with reading(log.parent, "a folder that can be written", "Set MALLET_CACHE to a writable folder."):
+        log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        log.parent.chmod(0o700)
     with FileLock(run_file(cache, "start")):
         if address := _running(cache):
             if _answers(address, "ping"):
                 return address
             _kill(address, cache)
-        log = run_file(cache, "log")
         with log.open("wb") as output:
             engine = subprocess.Popen(
                 [sys.executable, "-m", "mallet.service.engine", str(cache)],

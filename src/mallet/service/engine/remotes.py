@@ -1,4 +1,4 @@
-"""The servers that clients have named. Each is told of a library in the background."""
+"""The servers that clients have named. The imports of a file are sent to each in the background."""
 
 import threading
 import time
@@ -7,12 +7,15 @@ from cachetools import LRUCache
 
 from mallet.errors import MalletError
 from mallet.index.store import Store
-from mallet.service.clients.base import ForgottenError, RemoteSelector
+from mallet.service.clients.base import ForgottenError
 from mallet.service.clients.paper import PaperClient
 from mallet.service.clients.team import TeamClient
 from mallet.service.engine.background import Background
 from mallet.service.engine.libraries import MAX_LIBRARIES, EngineCatalog, OpenLibrary
 from mallet.service.requests import Ranked, ResendError, SelectRequest, Server
+
+#: Selects on a server, for one set of imports.
+RemoteSelector = TeamClient | PaperClient
 
 
 class Remotes:

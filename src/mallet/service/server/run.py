@@ -116,7 +116,7 @@ def serve(
         raise MalletError(f"Others can reach {host}. Give --tokens FILE, or --allow-anyone to let everyone in.")
     access = Access(_read_tokens(tokens) if tokens else [], is_loopback, public_paths={"/health"})
     with socket.create_server(address, family=family) as listener:
-        race.warm_up()
+        race.warm_up("mallet.cli")
         with waiting("Indexing"):
             app = _create(roots, model, notation, access)
         shown = f"[{host}]" if ":" in host else host

@@ -1,17 +1,20 @@
-"""`mallet bench`."""
+"""The commands that measure: `bench`, `export` and `recall`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from mallet.cache import write_atomically
 from mallet.cli import common
 from mallet.console import print_markdown
-from mallet.errors import MalletError
+from mallet.errors import MalletError, needing_extra
 
+app = typer.Typer()
 Texts = list[str] | None
 
 
+@app.command()
 def bench(
     out: common.ResultsFolder,
     modules: Annotated[Texts, typer.Argument(help="Modules on LEAN_PATH. What they import is included.")] = None,
@@ -52,7 +55,6 @@ def bench(
     from mallet.bench.summary import Summary
     from mallet.bench.theorems import SEVERAL_TACTICS, draw, of_library, of_problems, only_named
     from mallet.bench.trials import try_all
-    from mallet.lean.sources import Sources
     from mallet.pool import open_pool
     from mallet.select.library import Library
 
@@ -62,15 +64,14 @@ def bench(
     named += [Contender(label=text, tactic=text) for text in map(str.strip, tactic or []) if text]
     if not (contenders := list({contender.label: contender for contender in named}.values())):
         raise typer.BadParameter("--no-hammer needs a --tactic")
-    sources = Sources(source, common.parse_options(option))
+    sources = common.sources(source, option)
     results = Results(out, Conditions(seconds=seconds, states=states, imports=more_imports or []))
-    if modules:
-        bucket, text_has = bucket or ("all" if names else "valid"), SEVERAL_TACTICS if states else None
-        theorems = list(
-            of_library(Library.load(modules), within, sources, None if bucket == "all" else bucket, text_has)
-        )
-    elif problems:
+    if problems:
         theorems = of_problems(problems, sources, out / "problems")
+    else:
+        bucket, text_has = bucket or ("all" if names else "valid"), SEVERAL_TACTICS if states else None
+        library = Library.load(modules or [])
+        theorems = list(of_library(library, within, sources, None if bucket == "all" else bucket, text_has))
     if not (theorems := draw(only_named(theorems, names) if names else theorems, sample, seed)):
         raise MalletError("There is no theorem to try. Name more modules, or give --bucket all.")
     with open_pool(jobs, scheduler) as pool:
@@ -85,3 +86,52 @@ def bench(
         raise unfinished
     if not summary.goals:
         raise MalletError("None of these theorems gives a goal. Try more of them, or leave out --states.")
+
+
+@app.command()
+def export(
+    module: Annotated[str, typer.Argument(help="The built module that declares the theorem.")],
+    theorem: Annotated[str, typer.Argument(help="Its full name.")],
+    dialect: Annotated[
+        Literal["th0", "tff0", "smt", "smt-ho"], typer.Option("--format", help="TPTP's TH0 or TFF0, or SMT-LIB.")
+    ] = "th0",
+    premises: Annotated[int, typer.Option(min=0, help="How many are selected.")] = 32,
+    source: common.SourceFolders = None,
+    option: common.LeanOptions = None,
+) -> None:
+    """Print a theorem as a problem for a prover: its negation, and premises from what precedes it."""
+    from mallet.bench.export import export_problem
+
+    print(export_problem(common.sources(source, option), module, theorem, dialect, premises), end="")
+
+
+@app.command()
+def recall(
+    modules: common.Modules,
+    selector: Annotated[
+        list[str] | None,
+        typer.Option("--selector", "-s", help="A model's name or path. Repeatable.", show_default="shipped"),
+    ] = None,
+    within: common.Within = None,
+    bucket: Literal["train", "valid", "test"] = "valid",
+    k: Annotated[list[int] | None, typer.Option("-k", min=1, help="Repeatable.", show_default="16, 32")] = None,
+    sample: Annotated[int | None, typer.Option(min=1, help="Measure on this many theorems.")] = None,
+    json: Annotated[Path | None, typer.Option(help="Also write the figures here.", dir_okay=False)] = None,
+    plot: Annotated[Path | None, typer.Option(help="Also draw them, as .png, .svg or .pdf.", dir_okay=False)] = None,
+    seed: int = 0,
+) -> None:
+    """Measure how many of a proof's premises each selector finds, from just what precedes the theorem."""
+    from mallet.bench.recall import measure, plot_recall, table_of
+
+    if plot:
+        if plot.suffix not in (".png", ".svg", ".pdf"):
+            raise typer.BadParameter("must end in .png, .svg or .pdf", param_hint="--plot")
+        with needing_extra("train"):
+            import matplotlib  # noqa: F401
+    report = measure(modules, within or [], bucket, selector or ["shipped"], sorted(set(k or [16, 32])), sample, seed)
+    print_markdown(table_of(report))
+    print(f"\n{report.theorems} theorems of the {report.bucket} bucket; 95% intervals in brackets.")
+    if json:
+        write_atomically(json, report.model_dump_json(indent=1).encode())
+    if plot:
+        plot_recall(report, plot)
