@@ -108,7 +108,10 @@ def test_problems_in_the_format_of_minictx(project, tmp_path):
     project(*command)
     assert outcomes(tmp_path / "out", "grind [triple]") == {"Mine.triple_succ": "proved", "untrue": "no proof"}
     problems.write_text(f'{text}{{"theoremName": "x"}}', encoding="utf-8")
-    assert "Line 3" in project(*command, fails=True)
+    refusal = project(*command, fails=True)
+    assert "Line 3" in refusal and "srcContext: Field required" in refusal
+    problems.write_text("\n")
+    assert "is empty" in project(*command, fails=True)
 
 
 def test_a_statement_may_have_default_tactics_and_proofs_of_its_own(project, tmp_path):

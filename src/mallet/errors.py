@@ -15,6 +15,14 @@ def require_posix() -> None:
         raise MalletError("Mallet needs Linux or macOS, so on Windows run it inside WSL.")
 
 
+def reason_of(error: Exception) -> str:
+    """One short line. A failed validation gives its first field, and not the input, which may be huge."""
+    if callable(faults := getattr(error, "errors", None)):
+        first = faults()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
+    return str(error).strip().partition("\n")[0][:200]
+
+
 @contextmanager
 def reading(path: Path | str, expected: str, cure: str) -> Iterator[None]:
     """Libraries raise all manner of errors on a damaged or foreign file. This names the file instead."""
@@ -23,8 +31,7 @@ def reading(path: Path | str, expected: str, cure: str) -> Iterator[None]:
     except (MalletError, ImportError):
         raise
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0][:200]
-        raise MalletError(f"{path} is not {expected} ({reason}). {cure}") from error
+        raise MalletError(f"{path} is not {expected} ({reason_of(error)}). {cure}") from error
 
 
 @contextmanager

@@ -54,6 +54,8 @@ class _Problem(BaseModel, alias_generator=to_camel):
 def _read_rows(path: Path, kind: type[Row], cure: str) -> Iterator[Row]:
     with reading(path, "UTF-8 text", cure):
         lines = path.read_text(encoding="utf-8-sig").split("\n")
+    if not any(map(str.strip, lines)):
+        raise MalletError(f"{path} is empty. {cure}")
     for number, line in enumerate(lines, 1):
         if line.strip():
             with reading(f"Line {number} of {path}", "a JSON object with the right fields", cure):

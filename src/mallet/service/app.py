@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
-from mallet.errors import MalletError
+from mallet.errors import MalletError, reason_of
 from mallet.service import PROTOCOL
 from mallet.service.gate import Access, Gate
 from mallet.service.requests import ResendError
@@ -26,16 +26,10 @@ def _ask_again(_: Request, error: ResendError) -> JSONResponse:
     return JSONResponse({"detail": "send it all again", "printing": error.printing}, 409)
 
 
-def _name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
-    """FastAPI's own answer quotes the input, which may be huge, or not fit for JSON."""
-    first = error.errors()[0]
-    return JSONResponse({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
-
-
 def create_app(routes: Routes, access: Access) -> Gate:
     app = FastAPI(openapi_url=None)
     app.exception_handler(ResendError)(_ask_again)
-    app.exception_handler(RequestValidationError)(_name_the_field)
+    app.add_exception_handler(RequestValidationError, lambda _, error: JSONResponse({"detail": reason_of(error)}, 422))
     app.add_exception_handler(MalletError, lambda _, error: JSONResponse({"detail": str(error)}, 422))
     for (method, path), function in routes.items():
         app.add_api_route(path, function, methods=[method])

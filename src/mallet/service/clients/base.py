@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from socksio import SOCKSError
 
-from mallet.errors import MalletError
+from mallet.errors import MalletError, reason_of
 from mallet.service.gate import LOOPBACK_HOST
 from mallet.service.requests import Server
 
@@ -49,5 +49,4 @@ def calling(server: Server, seconds: float) -> Iterator[httpx.Client]:
     except httpx.HTTPStatusError as error:
         raise MalletError(f"{shown} answered {error.response.status_code}: {error.response.text[:200]}") from error
     except CALL_ERRORS as error:
-        reason = str(error).partition("\n")[0]
-        raise MalletError(f"{shown} gave no usable answer ({reason}). Check its address, and that it runs.") from error
+        raise MalletError(f"{shown} gave no usable answer ({reason_of(error)}). Check that it runs there.") from error
