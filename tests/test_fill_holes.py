@@ -1,6 +1,7 @@
 """`mallet fill` exits with 0 only if the file then compiles with no hole."""
 
 import json
+import os
 
 import pytest
 
@@ -47,6 +48,12 @@ def test_a_file_that_lean_refuses_is_an_error_that_names_the_cause(tmp_path):
     assert done.returncode == 2
     for name, (content, cause) in REFUSED.items():
         assert cause in errors[f"{name}.lean"] and (tmp_path / f"{name}.lean").read_bytes() == content
+
+
+def test_a_path_that_is_not_utf_8_is_refused(tmp_path):
+    (tmp_path / os.fsdecode(b"Caf\xe9.lean")).write_text(EASY)
+    done = fill("--json", ".", cwd=tmp_path)
+    assert done.returncode == 2 and b"Rename it" in done.stderr
 
 
 def test_every_way_of_leaving_a_hole_counts(tmp_path):

@@ -11,7 +11,7 @@ from mallet.api import Declaration, Project
 from mallet.api.fill.file import fill_file
 from mallet.api.fill.report import FileReport
 from mallet.console import progress_bar
-from mallet.errors import MalletError
+from mallet.errors import MalletError, reading
 from mallet.lean.workspace import root_of
 
 # A wrong guess costs only the best order.
@@ -44,6 +44,8 @@ def _lean_files(paths: Sequence[Path]) -> list[Path]:
     files = {file.resolve(): file for path in paths for file in (_inside(path) if path.is_dir() else [path])}
     by_module: dict[str, list[Path]] = {}
     for file in files:
+        with reading(file, "a path that Lean can read", "Rename it, or use a UTF-8 locale."):
+            str(file).encode()
         parts = file.with_suffix("").parts
         for start in range(len(parts)):
             by_module.setdefault(".".join(parts[start:]), []).append(file)
