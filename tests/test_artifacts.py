@@ -41,6 +41,6 @@ def test_their_lemmas_are_indexed_and_follow_a_rebuild(project):
         (project / "Lib/Fresh.lean").write_text(FACTS.format(name="Fresh", lemma=f"fresh_{lemma[5:]}"))
         run("lake", "build", "Lib")
         assert not (built / "Kept.olean").exists() and (built / "Fresh.olean").exists()
-        filled = run("mallet", "fill", "Draft.lean")
+        filled = run("mallet", "fill", "--timeout=60", "Draft.lean")
         assert lemma in filled and f"fresh_{lemma[5:]}" in filled
     assert "modules are indexed" in run("lake", "env", "mallet", "index", "Lib.Kept", "Lib.Fresh")

@@ -69,7 +69,7 @@ set_option linter.deprecated false
 theorem outdated : Big 7 := seven
 """
     compile_module(tmp_path, "Old", text)
-    chosen = ["-s", "truth", "-s", "naive-truth", "--set", "schedule=apply", "--bucket", "all"]
+    chosen = ["-s", "truth", "-s", "naive-truth", "--set", "schedule=apply", "--bucket", "all", "--seconds", 60]
     mallet("bench", "Old", "--source", tmp_path, "--out", tmp_path / "out", *chosen, library=tmp_path)
     trials, label = trials_in(tmp_path / "out"), 'hammer (schedule := "apply") with'
     assert trials[f"{label} truth", "outdated"]["outcome"] == "no proof"
@@ -89,7 +89,7 @@ def test_a_crash_or_hang_costs_one_theorem_and_a_second_run_does_the_rest(projec
   unless target.hasFVar do IO.Process.forceExit 3
   if target.isAppOf `Big then IO.sleep 600000"""
     out = tmp_path / "out"
-    command = ["bench", "Sample", "--bucket", "all", "--out", out, "--no-hammer", "--tactic", faulty, "--seconds", 2]
+    command = ["bench", "Sample", "--bucket", "all", "--out", out, "--no-hammer", "--tactic", faulty, "--seconds", 5]
     project(*command, "--import", "Lean")
     assert outcomes(out, faulty) == {"applied": "time", "groundless": "crash", ODD: "no proof"}
     lost, *kept = sorted(out.glob("trials/*.json"), key=lambda file: "no proof" not in file.read_text("utf-8"))

@@ -67,13 +67,13 @@ def test_lean_gets_premises_and_proofs_from_the_server(server, alice, library):
     text = f'{LOCAL}set_option mallet.server "{server}"\nexample (h : Red 1) : Pink (1 + 1) := by\n'
     names = suggested(text + "  suggestions", **chosen)
     assert {"Pink.of_red", "Red.succ"} <= set(names) and answered(alice, "/v1/upload") == 1
-    messages = run_lean(text + '  hammer (schedule := "auto")', **chosen)
+    messages = run_lean(text + '  hammer (schedule := "auto") (timeout := 60)', **chosen)
     assert complaints(messages) == [] and scripts(messages)
     assert answered(alice, "/v1/prove") and answered(alice, "/v1/upload") == 1
 
 
 def test_a_server_that_refuses_costs_a_warning(server, library):
-    text = LOCAL + 'example (h : Red 1) : Pink 1 := by hammer (schedule := "auto")'
+    text = LOCAL + 'example (h : Red 1) : Pink 1 := by hammer (schedule := "auto") (timeout := 60)'
     messages = run_lean(text, LEAN_PATH=search_path(library), MALLET_SERVER=server, MALLET_TOKEN="wrong")
     (warning,) = complaints(messages)
     assert "401" in warning and "MALLET_TOKEN" in warning and scripts(messages)

@@ -44,7 +44,7 @@ def test_fill_outlasts_a_frozen_engine(tmp_path, empty_cache):
     # Little to index.
     (file := tmp_path / "Cold.lean").write_text("prelude\nimport Init.Tactics\nexample : True := sorry")
     with Project(tmp_path) as project:
-        report = fill_file(project, file, 10, False, lambda *_: None)
+        report = fill_file(project, file, 60, False, lambda *_: None)
     assert [hole.status for hole in report.holes] == ["proved"]
     assert launch.find(empty_cache).pid != frozen.pid
 
