@@ -1,4 +1,4 @@
-"""Prints every figure, for a compiled library on LEAN_PATH."""
+"""Times indexing and proving, for a compiled library on LEAN_PATH."""
 
 import os
 import random
@@ -18,7 +18,6 @@ from rich.progress import track
 
 from benchmarks.lean import compile_seconds, run_trial
 from benchmarks.memory import MemoryWatch
-from benchmarks.scaling import report_scaling
 from benchmarks.theorems import Theorem, source_files, written_theorems
 from mallet.errors import MalletError
 from mallet.index.store import Store
@@ -49,8 +48,6 @@ def report_trials(toolchain: Toolchain, theorems: list[Theorem]) -> None:
         (run_trial(toolchain, theorem, "hammer"), run_trial(toolchain, theorem, "try?"))
         for theorem in track(theorems, "Proving", console=Console(stderr=True), auto_refresh=False)
     ]
-    ours, theirs = (median(pair[i].selection for pair in pairs) for i in (0, 1))
-    print(f"warm selection: {ours:.1f} ms, {ours / theirs:.2f} times Lean's selector ({theirs:.1f} ms)")
     proved = [sum(pair[i].proved for pair in pairs) for i in (0, 1)]
     print(f"proved, of {len(pairs)}: hammer {proved[0]}, try? {proved[1]}")
     if both := [pair for pair in pairs if pair[0].proved and pair[1].proved]:
@@ -82,7 +79,6 @@ def main(
         finally:
             memory.stop()
             launch.stop(cache)
-        report_scaling(library, chance)
     print(f"peak memory: engine and provers {memory.engine >> 20} MiB, indexer {memory.indexer >> 20} MiB")
 
 

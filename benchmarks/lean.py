@@ -3,8 +3,10 @@
 import json
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from benchmarks.theorems import Theorem
 from mallet.errors import MalletError
@@ -17,8 +19,14 @@ TRIAL = Path(__file__).with_name("Trial.lean")
 class Trial:
     proved: bool
     millis: float
-    #: Milliseconds for the selector that goes with the tactic: Mallet's or Lean's.
-    selection: float
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The milliseconds of a warm call of each selector."""
+
+    lean: float
+    mallet: float
 
 
 def _lean(toolchain: Toolchain, *arguments: str, source: str = "") -> str:
@@ -30,19 +38,23 @@ def _lean(toolchain: Toolchain, *arguments: str, source: str = "") -> str:
     return done.stdout
 
 
+def _run(toolchain: Toolchain, theorems: Sequence[Theorem], tactic: str | None, imports: list[str]) -> list[Any]:
+    """The theorems are of one file, in order."""
+    targets = [{"name": each.name, "firstLine": each.first_line, "lastLine": each.last_line} for each in theorems]
+    job = {"file": str(theorems[0].file), "module": theorems[0].module, "targets": targets}
+    arguments = ["--run", str(TRIAL), json.dumps(job | {"imports": imports, "tactic": tactic})]
+    output = _lean(toolchain, f"--plugin={toolchain.package().plugin}", *arguments)
+    return [json.loads(line) for line in output.splitlines()[-len(theorems) :]]
+
+
 def run_trial(toolchain: Toolchain, theorem: Theorem, tactic: str) -> Trial:
-    job = {
-        "file": str(theorem.file),
-        "module": theorem.module,
-        "name": theorem.name,
-        "firstLine": theorem.first_line,
-        "lastLine": theorem.last_line,
-        # Each registers its selector. Being imported last, Mallet's wins even where the file imports Lean's.
-        "imports": ["Mallet" if tactic == "hammer" else "Lean.LibrarySuggestions.Default"],
-        "tactic": tactic,
-    }
-    output = _lean(toolchain, f"--plugin={toolchain.package().plugin}", "--run", str(TRIAL), json.dumps(job))
-    return Trial(**json.loads(output.splitlines()[-1]))
+    # Each registers its selector. Being imported last, Mallet's wins even where the file imports Lean's.
+    imports = ["Mallet" if tactic == "hammer" else "Lean.LibrarySuggestions.Default"]
+    return Trial(**_run(toolchain, [theorem], tactic, imports)[0])
+
+
+def time_selectors(toolchain: Toolchain, theorems: Sequence[Theorem]) -> list[Selection]:
+    return [Selection(**times) for times in _run(toolchain, theorems, None, [])]
 
 
 def compile_seconds(toolchain: Toolchain, file: Path, with_mallet: bool = False) -> float:

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import psutil
 
-SAMPLE_SECONDS = 0.25
+SAMPLE_SECONDS = 0.05
 
 
 class MemoryWatch:
-    """The peak resident memory of the engine with its provers, and of the Lean that indexes for it."""
+    """The peak resident memory of the engine with its provers, and of the Lean that indexes, apart from the files
+    that it maps. Only Linux tells those apart."""
 
     def __init__(self, pid: int) -> None:
         self.engine = self.indexer = 0
@@ -24,6 +25,7 @@ class MemoryWatch:
         while not self._stop.wait(SAMPLE_SECONDS):
             with suppress(psutil.Error):
                 family = [self._process, *self._process.children(recursive=True)]
-                sizes = [(process.name() == "lean", process.memory_info().rss) for process in family]
-                self.engine = max(self.engine, sum(size for is_lean, size in sizes if not is_lean))
-                self.indexer = max(self.indexer, sum(size for is_lean, size in sizes if is_lean))
+                sizes = [(process.name() == "lean", process.memory_info()) for process in family]
+                own = (size.rss - getattr(size, "shared", 0) for is_lean, size in sizes if is_lean)
+                self.engine = max(self.engine, sum(size.rss for is_lean, size in sizes if not is_lean))
+                self.indexer = max(self.indexer, sum(own))

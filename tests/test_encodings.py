@@ -100,6 +100,13 @@ def test_facts_read_back(facts):
     assert read.premises.take(np.arange(len(facts)))[0].tolist() == [key for fact in facts for key in fact.premises]
 
 
+@given(st.integers(0, 5000), st.integers(0, 300), st.integers(1, 2000))
+def test_the_top_scores_are_those_that_a_sort_gives(size, count, levels):
+    scores = np.random.default_rng(size).integers(-levels // 4, levels, size)
+    expected = sorted(np.flatnonzero(scores > 0), key=lambda place: (scores[place], place), reverse=True)
+    assert top(scores, count).tolist() == expected[:count]
+
+
 @given(st.lists(st.lists(KEYS | st.integers(0, 20))))
 def test_equal_hashes_get_equal_numbers_and_no_others_do(batches):
     numbering = Numbering()

@@ -8,9 +8,12 @@ import pytest
 from mallet.errors import MalletError
 from mallet.index.store import Store
 from mallet.select.baselines import BASELINES
+from mallet.select.learned import FoundProof, LearnedProofs, Place
 from mallet.select.library import Library
 from mallet.select.models import load_selector
 from mallet.select.ranker import SHIPPED
+from mallet.select.selector import Ranking
+from mallet.train.questions import as_a_user, in_place, of_learned, read_subgoals
 from tests import toy
 from tests.lean import compile_module, complaints, run_lean, scripts, search_path, suggested
 from tests.toy import mallet
@@ -58,6 +61,43 @@ def test_later_theorems_change_no_answer(with_and_without_later_theorems, models
     assert "Pink.at_5" not in names and bool(names) == (name != "none")
     # A forest knows only the premises that it was trained on.
     assert "Pink.succ" in names or name in ("none", "forest")
+
+
+STEPS = """prelude
+import Toy
+theorem far (h : Red 0) : Red 1 ∧ (Green 3 → Green 4) := by
+  have step : Red 1 := Red.at_0 h
+  exact ⟨step, fun h => Green.at_3 h⟩
+"""
+
+
+@pytest.fixture(scope="module")
+def steps(tmp_path_factory, library, toolchain, cache):
+    compile_module(folder := tmp_path_factory.mktemp("steps"), "Steps", STEPS + toy.family("Pink"), library)
+    path = (str(folder), str(library), *toolchain.search_path)
+    return Library(replace(toolchain, search_path=path), Store(cache), ["Steps"])
+
+
+def premises_of(questions):
+    return {tuple(Ranking(each.truth, each.truth).names(each.view)) for each in questions}
+
+
+def test_a_state_in_the_middle_of_a_proof_has_its_own_premises(steps):
+    subgoals = read_subgoals(steps, {"Steps": [steps.catalog.names.index("far")]})["Steps"]
+    for ask in (in_place, as_a_user):
+        assert premises_of(ask(steps, "Steps", subgoals)) == {("Red.at_0",), ("Green.at_3",)}
+
+
+def test_a_learned_proof_is_trained_on_unless_its_theorem_is_held_out(steps, tmp_path):
+    catalog, learned, rows = steps.catalog, LearnedProofs(tmp_path), steps.theorems("Steps")
+    for row in rows:
+        place = Place(file="/project/Steps.lean", module="Steps", line=int(catalog["last_line"][row]))
+        keys = [int(catalog["key"][catalog.names.index("Red.succ")])]
+        learned.add(FoundProof(place=place, imports=["Toy"], goal=[int(row) << 8], premises=["Red.succ"], keys=keys))
+    questions = list(of_learned(steps, learned.everything()))
+    train = steps.bucket("Steps", "train").tolist()
+    assert [each.entries[0] >> 8 for each in questions] == train != rows.tolist()
+    assert premises_of(questions) == {("Red.succ",)}
 
 
 def test_recall_comes_as_a_table_json_and_a_plot(library, models, tmp_path):

@@ -12,7 +12,7 @@ from mallet.select.trees import Ensemble, read_model
 
 def agree(lines, matrix):
     expected = lightgbm.Booster(model_str="\n".join(lines)).predict(matrix)
-    return Ensemble(read_model(lines)[1]).score(matrix).tolist() == expected.tolist()
+    return Ensemble(read_model(lines)[1]).score(matrix.T) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("rows", [1, 13, 500])

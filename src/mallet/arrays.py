@@ -11,43 +11,59 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+SAMPLING = 16
+
+
+# A query makes a thousand calls on small arrays. So this code prefers methods, which cost half of what NumPy's
+# functions do, and `take` to indexing.
 
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `starts[i] ..< starts[i] + lengths[i]`, end to end."""
-    ends = np.cumsum(lengths)
-    positions: Array = np.repeat(starts - ends + lengths, lengths)
+    positions: Array = (starts - lengths.cumsum() + lengths).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
 
 
+def distinct(values: Array) -> Array:
+    """In ascending order. `np.unique` takes five times as long."""
+    ordered, is_first = np.sort(values), np.ones(len(values), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered.compress(is_first)
+
+
 def top(scores: Array, count: int) -> Array:
     """The positions of the `count` highest positive scores, best first. Ties go to the later position."""
-    # Most scores are zero, and partitioning is very slow on ties.
-    chosen = np.flatnonzero(scores > 0)
+    # Most scores are zero, and partitioning is very slow on ties. A sample gives a bar that enough mostly pass.
+    sample, passing = scores[::SAMPLING], 3 * count // (2 * SAMPLING) + 8
+    bar = np.sort(sample)[-passing] if len(sample) > 4 * passing else 0
+    chosen = (scores > max(bar, 0)).nonzero()[0]
+    if bar > 0 and len(chosen) < count:
+        chosen = (scores > 0).nonzero()[0]
     if 0 < count < len(chosen):
-        positive = scores[chosen]
-        chosen = chosen[positive >= np.partition(positive, -count)[-count]]
-    return chosen[np.argsort(scores[chosen], kind="stable")[::-1][:count]]
+        positive = scores.take(chosen)
+        chosen = chosen.compress(positive >= np.partition(positive, -count)[-count])
+    return chosen.take(scores.take(chosen).argsort(kind="stable")[::-1][:count])
 
 
 class _Locator:
-    """Reuses one table, all zero between calls. A new table for each call, or a sort, costs a fifth of a query."""
+    """Reuses one table, all -1 between calls. A new table for each call, or a sort, costs a fifth of a query."""
 
     def __init__(self) -> None:
         self._table = np.zeros(0, np.int32)
         self._lock = threading.Lock()
 
     def __call__(self, keys: Array, wanted: Array) -> Array:
-        """For each of `wanted`, the index of one equal key, or -1. The values index a table, so must be small."""
-        # Negative values index from the end.
-        size = 2 * int(max(np.abs(keys).max(initial=0), np.abs(wanted).max(initial=0))) + 1
+        """For each of `wanted`, the index of one equal key, or -1. The values index a table, so must be small and not
+        negative."""
+        keys = keys.astype(np.intp, copy=False)
         with self._lock:
-            if len(self._table) < size:
-                self._table = np.zeros(size + size // 8, np.int32)
-            self._table[keys] = np.arange(1, len(keys) + 1)
-            places: Array = self._table.take(wanted) - 1
-            self._table[keys] = 0
+            # The last entry is no key's.
+            if len(self._table) < (size := int(np.maximum.reduce(keys, initial=0)) + 2):
+                self._table = np.full(size + size // 8, -1, np.int32)
+            self._table[keys] = np.arange(len(keys), dtype=np.int32)
+            places: Array = self._table.take(wanted, mode="clip")
+            self._table[keys] = -1
         return places
 
 
@@ -57,10 +73,10 @@ locate = _Locator()
 def tally(keys: Array, weights: Array, wanted: Array) -> Array:
     """For each of `wanted`, the total weight of the equal `keys`."""
     places = locate(keys, np.concatenate([keys, wanted]))
-    return np.bincount(places[: len(keys)], weights, len(keys) + 1)[places[len(keys) :]]
+    return np.bincount(places[: len(keys)], weights, len(keys) + 1).take(places[len(keys) :])
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Ragged:
     """Rows of different lengths. Row `i` is `values[offsets[i] : offsets[i + 1]]`."""
 
@@ -82,13 +98,23 @@ class Ragged:
         return [self.values[start:stop].tolist() for start, stop in pairwise(self.offsets)]
 
     def lengths(self, rows: Array) -> Array:
-        lengths: Array = self.offsets[rows + 1] - self.offsets[rows]
+        lengths: Array = self.offsets[1:].take(rows) - self.offsets.take(rows)
         return lengths
 
     def take(self, rows: Array) -> tuple[Array, Array]:
         """The values of `rows`, and for each value the position in `rows` that it came from."""
-        lengths = self.lengths(rows)
-        return self.values.take(spans(self.offsets[rows], lengths)), np.repeat(np.arange(len(rows)), lengths)
+        starts = self.offsets.take(rows)
+        lengths = self.offsets[1:].take(rows) - starts
+        return self.values.take(spans(starts, lengths)), np.arange(len(rows)).repeat(lengths)
+
+
+def inverted(keys: Array, values: Array) -> tuple[Array, Ragged]:
+    """The distinct `keys` in order, and the `values` of each, ascending. Both must fit in 31 bits."""
+    pairs = np.empty((len(keys), 2), "<i4")
+    pairs[:, 0], pairs[:, 1] = values, keys
+    pairs.view("<i8").ravel().sort()
+    firsts = np.append(len(keys) > 0, pairs[1:, 1] != pairs[:-1, 1]).nonzero()[0]
+    return pairs[firsts, 1], Ragged(pairs[:, 0].copy(), np.append(firsts, len(pairs)))
 
 
 class Growing:
@@ -131,16 +157,21 @@ class Numbering:
             slots[pending] = (slots[pending] + 1) & mask
         return slots
 
-    def __call__(self, keys: Array) -> Array:
-        numbers = self._slots.take(self._probe(keys))
-        new, which = np.unique(keys[numbers < 0], return_inverse=True)
-        numbers[numbers < 0], unplaced = len(self) + which, np.arange(len(self), len(self) + len(new))
+    def extend(self, new: Array) -> None:
+        """Takes distinct hashes that have no number yet."""
+        unplaced = np.arange(len(self), len(self) + len(new))
         self.keys.extend(new)
         if 3 * len(self) > len(self._slots):
             self._slots, unplaced = np.full(4 << len(self).bit_length(), -1, np.int32), np.arange(len(self))
         while len(unplaced):
             self._slots[slots := self._probe(self.keys.items[unplaced])] = unplaced
             unplaced = unplaced[self._slots[slots] != unplaced]
+
+    def __call__(self, keys: Array) -> Array:
+        numbers = self._slots.take(self._probe(keys))
+        new, which = np.unique(keys[numbers < 0], return_inverse=True)
+        numbers[numbers < 0] = len(self) + which
+        self.extend(new)
         return numbers
 
     def known(self, keys: Array) -> Array:
@@ -153,11 +184,9 @@ class GrowingRagged:
     def __init__(self, dtype: DTypeLike) -> None:
         self._values = Growing(np.empty(0, dtype))
         self._offsets = Growing(np.zeros(1, np.int64))
+        self.rows = Ragged(self._values.items, self._offsets.items)
 
     def extend(self, more: Ragged) -> None:
         self._offsets.extend(more.offsets[1:] + len(self._values.items))
         self._values.extend(more.values)
-
-    @property
-    def rows(self) -> Ragged:
-        return Ragged(self._values.items, self._offsets.items)
+        self.rows = Ragged(self._values.items, self._offsets.items)

@@ -56,16 +56,15 @@ def ranker(
     out: Out,
     within: common.Within = None,
     encoder: Annotated[str | None, typer.Option(help="Fuse this encoder's signals with the symbolic ones.")] = None,
+    learned: Annotated[bool, typer.Option("--learned", help="Also fit on the proofs that `hammer` found.")] = False,
     queries_per_module: Annotated[int, typer.Option(min=1, help="The most proofs taken from a module.")] = 40,
     seed: int = 0,
 ) -> None:
     """Fit the ranker, which is the default kind of selector. Takes minutes."""
     from mallet.train.ranker import Settings, train_ranker
 
-    proofs = train_ranker(
-        modules, within or [], encoder, Settings(queries_per_module=queries_per_module, seed=seed), out
-    )
-    print(f"Wrote {out}, from {proofs} proofs.")
+    settings = Settings(queries_per_module=queries_per_module, seed=seed)
+    print(f"Wrote {out}, from {train_ranker(modules, within or [], encoder, learned, settings, out)} goals.")
 
 
 @app.command()

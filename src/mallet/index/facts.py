@@ -1,17 +1,15 @@
 """A table of declarations, as `Mallet/Premise/Fact.lean` describes them."""
 
-import json
 import re
 import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 from pydantic.alias_generators import to_camel
 
 from mallet.arrays import Array, Ragged
@@ -101,6 +99,7 @@ ROW = np.dtype(list(COLUMNS.items()))
 LISTS = {"features": "<i4", "premises": "<i8", "definitions": "<i8", "words": "<i4"}
 #: The stored arrays: the rows, then the values and offsets of each list. Their lengths come first, and the names last.
 STORED = [ROW, *(np.dtype(dtype) for values in LISTS.values() for dtype in (values, "<i8"))]
+NAMES = TypeAdapter(list[str], config={"cache_strings": False})
 LENGTHS = struct.Struct(f"<{len(STORED)}q")
 
 
@@ -133,13 +132,15 @@ class Facts:
 
     def to_bytes(self) -> bytes:
         """NumPy's own formats are ten times slower to open, and a library has thousands of modules."""
-        arrays = [self.rows, *(array for name in LISTS for array in vars(getattr(self, name)).values())]
+        lists = (getattr(self, name) for name in LISTS)
+        arrays = [self.rows, *(array for part in lists for array in (part.values, part.offsets))]
         parts = (array.astype(dtype).tobytes() for array, dtype in zip(arrays, STORED, strict=True))
-        return b"".join([LENGTHS.pack(*map(len, arrays)), *parts, json.dumps(self.names).encode()])
+        return b"".join([LENGTHS.pack(*map(len, arrays)), *parts, NAMES.dump_json(self.names)])
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Facts":
-        shapes = list(zip(STORED, LENGTHS.unpack_from(content), strict=True))
-        *starts, end = accumulate((dtype.itemsize * length for dtype, length in shapes), initial=LENGTHS.size)
-        rows, *lists = (np.frombuffer(content, *shape, start) for shape, start in zip(shapes, starts, strict=True))
-        return cls(json.loads(content[end:]), rows, *map(Ragged, lists[::2], lists[1::2]))
+        arrays, start = [], LENGTHS.size
+        for dtype, length in zip(STORED, LENGTHS.unpack_from(content), strict=True):
+            arrays.append(array := np.frombuffer(content, dtype, length, start))
+            start += array.nbytes
+        return cls(NAMES.validate_json(content[start:]), arrays[0], *map(Ragged, arrays[1::2], arrays[2::2]))

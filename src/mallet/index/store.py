@@ -1,15 +1,18 @@
 """The facts of each compiled module, cached under the hash of its content."""
 
+import io
 import json
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
+from mallet.arrays import Array
 from mallet.cache import digest_files, seal, unseal, write_atomically
 from mallet.errors import MalletError
 from mallet.index.facts import Fact, Facts
@@ -19,6 +22,7 @@ from mallet.lean.toolchain import Printing, Toolchain, components_of, read_each
 INDEX_VERSION = 3
 # A `module` keeps its positions in the second part, and its proofs in the third.
 PARTS = (".olean", ".olean.server", ".olean.private")
+IMAGE = "image"
 
 
 class Premise(BaseModel, alias_generator=to_camel):
@@ -73,6 +77,22 @@ class Store:
         content = self._read(f"{digest}.facts")
         return Facts.from_bytes(content) if content else None
 
+    def save(self, digest: str, facts: Facts) -> None:
+        self._write(f"{digest}.facts", facts.to_bytes())
+
+    def load_image(self) -> dict[str, Array]:
+        """The arrays of a large library's whole catalog; none if they are missing or damaged."""
+        if not (content := self._read(IMAGE)):
+            return {}
+        stream = io.BytesIO(content)
+        return {name: np.load(stream) for name in np.load(stream).tolist()}
+
+    def save_image(self, arrays: Mapping[str, Array]) -> None:
+        stream = io.BytesIO()
+        for array in (np.array(list(arrays)), *arrays.values()):
+            np.save(stream, array)
+        self._write(IMAGE, stream.getvalue())
+
     def entries(self) -> list[Path]:
         """The cached files, without the drafts of unfinished writes."""
         return sorted(self._folder.glob("[!.]*"))
@@ -90,7 +110,7 @@ class Store:
             for line in toolchain.run("facts", modules=modules):
                 described = _Described.model_validate_json(line)
                 facts = Facts.of(described.facts)
-                self._write(f"{digests[described.module]}.facts", facts.to_bytes())
+                self.save(digests[described.module], facts)
                 yield described.module, facts
 
         return read_each(read, list(digests))
@@ -131,7 +151,8 @@ class Store:
 
     def _read(self, name: str) -> bytes | None:
         try:
-            return unseal((self._folder / name).read_bytes())
+            with open(f"{self._folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                return unseal(file.readall())
         except OSError:
             return None
 

@@ -4,14 +4,14 @@ Two versions of a module, or two unrelated projects, may stand side by side in i
 which rows a goal can see.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from mallet.arrays import Array, Growing, GrowingRagged, Numbering, Ragged, spans
-from mallet.index.facts import COLUMNS, FEATURE_COUNT, ID_SHIFT, LISTS, ROW, Facts
+from mallet.arrays import Array, Growing, GrowingRagged, Numbering, Ragged, inverted, spans
+from mallet.index.facts import COLUMNS, FEATURE_COUNT, ID_SHIFT, LISTS, NAMES, ROW, Facts
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,33 @@ class Catalog:
             lists.extend(Ragged(shortened[name](more.values), more.offsets) if name in shortened else more)
         return [range(*pair) for pair in pairwise(bounds.tolist())]
 
+    def image(self) -> dict[str, Array]:
+        """All that it holds, for `restore`."""
+        self.update_postings()
+        image = {name: self[name] for name in self._columns} | {"keys": self.numbering.keys.items}
+        lists = {name: own.rows for name, own in self._lists.items()}
+        for postings in self._postings:
+            image[f"features {postings.start}"], lists[f"rows {postings.start}"] = postings.features, postings.rows
+        for name, own in lists.items():
+            image |= {f"{name} values": own.values, f"{name} offsets": own.offsets}
+        starts = np.array([postings.start for postings in self._postings], np.int64)
+        return image | {"starts": starts, "names": np.frombuffer(NAMES.dump_json(self.names), np.uint8)}
+
+    def restore(self, image: Mapping[str, Array]) -> None:
+        """Fills an empty catalog."""
+
+        def ragged(name: str) -> Ragged:
+            return Ragged(image[f"{name} values"], image[f"{name} offsets"])
+
+        self.names = NAMES.validate_json(image["names"].tobytes())
+        self.numbering.extend(image["keys"])
+        for name, column in self._columns.items():
+            column.extend(image[name])
+        for name, lists in self._lists.items():
+            lists.extend(ragged(name))
+        starts, self._posted = image["starts"].tolist(), len(self)
+        self._postings = [_Postings(image[f"features {start}"], ragged(f"rows {start}"), start) for start in starts]
+
     def update_postings(self) -> None:
         """Brings the inverted index up to date. Small stretches are merged, so that they stay few."""
         start = self._posted
@@ -85,27 +112,22 @@ class Catalog:
             return
         while self._postings and start - self._postings[-1].start <= 2 * (len(self) - start):
             start = self._postings.pop().start
-        rows = start + np.flatnonzero(self["is_theorem"][start:])
-        entries, owners = self.features.take(rows)
-        pairs = np.sort((entries >> ID_SHIFT).astype(np.int64) << 32 | rows[owners])
-        features = (pairs >> 32).astype(np.int32)
-        firsts = np.flatnonzero(np.diff(features, prepend=-1))
-        lists = Ragged(pairs.astype(np.int32), np.append(firsts, len(pairs)))
-        self._postings.append(_Postings(features[firsts], lists, start))
+        offsets = self.features.offsets[start:]
+        rows = np.arange(start, len(self), dtype=np.int32).repeat(np.diff(offsets))
+        of_theorems = self["is_theorem"][start:].repeat(np.diff(offsets))
+        features = self.features.values[offsets[0] :][of_theorems] >> ID_SHIFT
+        if len(features):
+            self._postings.append(_Postings(*inverted(features, rows[of_theorems]), start))
         self._posted = len(self)
 
-    def weigh(self, features: Array, weights: Array) -> Array:
-        """For each row, the total weight of those of `features` that it has, if it is a theorem in the postings."""
-        totals = np.zeros(len(self), np.float32)
+    def weigh(self, features: Array, weights: Array, totals: Array) -> None:
+        """Adds to `totals` the weight of those of `features` that each row has, if it is a theorem in the postings."""
         for postings in self._postings:
-            if len(postings.features):
-                places = np.searchsorted(postings.features, features).clip(max=len(postings.features) - 1)
-                present = postings.features[places] == features
-                starts, stops = postings.rows.offsets[[places[present], places[present] + 1]]
-                lists = map(postings.rows.values.__getitem__, map(slice, starts.tolist(), stops.tolist()))
-                rows = np.concatenate([starts[:0], *lists])
-                np.add.at(totals, rows, np.repeat(weights[present], stops - starts))
-        return totals
+            places = postings.features.searchsorted(features)
+            present = postings.features.take(places, mode="clip") == features
+            starts, stops = postings.rows.offsets.take(places[present]), postings.rows.offsets[1:].take(places[present])
+            lists = map(postings.rows.values.__getitem__, map(slice, starts.tolist(), stops.tolist()))
+            np.add.at(totals, np.concatenate([starts[:0], *lists]), weights[present].repeat(stops - starts))
 
 
 def rows_of(modules: Sequence[range]) -> Array:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mallet.arrays import Array, locate, top
-from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, Kind, kinds_of, zones_of
+from mallet.arrays import Array, distinct, locate, top
+from mallet.index.facts import ID_SHIFT, Kind, Zone, kinds_of, zones_of
 from mallet.select.scope import View
 
 # The most index entries that a query reads, so that its time hardly grows with the library.
@@ -12,6 +12,7 @@ POSTINGS_BUDGET = 120_000
 IMPLIED_WEIGHT = 0.25
 # Marks an implied feature. It is a bit above all the zones.
 IMPLIED = 32
+TARGET = int(Zone.LEFT | Zone.RIGHT | Zone.CONCLUSION)
 # Tuned: how many of the nearest theorems vote.
 CROWD = 1536
 
@@ -27,35 +28,47 @@ class Goal:
 
         meant = view.catalog.features.take(view.definitions(self.features))[0]
         # A class that an instance brings may bring others in turn.
-        classes = np.unique(meant[kinds_of(meant) == Kind.ASSUMED_CLASS] >> ID_SHIFT)
+        classes = distinct(meant[kinds_of(meant) == Kind.ASSUMED_CLASS] >> ID_SHIFT)
         further = view.catalog.features.take(view.definitions(classes))[0]
         meant = np.concatenate([meant, further[kinds_of(further) == Kind.ASSUMED_CLASS]])
-        self.implied = np.setdiff1d(meant >> ID_SHIFT, self.features)
+        implied = distinct(meant >> ID_SHIFT)
+        self.implied = implied[locate(self.features, implied) < 0]
 
         self._extra_weights = view.rarity(view.extra_features)
         extra_masses = np.bincount(view.extra_owners, self._extra_weights, len(view.extras)) + 1
         masses = np.concatenate([view.scope.mass, extra_masses], dtype=np.float32)
-        direct = self._overlap(self.features, POSTINGS_BUDGET)
-        wider = direct + IMPLIED_WEIGHT * self._overlap(self.implied, POSTINGS_BUDGET // 4)
-        #: These two have a figure for each of the view's theorems.
-        self.cosine: Array = direct / np.sqrt(masses * self.mass)
-        self.coverage: Array = wider / (masses + 20)
+        #: Whether each feature is of the target. Pairs are left out, as they tie an operation to one type.
+        self.is_aimed = (self.zones & TARGET > 0) & (self.kinds != Kind.PAIR)
+        is_read = self._is_read(self.features, POSTINGS_BUDGET)
+        aimed = self._overlap(self.features[self.is_aimed], is_read[self.is_aimed])
+        direct = aimed + self._overlap(self.features[~self.is_aimed], is_read[~self.is_aimed])
+        wider = self._overlap(self.implied, self._is_read(self.implied, POSTINGS_BUDGET // 4))
+        norms = np.sqrt(masses * self.mass)
+        #: These three have a figure for each of the view's theorems. `aim` is the target's part of the cosine.
+        self.cosine: Array = direct / norms
+        self.aim: Array = aimed / norms
+        self.coverage: Array = (direct + IMPLIED_WEIGHT * wider) / (masses + 20)
         #: The positions of the theorems most like the goal, nearest first.
         self.nearest = top(self.cosine, CROWD)
 
-    def _overlap(self, features: Array, budget: int) -> Array:
-        """For each of the view's theorems, the total rarity of the `features` that it has."""
-        view, scope = self._view, self._view.scope
-        frequency = scope.frequency[features]
-        rarest = np.argsort(frequency, kind="stable")
-        kept = features[rarest[np.cumsum(frequency[rarest]) <= budget]]
-        imported = view.catalog.weigh(kept, view.rarity(kept)).take(scope.theorems)
-        shared = (locate(features, view.extra_features) >= 0) * self._extra_weights
-        return np.concatenate([imported, np.bincount(view.extra_owners, shared, len(view.extras))], dtype=np.float32)
+    def _is_read(self, features: Array, budget: int) -> Array:
+        """Whether each feature is among the rarest, whose postings the budget covers."""
+        frequency, is_read = self._view.scope.frequency.take(features), np.empty(len(features), bool)
+        rarest = frequency.argsort(kind="stable")
+        is_read[rarest] = frequency.take(rarest).cumsum() <= budget
+        return is_read
 
-    def marks(self) -> Array:
-        """For every feature, its zones in the goal; `IMPLIED` if it is only implied; else zero."""
-        marks = np.zeros(FEATURE_COUNT, np.uint8)
-        marks[self.implied] = IMPLIED
-        marks[self.features] = self.zones
+    def _overlap(self, features: Array, is_read: Array) -> Array:
+        """For each of the view's theorems, the total rarity of the `features` that it has."""
+        view, totals = self._view, np.zeros(len(self._view.catalog), np.float32)
+        view.catalog.weigh(features[is_read], view.rarity(features[is_read]), totals)
+        overlap = totals.take(view.theorems)
+        shared = (locate(features, view.extra_features) >= 0) * self._extra_weights
+        overlap[len(view.scope.theorems) :] = np.bincount(view.extra_owners, shared, len(view.extras))
+        return overlap
+
+    def marks(self, features: Array) -> Array:
+        """For each of `features`, its zones in the goal; `IMPLIED` if it is only implied; else zero."""
+        known = np.concatenate([self.zones, np.full(len(self.implied), IMPLIED), [0]])
+        marks: Array = known.take(locate(np.concatenate([self.features, self.implied]), features))
         return marks

@@ -66,6 +66,20 @@ class LearnedProofs:
         with self._database() as database:
             return sorted(number for (number,) in database.execute(query, given))
 
+    def everything(self) -> list[FoundProof]:
+        """By file. Their modules are not stored."""
+        if not self.path.exists():
+            return []
+        query = "select file, line, imports, goal, premises, keys from proofs join files using (file) order by file, id"
+        with self._database() as database:
+            return [
+                FoundProof(
+                    place=Place(file=file, module="", line=line),
+                    **dict(zip(("imports", "goal", "premises", "keys"), map(json.loads, lists), strict=True)),
+                )
+                for file, line, *lists in database.execute(query)
+            ]
+
     def facts(self, ids: Sequence[int]) -> dict[int, Fact]:
         """The proofs as private theorems, which vote and cannot be cited."""
         if not ids:

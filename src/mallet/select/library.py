@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import chain
 
 import numpy as np
 
@@ -21,11 +22,11 @@ from mallet.select.scope import Scope, View
 from mallet.select.selector import Question
 
 
-def transitive_imports(graph: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
-    """For each module, all that it imports, directly or not. Each module comes after its imports."""
-    found: dict[str, set[str]] = {}
+def transitive_imports(graph: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """For each module, all that it imports, directly or not, in Lean's order. Each module comes after its imports."""
+    found: dict[str, list[str]] = {}
     for module in TopologicalSorter(graph).static_order():
-        found[module] = set(graph[module]).union(*(found[other] for other in graph[module]))
+        found[module] = list(dict.fromkeys(chain.from_iterable([*found[other], other] for other in graph[module])))
     return found
 
 
@@ -40,7 +41,8 @@ class Library:
         self.catalog = Catalog()
         read = {module: facts for module, facts in loaded.items() if isinstance(facts, Facts)}
         self.modules = dict(zip(read, self.catalog.add(list(read.values())), strict=True))
-        self._imports = transitive_imports({header.module: header.imports for header in self.headers})
+        self.imports = transitive_imports({header.module: header.imports for header in self.headers})
+        self._latest_scope: dict[str, Scope] = {}
 
     @classmethod
     def load(cls, roots: Sequence[str]) -> "Library":
@@ -60,7 +62,7 @@ class Library:
 
     def embed(self, embeddings: Embeddings, modules: Iterable[str]) -> None:
         """Embeds the theorems that `modules` can see."""
-        seen = {other for module in modules for other in (module, *self._imports[module])}
+        seen = {other for module in modules for other in (module, *self.imports[module])}
         digests = {module: self.digests[module] for module in self.modules if module in seen}
         printed = self.store.signatures(self.toolchain, digests, embeddings.printing)
         for module, signatures in track("Embedding", printed, len(digests)):
@@ -98,17 +100,25 @@ class Library:
         trainable: Array = rows[~has_twin & ~is_alias]
         return trainable
 
+    def scope(self, modules: Iterable[str]) -> Scope:
+        return Scope(self.catalog, [self.modules[module] for module in modules if module in self.modules])
+
+    def scope_of(self, module: str) -> Scope:
+        """The scope of the module's imports. The latest one is kept."""
+        if module not in self._latest_scope:
+            self._latest_scope = {module: self.scope(self.imports[module])}
+        return self._latest_scope[module]
+
+    def above(self, module: str, line: int) -> Array:
+        """The rows of the declarations that end before `line`. A twin that a command generates ends with it."""
+        own = np.array(self.modules[module], np.int64)
+        return own[(self.catalog["first_line"][own] > 0) & (self.catalog["last_line"][own] < line)]
+
     def questions(self, module: str, rows: Sequence[int]) -> Iterator[tuple[str, Question]]:
         """Each theorem's name, and its statement with what preceded it. Skips a theorem with no visible premise."""
-        if not len(rows):
-            return
         catalog = self.catalog
-        scope = Scope(catalog, [span for name, span in self.modules.items() if name in self._imports[module]])
-        own = np.array(self.modules[module], np.int64)
-        own = own[catalog["first_line"][own] > 0]
         for row in rows:
-            # Lines, not row order: a twin that the same command generates does not precede it.
-            view = View(scope, own[catalog["last_line"][own] < catalog["first_line"][row]])
+            view = View(self.scope_of(module), self.above(module, catalog["first_line"][row]))
             cited = view.positions_of(catalog.premises.take(np.array([row]))[0])
             if (cited >= 0).any():
                 entries, _ = catalog.features.take(np.array([row]))

@@ -1,6 +1,7 @@
 """The learned ranker, and its file."""
 
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +14,8 @@ from mallet.select.candidates import find_candidates
 from mallet.select.neural.embeddings import Embeddings
 from mallet.select.scope import NO_ROWS
 from mallet.select.selector import Question, Ranking, Selector
-from mallet.select.signals import as_matrix, compute_signals, scored
-from mallet.select.signals.common import Signals
+from mallet.select.signals import as_columns, compute_signals
+from mallet.select.signals.common import Case, Signals, scored
 from mallet.select.trees import Ensemble, read_model
 
 SHIPPED = Path(__file__).with_name("ranker.json")
@@ -40,15 +41,18 @@ class RankerFile(BaseModel):
         return zlib.crc32("\n".join(trees).encode())
 
 
-def candidate_signals(question: Question, embeddings: Embeddings | None) -> tuple[Array, Signals]:
-    """The candidates' positions, and their signals."""
+def candidate_signals(
+    question: Question, embeddings: Embeddings | None, wanted: Collection[str]
+) -> tuple[Array, Signals]:
+    """The candidates' positions, and the `wanted` families of their signals."""
     view, goal = question.view, question.goal
     state = embeddings.encode_state(question.state) if embeddings else NO_ROWS
     nearest = embeddings.search(view, state, NEURAL_CANDIDATES)[0] if embeddings else NO_ROWS
-    found = find_candidates(view, goal, nearest)
+    # Some signals compare candidates, so a ranker must get those that it was trained on.
+    found = find_candidates(view, goal, nearest, with_polls="aimed_votes" in wanted)
     if not len(found.positions):
         return found.positions, {}
-    signals = compute_signals(view, goal, found)
+    signals = compute_signals(Case(view, goal, found), wanted)
     if embeddings:
         signals |= scored("neural", embeddings.similarity(view.theorems[found.positions], state))
     return found.positions, signals
@@ -64,17 +68,17 @@ class Ranker(Selector):
         self.embeddings, self.training_seconds = embeddings, file.training_seconds
 
     def rank(self, question: Question, count: int) -> Ranking:
-        positions, signals = candidate_signals(question, self.embeddings)
+        positions, signals = candidate_signals(question, self.embeddings, self._signals)
         if not len(positions):
             return Ranking(positions, np.empty(0))
         if unknown := set(self._signals) - set(signals):
             raise MalletError(f"The ranker needs the signal {min(unknown)}. Make it anew with `mallet train`.")
-        matrix = as_matrix(signals, self._signals)
-        scores = self._screening.score(matrix)
+        columns = as_columns(signals, self._signals)
+        scores = self._screening.score(columns)
         screened = np.argsort(scores, kind="stable")[::-1]
         shortlist, rest = screened[:SHORTLIST], screened[SHORTLIST:]
         if self._refining:
-            scores[shortlist] += self._refining.score(matrix[shortlist])
+            scores[shortlist] += self._refining.score(columns.take(shortlist, 1))
         scores[rest] = scores[rest].clip(max=scores[shortlist].min())
         best = screened[np.argsort(-scores[screened], kind="stable")[:count]]
         return Ranking(positions[best], 1 / (1 + np.exp(-scores[best])))

@@ -67,7 +67,7 @@ class Ensemble:
     """One or more trees. All rows go down all trees at once: each node holds, as bits, the rows that reach it."""
 
     def __init__(self, trees: Sequence[Tree]) -> None:
-        features, thresholds, kinds, self._values = (
+        features, thresholds, kinds, values = (
             np.concatenate([getattr(tree, field) for tree in trees])
             for field in ("features", "thresholds", "kinds", "values")
         )
@@ -92,21 +92,32 @@ class Ensemble:
         nodes = np.concatenate(levels)
         if len(nodes) != leaf:
             raise ValueError("its trees are broken")
-        self._leaves, self._tree_count = np.argsort(nodes)[split:], len(trees)
+        # A row's leaf is found bit by bit. Each tree has as many leaves as the largest, the spare ones never reached.
+        counts = np.array([len(tree.values) for tree in trees])
+        self._bits = int(counts.max() - 1).bit_length()
+        is_leaf = np.arange(1 << self._bits) < counts[:, None]
+        leaves, self._values = np.full(is_leaf.shape, len(nodes)), np.zeros(is_leaf.shape)
+        leaves[is_leaf], self._values[is_leaf] = np.argsort(nodes)[split:], values
+        self._leaves = leaves.T.copy()
 
-    def score(self, matrix: Array) -> Array:
-        """For each row of single-precision signals, the sum of its leaves, added up in LightGBM's order."""
-        rows, columns = len(matrix), np.ascontiguousarray(matrix.T)
-        answers = columns.take(self._features, 0) <= self._thresholds
+    def score(self, columns: Array) -> Array:
+        """Takes each single-precision signal for all rows. Gives the sum of each row's leaves."""
+        rows, trees = columns.shape[1], len(self._values)
+        answers = np.zeros((len(self._features), -(-rows // 64) * 64), bool)
+        np.less_equal(columns.take(self._features, 0), self._thresholds, out=answers[:, :rows])
         if (missing := np.isnan(columns)).any():
-            answers |= missing[self._features] & self._nan_goes_left
-        left = np.packbits(answers, axis=1)
-        reached = [np.full((self._tree_count, left.shape[1]), 0xFF, np.uint8)]
+            answers[:, :rows] |= missing[self._features] & self._nan_goes_left
+        left = np.packbits(answers).view(np.uint64).reshape(-1, answers.shape[1] // 64)
+        reached = [np.full((trees, left.shape[1]), ~np.uint64(0))]
         for places, questions in self._levels:
             here = reached[-1].take(places, 0)
             going_left = here & left.take(questions, 0)
             reached.append(np.concatenate([going_left, here ^ going_left]))
-        landed = np.unpackbits(np.concatenate(reached).take(self._leaves, 0), axis=1, count=rows)
-        hits = np.flatnonzero(landed.view(bool))
-        leaves = hits // rows
-        return np.bincount(hits - leaves * rows, self._values[leaves], rows)
+        landed = np.concatenate([*reached, np.zeros_like(reached[0][:1])]).take(self._leaves, 0)
+        leaves = np.zeros((trees, rows), np.min_scalar_type(len(landed) - 1))
+        while half := len(landed) // 2:
+            leaves += leaves
+            leaves += np.unpackbits(np.bitwise_or.reduce(landed[half:]).view(np.uint8), axis=1, count=rows)
+            landed = landed[:half] | landed[half:]
+        scores: Array = self._values.take(leaves + (np.arange(trees) << self._bits)[:, None]).sum(axis=0)
+        return scores

@@ -26,6 +26,7 @@ class DigestCatalog(Catalog):
         self.module_rows: dict[str, range] = {}
         self.local_rows: dict[int, int] = {}
         self._scopes = LRUCache[tuple[range, ...], Scope](max_scopes)
+        self._latest: tuple[tuple[range, ...], Scope] | None = None
 
     def add_modules(self, modules: Mapping[str, Facts]) -> None:
         with self.lock:
@@ -50,9 +51,12 @@ class DigestCatalog(Catalog):
 
     def view(self, modules: tuple[range, ...], local_digests: Sequence[int], learned_rows: Array = NO_ROWS) -> View:
         rows = np.array([self.row_of(digest) for digest in local_digests], np.int64)
-        if modules not in self._scopes:
-            self._scopes[modules] = Scope(self, list(dict.fromkeys(modules)))
-        return View(self._scopes[modules], rows[rows != NO_FACT], learned_rows)
+        # Even to hash thousands of modules is slow.
+        if self._latest is None or self._latest[0] is not modules:
+            if modules not in self._scopes:
+                self._scopes[modules] = Scope(self, list(dict.fromkeys(modules)))
+            self._latest = modules, self._scopes[modules]
+        return View(self._latest[1], rows[rows != NO_FACT], learned_rows)
 
     def rank(self, selector: Selector, view: View, query: Query, keep_embeddings: bool) -> Ranked:
         if embeddings := selector.embeddings:

@@ -44,7 +44,7 @@ class Pairs:
         graph = {row["module"]: row["imports"] for row in dataset.read("modules")[0].to_pylist()}
         self.signatures: list[str] = []
         self._spans: dict[str, range] = {}
-        self._imports = transitive_imports(graph)
+        self._imports = {module: set(imports) for module, imports in transitive_imports(graph).items()}
         numbers: dict[str, int] = {}
         last_lines, is_private = [], []
         for module in self._imports:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mallet.arrays import Array
+from mallet.arrays import Array, locate
 from mallet.index.facts import ID_SHIFT, kinds_of, zones_of
+from mallet.select.candidates import Candidates
 from mallet.select.goal import IMPLIED, Goal
 from mallet.select.scope import View, rarity
 
@@ -18,27 +19,37 @@ def share(part: Array, whole: Array) -> Array:
 
 def rank_of(scores: Array) -> Array:
     """How many of `scores` are higher than each."""
-    return np.searchsorted(np.sort(-scores), -scores)
+    order, ranks = (-scores).argsort(), np.empty(len(scores), np.intp)
+    ordered = -scores.take(order)
+    ranks[order] = ordered.searchsorted(ordered)
+    return ranks
 
 
-class Statements:
-    """The candidates' features, end to end."""
+def scored(name: str, scores: Array) -> Signals:
+    relative = scores / (scores.max(initial=0) + 1e-6)
+    return {name: scores, f"{name}_rank": rank_of(scores), f"{name}_relative": relative}
 
-    def __init__(self, view: View, goal: Goal, positions: Array) -> None:
-        entries, self.owners = view.catalog.features.take(view.theorems[positions])
-        self.count = len(positions)
+
+class Case:
+    """What signals are computed from: a goal, its candidates with their features end to end, and the signals so far."""
+
+    def __init__(self, view: View, goal: Goal, found: Candidates) -> None:
+        self.view, self.goal, self.found, self.count = view, goal, found, len(found.positions)
+        self.rows = view.theorems.take(found.positions)
+        self.signals: Signals = {}
+        entries, self.owners = view.catalog.features.take(self.rows)
+        entries = entries.astype(np.intp)
         self.features, self.kinds, self.zones = entries >> ID_SHIFT, kinds_of(entries), zones_of(entries)
-        self.goal_marks = goal.marks()
-        self.marks = self.goal_marks.take(self.features)
-        self.weights = rarity(view.scope.frequency.take(self.features), len(view.theorems))
-        self.shared = np.flatnonzero((self.marks > 0) & (self.marks != IMPLIED))
-        self.weights[self.shared] = goal.weights[np.searchsorted(goal.features, self.features[self.shared])]
+        self.marks = goal.marks(self.features)
+        self.weights = rarity(view.scope.frequency.take(self.features), len(view.theorems)).astype(float)
+        self.shared = (self.marks & ~IMPLIED > 0).nonzero()[0]
+        self.weights[self.shared] = goal.weights.take(locate(goal.features, self.features.take(self.shared)))
         self.mass = self.total(self.weights) + 1
 
     def total(self, weights: Array, among: Array | slice = slice(None)) -> Array:
         return np.bincount(self.owners[among], weights[among], self.count)
 
     def table(self, classes: Array, width: int, among: Array | slice = slice(None)) -> Array:
-        """Sums the weights by candidate and class."""
-        cells = self.owners[among] * width + classes[among]
-        return np.bincount(cells, self.weights[among], self.count * width).reshape(self.count, width)
+        """Sums the weights by class and candidate."""
+        cells = classes[among] * self.count + self.owners[among]
+        return np.bincount(cells, self.weights[among], width * self.count).reshape(width, self.count)

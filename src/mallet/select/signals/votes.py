@@ -2,125 +2,113 @@
 
 import numpy as np
 
-from mallet.arrays import Array, locate, tally
+from mallet.arrays import locate, tally
 from mallet.index.facts import ID_SHIFT, Kind, kinds_of, zones_of
-from mallet.select.candidates import Candidates, Votes
-from mallet.select.goal import IMPLIED, Goal
-from mallet.select.scope import View
-from mallet.select.signals.common import Signals, rank_of
+from mallet.select.goal import IMPLIED
+from mallet.select.signals.common import Case, Signals, rank_of, scored
+
+RADII = np.array([1, 4, 16, 64, 256])
+SHIFTS = np.arange(5)[:, None]
 
 
-def _places(positions: Array, cast: Votes) -> Array:
-    """For each vote, the index of its candidate, or the number of candidates if it has none."""
-    return locate(positions, cast.premises) % (len(positions) + 1)
+def direct(case: Case) -> Signals:
+    view, goal, found = case.view, case.goal, case.found
+    similar, recent, ranks = found.similar, found.recent, found.similar.ranks
+    nearness = goal.cosine.take(found.neighbours)
+    squares, sizes = nearness**2, np.bincount(ranks).take(ranks)
+    strength, fit = squares.take(ranks), goal.coverage.take(similar.premises)
+    *within, focused, company, covered = found.count(
+        similar,
+        *(strength * (ranks < RADII[:, None])),
+        # A short proof's vote says more about each of its premises.
+        strength**2 / sizes,
+        # So does the vote of a proof whose other premises suit the goal, or whose statement the goal covers.
+        strength * (np.bincount(ranks, fit).take(ranks) - fit) / sizes,
+        (goal.coverage.take(found.neighbours) ** 4).take(ranks),
+    )
+    signals = {f"votes_{r}": votes / (squares[:r].sum() + 1e-6) for r, votes in zip(RADII, within, strict=True)}
+    signals |= {"focused_votes": focused, "focused_rank": rank_of(focused)}
+    signals |= {"company_votes": company, "covered_votes": covered}
+    best = np.zeros(case.count + 1)
+    best[locate(found.positions, similar.premises)[::-1]] = nearness.take(ranks)[::-1]
+    signals |= {"nearest_user": best[:-1], "nearest_user_relative": best[:-1] / (nearness[:1].sum() + 1e-6)}
+    lately = (np.exp(-recent.ranks / memory) for memory in (2, 12))
+    local = found.count(recent, *lately, np.ones(len(recent.ranks)), goal.cosine.take(~recent.ranks) ** 2)
+    signals |= dict(zip(("recent_2", "recent_12", "local_uses", "local_votes"), local, strict=True))
+    signals["uses"] = view.library_uses(found.positions) + signals["local_uses"]
+    return signals | {"votes_per_use": within[-1] / (signals["uses"] + 1)}
 
 
-def direct(view: View, goal: Goal, found: Candidates) -> Signals:
-    positions, count = found.positions, len(found.positions)
-    similar, recent = found.similar, found.recent
+def of_crowd(case: Case) -> Signals:
+    """Many distant proofs know of the general lemmas that no near statement points to."""
+    view, found, crowd = case.view, case.found, case.goal.nearest
+    nearness = case.goal.cosine.take(crowd)
+    fresh = nearness / np.sqrt(len(view.theorems) - crowd + 30)
+    says = (strength / (strength.sum() + 1e-9) for strength in (nearness, fresh, fresh * nearness**2))
+    *shares, uses = found.count(found.crowd, *(say.take(found.crowd.ranks) for say in (*says, np.ones(len(crowd)))))
+    signals = dict(zip(("crowd_votes", "fresh_votes", "fresh_near_votes"), shares, strict=True))
+    return signals | {
+        "late_uses": view.scope.late_uses.take(found.positions, mode="clip"),
+        "crowd_share_of_uses": uses / (view.library_uses(found.positions) + 3),
+        "fresh_votes_rank": rank_of(signals["fresh_votes"]),
+    }
 
-    def votes(chosen: Array, weights: Array) -> Array:
-        return np.bincount(chosen, weights, count + 1)[:count]
 
-    by_similar, by_recent = _places(positions, similar), _places(positions, recent)
-    nearness = goal.cosine[found.neighbours]
-    strength = nearness[similar.ranks] ** 2
-    signals: Signals = {}
-    for radius in (1, 4, 16, 64, 256):
-        total = np.square(nearness[:radius]).sum() + 1e-6
-        signals[f"votes_{radius}"] = votes(by_similar, strength * (similar.ranks < radius)) / total
-    # A short proof's vote says more about each of its premises.
-    sizes = np.bincount(similar.ranks)[similar.ranks]
-    signals["focused_votes"] = votes(by_similar, strength**2 / sizes)
-    signals["focused_rank"] = rank_of(signals["focused_votes"])
-    # So does the vote of a proof whose other premises suit the goal, or whose statement the goal covers.
-    fit = goal.coverage[similar.premises]
-    others_fit = (np.bincount(similar.ranks, fit)[similar.ranks] - fit) / sizes
-    signals["company_votes"] = votes(by_similar, strength * others_fit)
-    signals["covered_votes"] = votes(by_similar, goal.coverage[found.neighbours][similar.ranks] ** 4)
-    best = np.zeros(count + 1)
-    best[by_similar[::-1]] = nearness[similar.ranks][::-1]
-    signals["nearest_user"] = best[:count]
-    signals["nearest_user_relative"] = best[:count] / (nearness[:1].sum() + 1e-6)
-    for memory in (2, 12):
-        signals[f"recent_{memory}"] = votes(by_recent, np.exp(-recent.ranks / memory))
-    signals["local_uses"] = votes(by_recent, np.ones(len(recent.ranks)))
-    signals["local_votes"] = votes(by_recent, goal.cosine[::-1][recent.ranks] ** 2)
-    signals["uses"] = view.library_uses(positions) + signals["local_uses"]
-    signals["votes_per_use"] = votes(by_similar, strength) / (signals["uses"] + 1)
+def of_polls(case: Case) -> Signals:
+    found, signals = case.found, Signals()
+    for name, poll in found.polls.items():
+        (votes,) = found.count(poll.votes, poll.strength.take(poll.votes.ranks))
+        signals |= {f"{name}_votes": votes, f"{name}_votes_per_use": votes / (case.signals["uses"] + 1)}
+        signals |= scored(name, poll.likeness.take(found.positions))
     return signals
 
 
-def of_crowd(view: View, goal: Goal, found: Candidates) -> Signals:
-    """Many distant proofs know of the general lemmas that no near statement points to."""
-    positions, count, voters = found.positions, len(found.positions), found.crowd.ranks
-    places = _places(positions, found.crowd)
-
-    def shares(strength: Array) -> Array:
-        votes: Array = np.bincount(places, strength[voters], count + 1)[:count] / (strength.sum() + 1e-9)
-        return votes
-
-    nearness, ages = goal.cosine[found.crowd_members], len(view.theorems) - found.crowd_members
-    signals = {
-        "crowd_votes": shares(nearness),
-        "fresh_votes": shares(nearness / np.sqrt(ages + 30)),
-        "fresh_near_votes": shares(nearness**3 / np.sqrt(ages + 30)),
-        "late_uses": view.scope.late_uses.take(positions, mode="clip"),
-        "crowd_share_of_uses": np.bincount(places, minlength=count + 1)[:count] / (view.library_uses(positions) + 3),
-    }
-    return signals | {"fresh_votes_rank": rank_of(signals["fresh_votes"])}
-
-
-def by_other_measures(view: View, goal: Goal, found: Candidates, marks: Array) -> Signals:
+def by_other_measures(case: Case) -> Signals:
     """The neighbours vote again, weighed by one aspect of their likeness at a time."""
-    count, similar = len(found.positions), found.similar
+    view, goal, found = case.view, case.goal, case.found
     entries, owners = view.catalog.features.take(view.theorems[found.neighbours])
-    marked, kinds = marks.take(entries >> ID_SHIFT), kinds_of(entries)
+    marked, kinds = goal.marks(entries >> ID_SHIFT), kinds_of(entries)
     aspects = {
         "aligned": (zones_of(entries) & marked > 0, list(Kind)),
         "topic": (marked > 0, [Kind.SYMBOL, Kind.ASSUMED_CLASS]),
-        "pattern": (marked & ~np.uint8(IMPLIED) > 0, [Kind.FORM, Kind.SHAPE]),
+        "pattern": (marked & ~IMPLIED > 0, [Kind.FORM, Kind.SHAPE]),
     }
-    places, signals = _places(found.positions, similar), {}
+    says = {}
     for name, (shared, chosen) in aspects.items():
         counted = np.bincount(chosen, minlength=8) > 0
         own = counted.take(kinds)
-        both, theirs = (np.bincount(owners[among], None, len(found.neighbours)) for among in (own & shared, own))
+        both, theirs = (np.bincount(owners, among, len(found.neighbours)) for among in (own & shared, own))
         strength = (both / np.maximum(theirs + counted[goal.kinds].sum() - both, both + 1)) ** 4
-        signals[f"{name}_votes"] = np.bincount(places, strength[similar.ranks], count + 1)[:count] / (
-            strength.sum() + 1e-9
-        )
-    return signals
+        says[f"{name}_votes"] = (strength / (strength.sum() + 1e-9)).take(found.similar.ranks)
+    return dict(zip(says, found.count(found.similar, *says.values()), strict=True))
 
 
-def by_analogy(view: View, goal: Goal, found: Candidates) -> Signals:
+def by_analogy(case: Case) -> Signals:
     """`Finset.ext` is likely where the neighbours use `Set.ext`, or other `Finset` lemmas."""
+    view, found = case.view, case.found
     similar, recent, positions = found.similar, found.recent, found.positions
-    nearness = goal.cosine[found.neighbours]
-    weights = nearness[similar.ranks] ** 2 / (similar.ranks + 3)
-    weights /= weights.sum() + 1e-6
-    near_weights = nearness**2 / (np.arange(len(nearness)) + 3)
-    lately = 1 / (recent.ranks + 5)
-    own_votes = tally(similar.premises, weights, positions)
+    near = case.goal.cosine.take(found.neighbours) ** 2 / (np.arange(len(found.neighbours)) + 3)
+    weights, lately = near.take(similar.ranks), 1 / (recent.ranks + 5)
+    weights, near, lately = (own / (own.sum() + 1e-6) for own in (weights, near, lately))
+    above_2, above, own_votes, below, below_2 = tally(
+        similar.premises + 2, weights, (positions + SHIFTS).ravel()
+    ).reshape(5, -1)
+    signals = {"votes_above": above + above_2 / 2, "votes_below": below + below_2 / 2}
 
-    def values(column: str, at: Array) -> Array:
-        stored = view.catalog[column][view.theorems[at]]
-        # The open file's declarations reach the catalog a few at a time.
-        return np.where(at >= view.first_local, -1, stored) if column == "module" else stored
-
-    signals: Signals = {}
+    voters = np.concatenate([similar.premises, found.neighbours, recent.premises])
+    everyone, says = np.concatenate([positions, voters]), np.concatenate([weights, near, lately])
+    polls = (np.arange(3) * (case.count + 1) + 1).repeat([len(weights), len(near), len(lately)])
+    rows = view.theorems.take(everyone)
     for column in ("suffix_id", "space_id", "module"):
-        wanted = values(column, positions)
-        voted = tally(values(column, similar.premises), weights, wanted) - own_votes
-        signals[f"{column}_voted"] = voted.round(6)
-        near = tally(values(column, found.neighbours), near_weights, wanted)
-        signals[f"{column}_near"] = near / (near_weights.sum() + 1e-6)
-        used = tally(values(column, recent.premises), lately, wanted)
-        signals[f"{column}_recent"] = used / (lately.sum() + 1e-6)
+        values = view.catalog[column].take(rows)
+        if column == "module":
+            # The open file's declarations reach the catalog a few at a time.
+            values[everyone >= view.first_local] = len(view.catalog)
+        places = locate(values[: case.count], values)
+        totals = np.bincount(places[case.count :] + polls, says, 3 * (case.count + 1)).reshape(3, -1)
+        voted, signals[f"{column}_near"], signals[f"{column}_recent"] = totals[:, 1:].take(places[: case.count], 1)
+        signals[f"{column}_voted"] = (voted - own_votes).round(6)
 
-    beside = tally(similar.premises, weights, (positions[:, None] + [-2, -1, 1, 2]).ravel()).reshape(-1, 4)
-    signals["votes_above"], signals["votes_below"] = beside @ [0.5, 1, 0, 0], beside @ [0, 0, 1, 0.5]
     # Families of lemmas run in step: the goal is to its premise as a neighbour above is to its own.
-    gaps = len(view.theorems) - found.neighbours[similar.ranks]
-    signals["votes_in_step"] = tally(similar.premises + gaps, weights, positions)
-    return signals
+    gaps = len(view.theorems) - found.neighbours.take(similar.ranks)
+    return signals | {"votes_in_step": tally(similar.premises + gaps, weights, positions)}

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 import numpy as np
 from cachetools import LRUCache
@@ -25,6 +26,7 @@ MAX_UNUSED_ROWS = 300_000
 # Building a scope is slow, so while indexing goes on a scope is used for this long.
 SCOPE_SECONDS = 2
 MODULES_AT_ONCE = 512
+MODULES_WORTH_AN_IMAGE = 3000
 
 
 @dataclass
@@ -58,6 +60,8 @@ class EngineCatalog(DigestCatalog):
                     raise ResendError
                 toolchain = Toolchain(described.lean, with_artifacts(described.search_path, described.artifacts))
                 self._libraries[request.library] = library = OpenLibrary(request.library, toolchain, described.modules)
+                if not len(self):
+                    self._restore(described.modules)
                 library.start(lambda: self._index(library))
             return self._libraries[request.library]
 
@@ -68,22 +72,25 @@ class EngineCatalog(DigestCatalog):
 
     def progress(self, library: OpenLibrary) -> dict[str, object]:
         state = {"finished": library.finished.is_set(), "error": library.error}
-        return {**state, "indexed": len(self.indexed(library)), "total": len(library.modules)}
+        indexed = library.scope_rows if library.scope_expiry == inf else self.indexed(library)
+        return {**state, "indexed": len(indexed), "total": len(library.modules)}
 
     def learned_rows(self, ids: Sequence[int], read: Callable[[Sequence[int]], dict[int, Fact]]) -> Array:
         self._learned_rows |= self.add_each(read([number for number in ids if number not in self._learned_rows]))
         return np.array([self._learned_rows[number] for number in ids if number in self._learned_rows], np.int64)
 
     def scope_rows(self, library: OpenLibrary) -> tuple[range, ...]:
-        if library.finished.is_set() or time.monotonic() > library.scope_expiry:
+        is_final = library.finished.is_set()
+        if library.scope_expiry < (inf if is_final else time.monotonic()):
             library.scope_rows = tuple(self.indexed(library).values())
-            library.scope_expiry = time.monotonic() + SCOPE_SECONDS
+            library.scope_expiry = inf if is_final else time.monotonic() + SCOPE_SECONDS
         return library.scope_rows
 
     def _missing(self, library: OpenLibrary) -> dict[str, str]:
         return {module: digest for module, digest in library.digests.items() if digest not in self.module_rows}
 
     def _index(self, library: OpenLibrary) -> None:
+        known = len(self.module_rows)
         library.digests = self._store.digests(library.toolchain, library.modules)
         if absent := [module for module in library.modules if module not in library.digests]:
             library.error = f"{absent[0]} is not built. Run `lake build`."
@@ -99,5 +106,23 @@ class EngineCatalog(DigestCatalog):
                     else:
                         self.add_modules({library.digests[module]: outcome})
         with self.lock:
-            self._largest_scope = max(self._largest_scope, sum(map(len, self.indexed(library).values())))
-            self.update_postings()
+            size = sum(map(len, self.indexed(library).values()))
+            self._largest_scope = max(self._largest_scope, size)
+        if min(len(library.modules), 2 * (len(self.module_rows) - known)) >= MODULES_WORTH_AN_IMAGE:
+            # Old versions of modules must not be handed on from one image to the next.
+            Background().start(lambda: self._store.save_image(self._image(library) if size > 0.8 * len(self) else {}))
+
+    def _image(self, library: OpenLibrary) -> dict[str, Array]:
+        with self.lock:
+            bounds = [(rows.start, rows.stop) for rows in self.module_rows.values()]
+            lists = {"modules": library.modules, "digests": list(self.module_rows), "bounds": bounds}
+            return self.image() | {name: np.array(own) for name, own in lists.items()}
+
+    def _restore(self, modules: Sequence[str]) -> None:
+        """Starts from the stored image, if that is mostly of these modules. To load thousands takes seconds."""
+        if len(modules) < MODULES_WORTH_AN_IMAGE or not (image := self._store.load_image()):
+            return
+        if len(set(modules).intersection(image["modules"].tolist())) > len(image["modules"]) / 2:
+            self.restore(image)
+            rows = (range(*bounds) for bounds in image["bounds"].tolist())
+            self.module_rows.update(zip(image["digests"].tolist(), rows, strict=True))
