@@ -25,6 +25,10 @@ lean_lib Mallet where
 lean_lib MalletTest where
   globs := #[.submodules `MalletTest]
 
+/-- Builds only in a project that requires Mathlib too. -/
+lean_lib MalletMathlibTest where
+  globs := #[.submodules `MalletMathlibTest]
+
 /-- For `mallet fill`, `bench` and `extract`. In a user's project, they build it when they first need it. -/
 @[default_target]
 lean_lib MalletTools where

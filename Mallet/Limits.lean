@@ -60,15 +60,19 @@ def untilSet? {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (
   | .ok value => return value
   | .error exception => if exception.isInterrupt then return none else throw exception
 
-/-- Like `untilSet?`, and sets `token` after `millis` by the clock. -/
-def untilTimer? {α : Type} (token : IO.CancelToken) (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
+/-- Runs `action`, and also `alarm` if `action` is still running after `millis` by the clock. -/
+def withTimer {α : Type} (millis : Nat) (alarm : BaseIO Unit) (action : MetaM α) : MetaM α := do
   let timer ← UV.Timer.mk millis.toUInt64 false
   let running ← IO.mkRef true
   BaseIO.chainTask (← timer.next).result? (sync := true) fun _ => do
-    if ← running.get then token.set
-  try untilSet? token action finally
+    if ← running.get then alarm
+  try action finally
     running.set false
     timer.stop
+
+/-- Like `untilSet?`, and sets `token` after `millis` by the clock. -/
+def untilTimer? {α : Type} (token : IO.CancelToken) (millis : Nat) (action : MetaM α) : MetaM (Option α) :=
+  withTimer millis token.set (untilSet? token action)
 
 /-- Runs `action` with fresh heartbeats, and gives `none` if it is still running after `millis`. -/
 def within? {α : Type} (millis : Nat) (action : MetaM α) : MetaM (Option α) := do
@@ -85,6 +89,13 @@ def quietly? {α : Type} (action : MetaM α) : MetaM (Option α) :=
 /-- Like `quietly?`, with a budget of its own. Lean's options count heartbeats in thousands, and this does not. -/
 def withHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α) : MetaM (Option α) :=
   quietly? <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := heartbeats }) action
+
+/-- Tuned: a unification that takes more heartbeats is all but sure to fail. -/
+def heartbeatsPerMatch : Nat := 100 * 1000
+
+/-- Whether the two terms unify, without a long search for a way. -/
+def unifies (transparency : Meta.TransparencyMode) (one other : Expr) : MetaM Bool :=
+  return (← withHeartbeats? heartbeatsPerMatch (Meta.withTransparency transparency (Meta.isDefEq one other))).getD false
 
 /-- Gives `none` if `action` fails, finds nothing, or is still running after `millis`. -/
 def attempt? {α : Type} (millis : Nat) (action : MetaM (Option α)) : MetaM (Option α) :=

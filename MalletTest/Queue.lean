@@ -33,7 +33,8 @@ def goals : Toy := (({} : Toy).addNode () [(0.1, "root slow"), (1, "root quick")
 #guard order ((step goals 0 #[1] 0.2).weaken 1 0.8) == ["root quick", "root slow", "left quick", "left slow"]
 
 -- They lower it less after a step that the goal's form called for.
-def formal : Toy := (goals.addEdge? { parent := 0, children := #[1], chance := 0.2, move := (), isGuess := false }).getD {}
+def formal : Toy :=
+  (goals.addEdge? { parent := 0, children := #[1], chance := 0.2, move := (), isGuess := false }).getD {}
 #guard order (formal.weaken 1 0.8) == ["root quick", "left quick", "root slow", "left slow"]
 
 -- After a safe step, the goal's own items wait. After a proof, nothing is left.

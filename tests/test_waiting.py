@@ -79,3 +79,21 @@ def test_more_provers_than_cores_run_at_once(cache):
     for connection in connections:
         connection.close()
     assert eventually(lambda: not provers_of(address))
+
+
+def test_work_that_waits_for_a_proof_above_leaves_it_a_core(tmp_path):
+    signal = json.dumps(str(tmp_path / "signal"))
+    text = f"""open Search
+elab "await_signal" : tactic => do while !(← System.FilePath.pathExists {signal}) do IO.sleep 10
+elab "signal_from_a_core" : tactic => do
+  let (clock, begun) := (← Clock.new, ← IO.mkRef 0)
+  for _ in [:coreCount] do
+    let token ← childToken
+    discard <| spawn token <| withCore clock token do begun.modify (· + 1); discard <| IO.wait (← getEnv).checked
+  while (← begun.get) < coreCount do IO.sleep 10
+  withCore clock (← childToken) (IO.FS.writeFile {signal} "")
+theorem above : True := by await_signal; trivial
+theorem below : True := by signal_from_a_core; trivial"""
+    (file := tmp_path / "Cores.lean").write_text("import Mallet.Search.Cores\n" + PRELUDE + text, encoding="utf-8")
+    lean = subprocess.run(["lean", "-j4", plugin(), file], capture_output=True, text=True, timeout=120)
+    assert (lean.returncode, lean.stdout) == (0, "")

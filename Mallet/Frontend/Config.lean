@@ -1,11 +1,11 @@
 module
 public import Lean.Data.Json
-public import Mallet.Rules.Breadth
+public import Mallet.Rules.PaperOptions
 
 /-! The options of one call. -/
 
 /-- Written as in `hammer (timeout := 30) -provers`. -/
-public structure Mallet.Config extends Mallet.Rules.Breadth where
+public structure Mallet.Config extends Mallet.Rules.PaperOptions where
   /-- The limit, in seconds. It counts the time for which the call has its turn on the cores. -/
   timeout : Nat := 10
   /-- The most premises that are selected. Each rule takes the best few of them. -/

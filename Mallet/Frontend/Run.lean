@@ -5,6 +5,7 @@ import Mallet.Frontend.Report
 import Mallet.Frontend.Trust
 import Mallet.Premise.Local
 import Mallet.Rules.Programs
+import Mallet.Rules.ProjectTactics
 
 /-! One call of `hammer`, from the goal to a proof that can be trusted. -/
 
@@ -88,7 +89,7 @@ public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given?
       | none, some (script, doubts) =>
         .conditional script (doubts.map (·.name)) <$> addMessageContext (← conditional script doubts result)
       | none, none =>
-        let advice ← Rules.adviceOnBits config.schedule goal
+        let advice := (← Rules.adviceOnBits config.schedule goal) ++ (← Rules.adviceOnTactics)
         .failed <$> addMessageContext (failure config hints result (selected.suggestions.map (·.name)) ++ advice)
     return (answer, result, selected)
   finally token.set

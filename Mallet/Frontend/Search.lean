@@ -37,7 +37,7 @@ public def planOf (config : Config) : CoreM Plan := do
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
   unless [config.proverPriority, config.applyPriority].all fun percent => 0 < percent && percent < 100 do
     throwError "A priority is in percent, and must be from 1 to 99."
-  ofExcept (Rules.plan config.schedule config.toBreadth config.provers config.induction (← chosenPriorities))
+  ofExcept (Rules.plan config.schedule config.toPaperOptions config.provers config.induction (← chosenPriorities))
 
 /-- The proofs that `grind` and `omega` make are full of these, and no script gains by naming one. -/
 def isCertificateLemma (name : Name) : Bool :=
@@ -64,6 +64,8 @@ public structure Call where
 public def Call.start (config : Config) (hints : Hints) (given? : Option (Array Name)) (token : IO.CancelToken)
     (goal : MVarId) : MetaM Call := do
   let (plan, deterministic) := (← planOf config, ← isDeterministic)
+  let available ← plan.rules.filterM (·.needs?.toList.allM fun tactic => pure (!hints.only) <&&> canParse tactic)
+  let plan := { plan with rules := available }
   -- A proof above votes for its premises only once it is finished.
   if deterministic then discard <| await (← getEnv).checked
   settleReducibility

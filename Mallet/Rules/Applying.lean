@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.Tactic.Assumption
+import Mallet.Rules.Closers
 import Mallet.Rules.Readings
 import Mallet.Script.Print
 
@@ -14,8 +15,7 @@ def fit? (reading : Reading) (target : Expr) : MetaM (Option Bool) := withoutMod
   let (_, arguments, conclusion) ← reading.open
   if conclusion.getAppFn.isMVar then return none
   let isSameHead := (← whnfR target).getAppFn.constName == reading.head
-  let test := withTransparency (if isSameHead then .default else .instances) (isDefEq conclusion target)
-  unless (← withHeartbeats? 100000 test).getD false do return none
+  unless ← unifies (if isSameHead then .default else .instances) conclusion target do return none
   let mut isDetermined := true
   for (argument, kind) in arguments do
     if ← argument.mvarId!.isAssigned then continue
@@ -31,9 +31,6 @@ def applying (facts : Array (String × Array Reading)) (goal : MVarId) (weight :
   let target ← instantiateMVars (← goal.getType)
   facts.zipIdx.flatMapM fun ((text, all), rank) => do
     let some ({ type, proof, .. } : Reading) := all[0]? | return #[]
-    let rec explicitHoles : Expr → String
-      | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
-      | _ => ""
     let applied := asArgument (text ++ explicitHoles type)
     let byHead (name : Name) := (all.filter (·.proof.getLambdaBody.isAppOf name)).take 1
     -- `apply` sees through a definition such as `Injective` or `⊆`.
@@ -69,7 +66,7 @@ public def applyingPremises (count : Nat) : Proposer := fun context goal => do
 def condition? (reading : Reading) (target : Expr) : MetaM (Option Expr) := withoutModifyingState do
   let (_, arguments, conclusion) ← reading.open
   unless (← whnfR target).getAppFn.constName == reading.head do return none
-  unless (← withHeartbeats? 100000 (withTransparency .instances (isDefEq conclusion target))).getD false do return none
+  unless ← unifies .instances conclusion target do return none
   let claims ← arguments.filterMapM fun (argument, kind) => do
     let type ← Core.betaReduce (← instantiateMVars (← inferType argument))
     if kind.isInstImplicit || (← argument.mvarId!.isAssigned) || !(← isProp type) then return none

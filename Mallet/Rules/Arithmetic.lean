@@ -2,7 +2,8 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Mallet.Rules.Forward
-import Mallet.Rules.Polynomial
+import Mallet.Rules.Comparisons
+import Mallet.Rules.Squares
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 
@@ -11,28 +12,8 @@ import Mallet.Script.Print
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- The factors of a product or a power, less numerals. A power counts its base twice. -/
-partial def factorsOf (term : Expr) : List Expr :=
-  match_expr term with
-  | HMul.hMul _ _ _ _ left right => factorsOf left ++ factorsOf right
-  | HPow.hPow _ _ _ _ base exponent => if exponent.nat?.any (· ≥ 2) then factorsOf base ++ factorsOf base else [term]
-  | _ => if term.int?.isSome then [] else [term]
-
-/-- Tuned: the most factors whose sums and differences are squared. -/
-def maxFactors : Nat := 3
-
-/-- That the squares of the factors, of their differences and of their sums are not negative. -/
 def squaring : Proposer := fun context goal => do
-  let products := ((← termsOf goal).toList.map factorsOf).filter (·.length ≥ 2)
-  let factors := (products.flatten.eraseDups.take maxFactors).toArray
-  let pairs := factors.zipIdx.flatMap fun (one, index) => (factors.drop (index + 1)).map (one, ·)
-  let combined (operation : Expr → Expr → MetaM Expr) := pairs.filterMapM (quietly? <| operation.uncurry ·)
-  let bases := (← combined mkSub) ++ (← combined mkAdd) ++ factors
-  -- The first is Mathlib's, for every ordered ring.
-  let proofs ← bases.filterMapM fun base => do
-    if (← inferType base).isConstOf ``Nat then return none
-    [`sq_nonneg, ``Int.sq_nonneg].findSomeM? (quietly? <| mkAppM · #[base])
-  proposing context goal proofs
+  proposing context goal (← squaresOf ((← completedBases goal) ++ (← guessedBases goal)))
 
 /-- The value of `unknown` that makes `side` equal to `other`, if it stands once under `+`, `-` and `*`, or is doubled.
 Where subtraction or division rounds, this is the only candidate, and it may be wrong. -/
@@ -49,10 +30,6 @@ partial def solveFor (unknown : FVarId) (side other : Expr) : MetaM (Option Expr
   | HSub.hSub _ _ _ _ left right =>
     if left.containsFVar unknown then undo left right ``HAdd.hAdd else solveFor unknown right (← mkSub left other)
   | _ => return none
-
-def conjunctsOf : Expr → List Expr
-  | .app (.app (.const ``And _) left) right => conjunctsOf left ++ conjunctsOf right
-  | claim => [claim]
 
 /-- `term`, with what the hypotheses say that its variables are. -/
 def substituted (term : Expr) : MetaM Expr := do

@@ -26,23 +26,20 @@ structure Backward where
 /-- For each target without metavariables, the largest budget that was not enough. -/
 abbrev BackwardM := ReaderT Backward (StateRefT (Std.HashMap (Expr × Nat) Nat) MetaM)
 
-/-- Tuned: a unification that takes longer is all but sure to fail. -/
-def heartbeatsPerMatch : Nat := 150 * 1000
-
-def briefly (test : MetaM Bool) : MetaM Bool := return (← withHeartbeats? heartbeatsPerMatch test).getD false
+def fits (one other : Expr) : MetaM Bool := do unifies (← getTransparency) one other
 
 /-- Applies `rule`, and gives its open arguments: propositions first, then data, then instances. Types come
 last, as the others mostly determine them. -/
 def applyRule? (rule : Reading) (goal : MVarId) (target : Expr) : MetaM (Option (List MVarId)) := do
   let (proof, args, conclusion) ← rule.open
-  unless ← briefly (isDefEq conclusion target) do return none
+  unless ← fits conclusion target do return none
   let mut (claims, values, instances, types) := (#[], #[], #[], #[])
   for (arg, info) in args do
     if ← arg.mvarId!.isAssigned then continue
     let type ← inferType arg
     if info.isInstImplicit then
       match ← trySynthInstance type with
-      | .some value => unless ← briefly (isDefEq arg value) do return none
+      | .some value => unless ← fits arg value do return none
       | .undef => instances := instances.push arg.mvarId!
       | .none => return none
     else if ← isProp type then claims := claims.push arg.mvarId!
@@ -88,7 +85,7 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
 /-- An instance, or a value that unification left open. -/
 partial def supply (goal : MVarId) (type : Expr) (rest : List Pending) (budget : Nat) : BackwardM (Option Nat) := do
   let withOneOf (values : Array Expr) (budget : Nat) := values.findSomeM? fun value => backtracking do
-    if ← briefly (isDefEq (.mvar goal) value) then solve rest budget else return none
+    if ← fits (.mvar goal) value then solve rest budget else return none
   if (← isClass? type).isSome then return ← withOneOf (← quietly? (synthInstance type)).toArray budget
   if let some left ← withOneOf ((← locals).map (·.toExpr)) budget then return left
   if budget < constructionCost then return none

@@ -108,21 +108,22 @@ private def simpWithPairs (count : Nat) : Proposer := fun context _ => do
   let pairs := names.zipIdx.flatMap fun (name, index) => (names.take index).map (#[·, name])
   return distinct ((← pairs.mapM (simpStep context (← simpHead) ·)).filter (·.citations.size ≥ 2))
 
-private def explicitArguments : Expr → Nat
-  | .forallE _ _ body info => explicitArguments body + (if info.isExplicit then 1 else 0)
-  | _ => 0
+/-- A ` _` for each explicit argument that a fact of this type takes. -/
+def explicitHoles : Expr → String
+  | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
+  | _ => ""
 
 /-- The goal as a special case of one premise, up to simplification. -/
 private def simpaUsing (count : Nat) : Proposer := fun context _ => do
   let step ← simpStep context "simpa" (context.definitions .own)
   (← citeAll (← context.premises count)).mapM fun { name, text } => do
-    let holes := String.join (List.replicate (explicitArguments (← getConstVal name).type) " _")
+    let holes := explicitHoles (← getConstVal name).type
     let isDefault := (← getSimpTheorems).isLemma (.decl name) && !context.hints.only
     let citations := step.citations ++ (← if isDefault then citeAll #[name] "-" else pure #[])
     return { steps := #[{ step with citations, tail := s!"using {text}{holes}" }] }
 
 private def libraryTactics : Proposer := fun context _ => imported context <|
-  #["ring", "linarith", "positivity", "norm_num", "tauto", "gcongr", "abel", "order", "decide", "infer_instance"].map
+  #["norm_num", "tauto", "order", "decide", "infer_instance", "ring", "linarith", "positivity", "gcongr", "abel"].map
     ({ head := · })
 
 def trivialRule : Rule :=

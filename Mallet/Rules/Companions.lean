@@ -36,7 +36,8 @@ public def mutualInduction? (goal : MVarId) (subject : FVarId) : MetaM (Option S
   guard (info.numIndices == 0 && (info.isNested || info.all.length > 1))
   let recursor ← getConstInfoRec (mkRecName info.name)
   let signature := recursor.instantiateTypeLevelParams (.zero :: type.getAppFn.constLevels!)
-  let domains ← forallBoundedTelescope (← instantiateForall signature type.getAppArgs) recursor.numMotives fun motives _ =>
+  let domains ← forallBoundedTelescope (← instantiateForall signature type.getAppArgs)
+      recursor.numMotives fun motives _ =>
     motives.mapM fun motive => return (← motive.fvarId!.getUserName, (← inferType motive).bindingDomain!)
   let target ← instantiateMVars (← goal.getType)
   let motives ← (domains.filter (·.2 != type)).mapM fun (name, domain) => do
@@ -45,6 +46,7 @@ public def mutualInduction? (goal : MVarId) (subject : FVarId) : MetaM (Option S
       guard (← Conjecture.isPlausible (← Conjecture.closeOver [] claim))
       return s!"({name} := {← OptionT.mk (printTerm? (← mkLambdaFVars #[other] claim))})"
   let { text, .. } ← OptionT.mk (cite? recursor.name)
-  return { head := s!"induction {← printLocal subject} using {text} {" ".intercalate motives.toList}", layout := .alternatives }
+  return { head := s!"induction {← printLocal subject} using {text} {" ".intercalate motives.toList}"
+           layout := .alternatives }
 
 end Mallet.Rules

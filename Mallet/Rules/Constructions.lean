@@ -16,9 +16,6 @@ open Lean Meta Search
 public def maxChoices : Nat := 4
 public def maxPerLemma : Nat := 4
 
-public def matching (hole value : Expr) : MetaM Bool :=
-  return (← withHeartbeats? 60000 (withTransparency .instances (isDefEq hole value))).getD false
-
 /-- Each way to assign `holes` in turn, as `term` then reads. `choices` offers values for a hole of a type. -/
 public partial def fill (term : Expr) (choices : Expr → MetaM (Array Expr)) : List Expr → MetaM (Array Expr)
   | [] => do
@@ -30,11 +27,11 @@ public partial def fill (term : Expr) (choices : Expr → MetaM (Array Expr)) : 
     for value in ← choices (← instantiateMVars (← inferType hole)) do
       if used ≥ maxChoices || found.size ≥ maxPerLemma then break
       let saved ← getMCtx
-      if ← matching hole value then (found, used) := (found ++ (← fill term choices holes), used + 1)
+      if ← unifies .instances hole value then (found, used) := (found ++ (← fill term choices holes), used + 1)
       setMCtx saved
     return found
 
-structure Makers where
+public structure Makers where
   /-- Each with the head of the type that it makes. -/
   all : Array (Name × Name)
   deriving TypeName
@@ -44,7 +41,7 @@ def premisesSeen : Nat := 96
 def maxMakers : Nat := 10
 
 /-- The definitions that the premises speak of, the likeliest first, and then those of the open file. -/
-def makers (context : GoalContext) : MetaM Makers := context.cached `makers do
+public def makers (context : GoalContext) : MetaM Makers := context.cached `makers do
   let env ← getEnv
   let spoken ← (← context.premises premisesSeen).flatMapM fun name => return (← getConstVal name).type.getUsedConstants
   let own := if context.hints.only then #[] else ((Premise.declaredHere env).filter (·.kind == .defn)).reverse
@@ -59,7 +56,7 @@ def makers (context : GoalContext) : MetaM Makers := context.cached `makers do
 def madeBy (maker : Name) (type : Expr) : MetaM (Array Expr) := withoutModifyingMCtx do
   let function ← freshConstant maker
   let (holes, kinds, made) ← forallMetaTelescope (← inferType function)
-  unless (← withHeartbeats? 100000 (withDefault (isDefEq made type))).getD false do return #[]
+  unless ← unifies .default made type do return #[]
   let (instances, others) := (holes.zip kinds).toList.partition (·.2.isInstImplicit)
   let atHand := (← locals).reverse.map (·.toExpr)
   let choices (type : Expr) : MetaM (Array Expr) := do

@@ -33,16 +33,18 @@ def consequences (fact : MetaM Expr) (terms : Array Expr) (needsHypothesis : Boo
     let (types, values) ← values.partitionM fun hole => do isTypeFormerType (← inferType hole)
     fill (mkAppN fact holes) choices (claims ++ values ++ types.filter (fun _ => fact.isFVar) ++ instances.map (·.1))
 
-/-- An equation between functions, or sets, at a point. -/
+/-- An equation between functions, morphisms or sets, at a point. -/
 def pointwise (equation : Expr) (terms : Array Expr) : MetaM (Array Expr) := do
   let some (type, _, _) := (← whnfCore (← inferType equation)).eq? | return #[]
-  let .forallE _ domain _ _ ← whnfD type | return #[]
+  let .forallE _ domain _ _ ← whnfD type
+    | let some everywhere ← quietly? (mkAppM `DFunLike.congr_fun #[equation]) | return #[]
+      consequences (pure everywhere) terms false
   ((← candidates terms domain).take maxChoices).filterMapM fun point => quietly? do
     if type.isForall then mkCongrFun equation point else withLocalDeclD `s type fun set => do
       mkAppM ``congrArg #[← mkLambdaFVars #[set] (← valueAt set point), equation]
 
 /-- Those of `proofs` that say something new. -/
-def novel (proofs : Array Expr) : MetaM (Array Expr) := do
+public def novel (proofs : Array Expr) : MetaM (Array Expr) := do
   let known ← (← hypotheses).mapM (instantiateMVars ·.type)
   let add (found : Array Expr × Array Expr) (proof : Expr) : MetaM (Array Expr × Array Expr) := do
     let type ← Core.betaReduce (← instantiateMVars (← inferType proof))
@@ -114,7 +116,7 @@ def filling : Proposer := fun _ goal => do
   let target ← instantiateMVars (← goal.getType)
   let values ← if ← isProp target then
       ((← hypotheses).reverse.map (·.toExpr)).filterM fun proof => withoutModifyingState do
-        matching (← inferType proof) target
+        unifies .instances (← inferType proof) target
     else candidates (← termsOf goal) target
   return (← (values.take 6).filterMapM (printTerm? ·)).map fun text => .of s!"exact {text}"
 

@@ -30,6 +30,10 @@ def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Arr
   let clearing : Step := { head := " ".intercalate ("clear" :: (← burdens.toList.mapM (printLocal ·.fvarId))) }
   return if burdens.isEmpty then #[] else inductions.map ({ steps := #[clearing, ·] })
 
+/-- A sum or a product over a range, or a power, that goes up to a variable. -/
+def isCounting (term : Expr) : Bool :=
+  (term.isAppOfArity `Finset.range 1 || term.isAppOfArity ``HPow.hPow 6) && term.appArg!.hasFVar
+
 /-- First what the user's own predicates and functions suggest; then each variable, with the others fixed and with
 them generalised. -/
 def inducting : Proposer := fun context goal => do
@@ -46,12 +50,13 @@ def inducting : Proposer := fun context goal => do
   let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
   -- The prior is high already where the goal speaks of the user's own recursion or predicates.
   let isTold := !recursive.isEmpty || !context.vocabulary.inductives.isEmpty
+  let counts := (← instantiateMVars (← goal.getType)).find? isCounting |>.isSome
   let propose (step : Step) : Proposal :=
     let isOnDerivation := derivations.any (·.render == step.render)
     -- Its hypothesis says less than that of the same induction with the variables generalised.
     let isWeaker := isOnDerivation && step.flags.isEmpty && derivations.any fun other =>
       other.head == step.head && !other.flags.isEmpty
-    { steps := #[step], odds := (if isOnDerivation && !isTold then 4 else 1) * if isWeaker then 0.4 else 1 }
+    { steps := #[step], odds := (if (isOnDerivation || counts) && !isTold then 4 else 1) * if isWeaker then 0.4 else 1 }
   return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map propose ++
     (← if derivations.isEmpty then unburdened variables fixed else pure #[])
 
@@ -103,7 +108,8 @@ def enumerating : Proposer := fun context _ => do
   let deciding := if reverting.isEmpty then s!"{opening}decide" else s!"revert {reverting}\n{opening}decide"
   let closers :=
     #[← simpStep context (← simpHead) (context.definitions .own), ← grindStep context (context.definitions .own)]
-  return #[.of s!"{opening}rfl", .of deciding] ++ closers.map fun step => .ofStep { step with head := opening ++ step.head }
+  return #[.of s!"{opening}rfl", .of deciding] ++
+    closers.map fun step => .ofStep { step with head := opening ++ step.head }
 
 public def inductionRules : Array Rule := #[
   { id := "induct", name := "induction", family := .induction, followsForm := true, action := .step inducting

@@ -48,7 +48,8 @@ def unfoldingBlocks : Proposer := fun context goal => do
   let blocks := monadic env own
   if blocks.isEmpty then return #[]
   let calls (claim : Expr) := return (← instantiateMVars claim).getUsedConstants.any blocks.contains
-  let names ← (← (← hypotheses).filterM fun decl => pure !decl.type.isForall <&&> calls decl.type).mapM (printLocal ·.fvarId)
+  let names ← (← (← hypotheses).filterM fun decl => pure !decl.type.isForall <&&> calls decl.type).mapM
+    (printLocal ·.fvarId)
   let inTarget ← calls (← goal.getType)
   if names.isEmpty && !inTarget then return #[]
   let tail := if names.isEmpty then "" else " ".intercalate ("at" :: names.toList ++ if inTarget then ["⊢"] else [])
@@ -89,7 +90,8 @@ public def bitBlastingRule : Rule :=
 /-- What a failure adds, if `bv_decide` might have helped. -/
 public def adviceOnBits (schedule : String) (goal : MVarId) : MetaM MessageData := do
   if schedule.contains bitBlastingRule.id || !(← isAboutBits goal) then return .nil
-  return m!"\nFor bit vectors, import `Std.Tactic.BVDecide` and write `hammer (schedule := \"default {bitBlastingRule.id}\")`. \
+  return m!"\nFor bit vectors, import `Std.Tactic.BVDecide` and write \
+    `hammer (schedule := \"default {bitBlastingRule.id}\")`. \
     That proof trusts native code."
 
 end Mallet.Rules

@@ -3,10 +3,11 @@ public import Mallet.Prover.Instances
 public import Mallet.Search.Rule
 import Mallet.Rules.Backward
 import Mallet.Rules.Closers
+import Mallet.Rules.Mathematics.Inequalities
 import Mallet.Rules.Stating
 import Mallet.Script.Print
 
-/-! Rebuilds a prover's proof with core tactics: first from the facts that it used, then from their instances. -/
+/-! Rebuilds a prover's proof with the file's tactics: first from the facts that it used, then from their instances. -/
 
 namespace Mallet.Rules
 open Lean Meta Prover Search
@@ -18,6 +19,12 @@ def definitionOf? (definitions : Array Name) (proof : Expr) : Option Name :=
 
 /-- By default `grind` never splits on an implication, so it misses some purely propositional proofs. -/
 def exhaustive (step : Step) : Step := { step with flags := step.flags ++ #["+splitImp", "(splits := 40)"] }
+
+/-- Mathlib's arithmetic, where the file has it. -/
+def byArithmetic : Closer := fun context goal => do
+  unless ← canParse "linarith" do return none
+  let steps := ((← linear context goal) ++ (← nonlinear context goal).take 1).flatMap (·.steps)
+  firstOf (steps.toList.map ofStep) context goal
 
 /-- `again` is tried last, if the instances named a witness that the prover could not. -/
 public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (again : Closer) :
@@ -46,9 +53,12 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
     let citation? ← (definitionOf? definitions proof).bindM (cite? ·)
     return (proof, citation?.map (s!"grind [{·.text}]"))
   trace[mallet.prover] "with {steps.size} facts stated:\n{current}"
-  let finish := firstOf <| [(running (exhaustive <$> grindStep context split true)).within 700, byNames.within 500,
+  let finish := firstOf <| [(running (exhaustive <$> grindStep context split true)).within 700,
+    byArithmetic.within 500, byNames.within 500,
     (running (simpStep context "simp_all" #[] true)).within 200, (tactic "omega").within 100,
     (backwardFrom lemmas .default).within 300] ++ if steps.any (·.head.startsWith "obtain") then [again] else []
-  return (← finish context current).map (·.after steps)
+  if let some script ← finish context current then return script.after steps
+  unless steps.isEmpty do context.effort.modify fun effort => { effort with leads := effort.leads.push { steps } }
+  return none
 
 end Mallet.Rules

@@ -1,5 +1,5 @@
 module
-public import Mallet.Rules.Breadth
+public import Mallet.Rules.PaperOptions
 public import Mallet.Search.State
 import Mallet.Rules.Applying
 import Mallet.Rules.Arithmetic
@@ -7,12 +7,15 @@ import Mallet.Rules.Backward
 import Mallet.Rules.Cases
 import Mallet.Rules.Closers
 import Mallet.Rules.Counterexample
+import Mallet.Rules.Fitting
 import Mallet.Rules.Forward
 import Mallet.Rules.Induction
 import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
+import Mallet.Rules.Mathematics
 import Mallet.Rules.Notation
 import Mallet.Rules.Programs
+import Mallet.Rules.ProjectTactics
 import Mallet.Rules.Provers
 import Mallet.Rules.Rewriting
 
@@ -29,17 +32,18 @@ def aesopRule (count priority : Nat) : Rule :=
 /-- A schedule that lists ids has these too. -/
 def basicRules : Array Rule := safeRules ++ closingRules ++ backwardRules.take 1
 
-public def allRules (breadth : Breadth := {}) : Array Rule := #[
-  basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule breadth.applyPremises breadth.applyPriority],
+public def allRules (options : PaperOptions := {}) : Array Rule := #[
+  basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule options.applyPremises options.applyPriority],
   proverRules, counterexampleRules, logicRules, #[refutationRule], casesRules, applyingRules, rewritingRules,
-  #[notationRule], forwardRules, arithmeticRules, inductionRules, lemmaRules, programRules].flatten
+  #[notationRule], forwardRules, arithmeticRules, inductionRules, lemmaRules, programRules, fittingRules,
+  mathematicsRules, #[projectRule]].flatten
 
 /-- As in Aesop, the rule's priority is a fixed chance, in percent, and cost plays no part. -/
 def fixed (percent : Nat) (rule : Rule) : Rule :=
   { rule with prior := fun shape => if rule.prior shape > 0 then percent.toFloat / 100 else 0, millis := 10 }
 
-def papersSchedules (breadth : Breadth) : List (String × Array Rule) :=
-  let { proverPremises, applyPremises, proverPriority, applyPriority } := breadth
+def papersSchedules (options : PaperOptions) : List (String × Array Rule) :=
+  let { proverPremises, applyPremises, proverPriority, applyPriority } := options
   -- Much as Aesop's built-in rules. They use no selected premise.
   let logic := safeRules ++ #[trivialRule, simpRule].map (fixed 90) ++ #[fixed 70 simplifyRule] ++
     (logicRules ++ #[branchRule, omegaRule, libraryRule, applyLocalRule]).map (fixed 50) ++
@@ -57,9 +61,9 @@ def papersSchedules (breadth : Breadth) : List (String × Array Rule) :=
     ("full", logic ++ applying ++ proving), ("cumul", logic ++ applying ++ proving ++ auto)]
 
 /-- `words` are the names of schedules and the ids of rules. What `provers` and `induction` rule out is left out. -/
-public def plan (words : String) (breadth : Breadth) (provers induction : Bool) (priorities : Priorities) :
+public def plan (words : String) (options : PaperOptions) (provers induction : Bool) (priorities : Priorities) :
     Except String Plan := do
-  let (rules, papers) := (allRules breadth, papersSchedules breadth)
+  let (rules, papers) := (allRules options, papersSchedules options)
   let named := ("default", rules) :: papers
   let refusal (word : String) := s!"There is no schedule `{word}`. Choose from: {", ".intercalate (named.map (·.1))}. \
     Or list rules, with spaces between them: {" ".intercalate (rules.toList.map (·.id))}."

@@ -43,7 +43,8 @@ private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM 
   let isPlain := constructors.size == 1 && constructors[0]!.any fun info =>
     info.numCtors == recursion.patterns.size && !info.isNested
   let changing := recursion.changing.toList.filterMap (call.getAppArgs[·]?)
-  if !recursion.isRecursive || isPlain && !isWellFounded || !changing.all (·.isFVar) || changing.eraseDups != changing then
+  if !recursion.isRecursive || isPlain && !isWellFounded || !changing.all (·.isFVar) ||
+      changing.eraseDups != changing then
     return none
   let some { text, .. } ← cite? name | return none
   let shown? ← if calls.countP (·.call.isAppOf name) == 1 then pure (some text) else printTerm? call .typedBinders
@@ -53,7 +54,8 @@ private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM 
 def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (Array Step) := goal.withContext do
   let calls := (← blockedCalls definitions (← claimsOf goal)).filter (·.recursion.isRecursive)
   let awaited := (calls.flatMap (·.blockers)).toList.eraseDups.filterMap (·.fvarId?)
-  let subjects ← awaited.filterM fun id => return (← typeInfo? id).any fun info => info.isRec && !info.isNested && info.all.length == 1
+  let subjects ← awaited.filterM fun id =>
+    return (← typeInfo? id).any fun info => info.isRec && !info.isNested && info.all.length == 1
   -- A variable that also stands where no recursion takes it apart will be in the way of the hypothesis.
   let score (id : FVarId) : Int := calls.foldl (init := 0) fun sum { call, blockers, .. } =>
     if blockers.contains (.fvar id) then sum + 3 else if call.getAppArgs.contains (.fvar id) then sum - 1 else sum
@@ -67,7 +69,8 @@ def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (
 
 /-- The variables that keep a call from unfolding when it has seen a constructor already, or does not recurse. -/
 def awaitedVariables (definitions : NameMap Recursion) (goal : MVarId) : MetaM (List FVarId) := goal.withContext do
-  let calls := (← blockedCalls definitions (← claimsOf goal)).filter fun call => call.isStarted || !call.recursion.isRecursive
+  let calls := (← blockedCalls definitions (← claimsOf goal)).filter fun call =>
+    call.isStarted || !call.recursion.isRecursive
   let awaited := (calls.flatMap (·.blockers)).toList.filterMap (·.fvarId?)
   (awaited.eraseDups.mergeSort (awaited.count · ≥ awaited.count ·)).filterM fun id => return (← typeInfo? id).isSome
 

@@ -1,34 +1,42 @@
 module
 public import Mallet.Search.Rule
+public import Mallet.Script.Print
 import Mallet.Rules.Logic
-import Mallet.Script.Print
 
-/-! Adds a proof term to the hypotheses, as a step of the script. -/
+/-! Adds a fact to the hypotheses, as a step of the script. -/
 
+public section
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- States `proof` in the plainest way that gives it the same type, and gives the goal that this leaves. An existential
-is taken apart at once. `byName?` is a tactic that proves it without naming an equation of a definition. -/
-public def state? (runner : Runner) (goal : MVarId) (proof : Expr) (byName? : Option String := none) :
-    MetaM (Option (Step × MVarId)) := goal.withContext do
-  let type ← Core.betaReduce (← instantiateMVars (← inferType proof))
-  let pattern? ← if type.isAppOf ``And then pure none else pattern? (← whnfD type)
-  let start := pattern?.elim s!"have {← freshName `h}" (s!"obtain {·}")
+/-- States `claim` in the plainest way that Lean reads back, and gives the goal that this leaves. An existential is
+taken apart at once. `proof` gives the text of its proof, which says nothing of the claim if that `isTactic`. -/
+def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style → MetaM (Option String))
+    (isTactic := false) : MetaM (Option (Step × MVarId)) := goal.withContext do
+  let claim ← Core.betaReduce (← instantiateMVars claim)
+  let pattern? ← if claim.isAppOf ``And then pure none else pattern? (← whnfD claim)
+  let name ← freshName `h
+  let start := pattern?.elim s!"have {name}" (s!"obtain {·}")
   let forms := [(none, Style.plain), (some Style.plain, .plain), (some .typedBinders, .typedBinders), (none, .explicit)]
-  (forms.filter (byName?.isNone || ·.1.isSome)).findSomeM? fun (typeStyle?, style) => orUndo do
-    let some value ← byName?.elim (printTerm? proof style) (pure s!"by {·}") | return none
-    let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? type style).map (s!" : {·}")
-    let some ascription ← typeStyle?.elim (pure (some "")) ascribe | return none
+  (forms.filter (!isTactic || ·.1.isSome)).findSomeM? fun (claimStyle?, style) => orUndo do
+    let some value ← proof style | return none
+    let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? claim style).map (s!" : {·}")
+    let some ascription ← claimStyle?.elim (pure (some "")) ascribe | return none
     let some (head, next) ← runner.advance? goal #[s!"{start}{ascription} := {value}"] | return none
     next.withContext do
       let some stated := (← getLCtx).lastDecl | return none
-      let isFaithful := pattern?.isSome || (← withReducible (isDefEq stated.type type))
-      return guard isFaithful *> some ({ head, isOptional := true }, next)
+      let isFaithful := pattern?.isSome || (← withTransparency .instances (isDefEq stated.type claim))
+      let step : Step := { head, isOptional := true, states? := guard pattern?.isNone *> some name }
+      return guard isFaithful *> some (step, next)
+
+/-- `byName?` is a tactic that proves the same without naming an equation of a definition. -/
+def state? (runner : Runner) (goal : MVarId) (proof : Expr) (byName? : Option String := none) :
+    MetaM (Option (Step × MVarId)) := goal.withContext do
+  let print (style : Style) := byName?.elim (printTerm? proof style) (pure s!"by {·}")
+  stateAs? runner goal (← inferType proof) print byName?.isSome
 
 /-- States those of `proofs` that can be printed, one after another. -/
-public def stateAll (runner : Runner) (goal : MVarId) (proofs : Array (Expr × Option String)) :
-    MetaM (Array Step × MVarId) :=
+def stateAll (runner : Runner) (goal : MVarId) (proofs : Array (Expr × Option String)) : MetaM (Array Step × MVarId) :=
   proofs.foldlM (init := (#[], goal)) fun (steps, goal) (proof, byName?) => do
     let some (step, next) ← state? runner goal proof byName? | return (steps, goal)
     return (steps.push step, next)

@@ -51,9 +51,8 @@ def lambdasOf (domain : Expr) : MetaM (Array Expr) := do
 
 /-- Terms of `type`, the likeliest first: the latest locals, then `terms`, then some that the type itself gives. -/
 public def candidates (terms : Array Expr) (type : Expr) : MetaM (Array Expr) := do
-  let fits (term : Expr) : MetaM Bool := do
-    let test := withNewMCtxDepth <| withTransparency .instances do isDefEq (← inferType term) type
-    return (← withHeartbeats? 50000 test).getD false
+  let fits (term : Expr) : MetaM Bool := withNewMCtxDepth do
+    (← quietly? (inferType term)).elim (pure false) (unifies .instances · type)
   let present ← ((← locals).reverse.map (·.toExpr) ++ terms).filterM fits
   let invented ← match ← whnfD type with
     | .forallE _ domain _ _ => (← lambdasOf domain).filterM fun lambda => do isDefEq (← inferType lambda) type

@@ -36,6 +36,8 @@ structure Step where
   layout : Layout := .bullets
   /-- The whole step may be dropped. -/
   isOptional : Bool := false
+  /-- The hypothesis that the step states, if it does nothing else. -/
+  states? : Option Name := none
   /-- It is known to need all its parts. -/
   isMinimal : Bool := false
   deriving Inhabited
@@ -79,14 +81,14 @@ partial def Script.mapSteps (change : Step → Step) (script : Script) : Script 
 
 /-- Something that a script may do without. -/
 inductive Part where
-  | step | flag | citation (name : Name)
+  | step (states? : Option Name) | flag | citation (name : Name)
   deriving Inhabited
 
 /-- Asks `keep` about every part, always in the same order. -/
 partial def Script.filterM {σ : Type} (keep : Part → StateM σ Bool) (script : Script) : StateM σ Script := do
   let steps ← script.steps.mapM fun step => do
     if step.isMinimal then return some step
-    let kept ← if step.isOptional then keep .step else pure true
+    let kept ← if step.isOptional then keep (.step step.states?) else pure true
     let flags ← step.flags.filterM fun _ => keep .flag
     let citations ← step.citations.filterM (keep <| .citation ·.name)
     return if kept then some { step with flags, citations } else none

@@ -1,7 +1,9 @@
 module
 public import Mallet.Script.Run
 import Lean.DefEqAttrib
+import Lean.Util.FindExpr
 import Lean.Util.FoldConsts
+import Lean.Util.ReplaceExpr
 
 /-! Drops what a script does not need. -/
 
@@ -24,9 +26,18 @@ def isCited (used : NameSet) (name : Name) : Bool :=
     (privateToUserName other).getPrefix == privateToUserName name &&
       (other.isInternalDetail || other.getString! == "eq_def")
 
+/-- `proof` without the `have`s that it makes no use of. -/
+private partial def withoutIdleFacts (proof : Expr) : Expr := proof.replace fun
+  | .letE name claim value body isHave =>
+    let body := withoutIdleFacts body
+    if body.hasLooseBVar 0 then some (.letE name claim (withoutIdleFacts value) body isHave)
+    else body.lowerLooseBVars 1 1
+  | _ => none
+
 /-- A script that is known to work. -/
 structure Proof where
   script : Script
+  term : Expr
   used : NameSet
   millis : Nat
   /-- Lean logs a warning when it runs. -/
@@ -45,11 +56,13 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
     let some shorter ← check (min (2 * current.millis + 40) (← deadline.left)) (proof.script.keep fewer) | return false
     best.set (shorter, fewer)
     return true
+  let needed := Thunk.mk fun () => withoutIdleFacts proof.term
   let isUnused (strict : Bool) (i : Nat) := match parts[i]! with
     -- Definitional steps leave no trace in the proof.
     | .citation name => !isCited proof.used name &&
         (strict || !defeqAttr.hasTag env name && !backwardDefeqAttr.hasTag env name &&
           (env.findAsync? name).any (·.kind != .defn))
+    | .step (some name) => (needed.get.find? fun part => part.isLet && part.letName! == name).isNone
     | _ => false
   let isFlag (i : Nat) := parts[i]! matches .flag
   unless ← tryWithout (fun i => isUnused true i || isFlag i) <||> tryWithout (isUnused true) do

@@ -27,7 +27,7 @@ public def judge (hints : Hints) (frozen : Array MVarId) (goal : MVarId) (act : 
   if addsSorry || hints.excluded.any (isCited used) || (← frozen.anyM (·.isAssigned)) || (← needsMallet goal used) then
     return none
   let warns := (← Core.getMessageLog).toList.any (·.severity matches .warning)
-  return some { script, used, millis := (← now) - start, warns }
+  return some { script, term, used, millis := (← now) - start, warns }
 
 /-- Runs `script` from its text, as a whole. -/
 public def replay (context : GoalContext) (frozen : Array MVarId) (goal : MVarId) (millis : Nat) (script : Script) :

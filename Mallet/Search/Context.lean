@@ -35,6 +35,14 @@ inductive Finding where
   /-- A lemma that would close the `stuck` case, and that passed its tests but was not proved. -/
   | wanted (stuck statement : MessageData)
 
+/-- Steps that are worth running at a goal. The goals that they leave are searched in their turn. -/
+structure Proposal where
+  steps : Array Step
+  /-- Multiplies the odds that the rule's prior gives it. -/
+  odds : Float := 1
+  /-- Is given each goal left, with its position. It may clear locals, which the script then does not use. -/
+  narrow : Nat → MVarId → MetaM MVarId := fun _ goal => pure goal
+
 /-- What a rule tells the search about one of its runs. -/
 structure Effort where
   /-- It met a limit of its own, and may do better in the next round. -/
@@ -43,6 +51,8 @@ structure Effort where
   didNotRun : Bool := false
   /-- Time that heartbeats do not count. -/
   proverMillis : Nat := 0
+  /-- It could not close the goal, but knows that these steps lead to one that can be proved. -/
+  leads : Array Proposal := #[]
 
 structure GoalContext where
   runner : Runner

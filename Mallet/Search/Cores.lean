@@ -37,14 +37,15 @@ public structure Reading where
   since : Nat
   spent : Float := 0
   /-- How many of the call's workers have a core, and how many wait for one. -/
-  working : Nat := 0
-  waiting : Nat := 0
+  working : Int := 0
+  waiting : Int := 0
   isStopped : Bool := false
 
 /-- With half of its workers kept waiting, a call's time passes at half the speed. -/
 public def Reading.advance (reading : Reading) (nanos : Nat) : Reading :=
   let { since, spent, working, waiting, isStopped } := reading
-  let rate := if isStopped then 0 else if waiting == 0 then 1 else working.toFloat / (working + waiting).toFloat
+  let rate := if isStopped then 0 else if waiting ≤ 0 then 1
+    else working.toNat.toFloat / (working.toNat + waiting.toNat).toFloat
   { reading with since := max since nanos, spent := spent + rate * (nanos - since).toFloat / 1e6 }
 
 public structure Clock where
@@ -59,6 +60,12 @@ def Clock.update (clock : Clock) (change : Reading → Reading) : BaseIO Unit :=
   let nanos ← IO.monoNanosNow
   unless clock.isDeterministic do clock.reading.modify (change <| ·.advance nanos)
 
+def Clock.pause (clock : Clock) : BaseIO Unit :=
+  clock.update fun reading => { reading with waiting := reading.waiting + 1, working := reading.working - 1 }
+
+def Clock.resume (clock : Clock) : BaseIO Unit :=
+  clock.update fun reading => { reading with waiting := reading.waiting - 1, working := reading.working + 1 }
+
 public def Clock.setStopped (clock : Clock) (isStopped : Bool) : BaseIO Unit := clock.update ({ · with isStopped })
 
 /-- Counts the heartbeats of a work item, as if two cores shared the work. -/
@@ -70,20 +77,38 @@ public def Clock.spent (clock : Clock) : BaseIO Nat := do
   clock.update id
   return (← clock.reading.get).spent.toUInt64.toNat
 
-/-- Runs `action` once a core is free. `token` gives the core back early: a tactic that waits for a proof above,
-which may be another call's, notices no cancellation. -/
+/-- Tuned: work that takes longer, while proofs above are unfinished, may be waiting for one of them. -/
+def suspectMillis : Nat := 1500
+
+/-- Runs `action` once a core is free. A tactic that waits for a proof above notices no cancellation, and that proof may
+be another call's, which needs a core. So `token` gives the core back early. So does slow work while proofs above are
+unfinished, which then counts as waiting until they are. -/
 public def withCore {α : Type} (clock : Clock) (token : IO.CancelToken) (action : MetaM α) : MetaM α := do
   let turn ← request
   clock.update fun reading => { reading with waiting := reading.waiting + 1 }
-  let counted ← BaseIO.mapTask (t := turn) (sync := true) fun _ =>
-    clock.update fun reading => { reading with waiting := reading.waiting - 1, working := reading.working + 1 }
-  let isHeld ← IO.mkRef true
+  let counted ← BaseIO.mapTask (t := turn) (sync := true) fun _ => clock.resume
+  let (isHeld, isWorking) := (← IO.mkRef true, ← IO.mkRef true)
   let giveBack : BaseIO Unit := do
-    if ← isHeld.swap false then
-      BaseIO.chainTask counted (sync := true) fun _ => do
+    if ← isHeld.swap false then BaseIO.chainTask counted (sync := true) fun _ => release
+  let ended ← IO.Promise.new (α := Unit)
+  let finish : BaseIO Unit := do
+    giveBack
+    if ← isWorking.swap false then
+      ended.resolve ()
+      BaseIO.chainTask counted (sync := true) fun _ =>
         clock.update fun reading => { reading with working := reading.working - 1 }
-        release
-  token.onSet giveBack
-  try await counted; action finally giveBack
+  token.onSet finish
+  let above := (← getEnv).checked
+  let stepAside : BaseIO Unit := do
+    if (← IO.hasFinished above) || !(← isHeld.get) then return
+    giveBack
+    clock.pause
+    let isPaused ← IO.mkRef true
+    for event in [above.map (sync := true) fun _ => (), ended.result?.map (sync := true) fun _ => ()] do
+      BaseIO.chainTask event (sync := true) fun _ => do if ← isPaused.swap false then clock.resume
+  try
+    await counted
+    if ← IO.hasFinished above then action else withTimer suspectMillis stepAside action
+  finally finish
 
 end Mallet.Search

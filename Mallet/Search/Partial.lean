@@ -27,7 +27,8 @@ partial def progress? (graph : GoalGraph) (depth node : Nat) : Option (Script ×
     guard (edge.move.script.layout != .lemma || edge.children.back?.any graph.isProved)
     let parts := edge.children.map fun child =>
       if graph.isProved child then (graph.scriptOf {} child, #[], 1)
-      else (progress? graph (if edge.isSafe then depth else depth - 1) child).getD (.of { head := "sorry" }, #[child], 0)
+      else (progress? graph (if edge.isSafe then depth else depth - 1) child).getD
+        (.of { head := "sorry" }, #[child], 0)
     let share := (parts.map (·.2.2)).sum / parts.size.toFloat
     guard (share > 0)
     return (graph.join id (parts.map (·.1)), parts.flatMap (·.2.1), edge.chance * share)

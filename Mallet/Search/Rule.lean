@@ -12,14 +12,6 @@ open Lean Meta
 
 instance : Inhabited Closer := ⟨fun _ _ => pure none⟩
 
-/-- Steps that are worth running at a goal. The goals that they leave are searched in their turn. -/
-structure Proposal where
-  steps : Array Step
-  /-- Multiplies the odds that the rule's prior gives it. -/
-  odds : Float := 1
-  /-- Is given each goal left, with its position. It may clear locals, which the script then does not use. -/
-  narrow : Nat → MVarId → MetaM MVarId := fun _ goal => pure goal
-
 def Proposal.ofStep (step : Step) : Proposal := { steps := #[step] }
 
 /-- Gives its proposals best first. Each becomes a work item with a budget of its own. -/
@@ -54,6 +46,8 @@ structure Rule where
   /-- What its first run may take. -/
   budget : Nat := 150
   usesPremises : Bool := false
+  /-- It runs only in a file that imports this tactic, and not under `hammer only`: such tactics bring lemmas. -/
+  needs? : Option String := none
   /-- It also runs on a goal that shares a metavariable with others. -/
   fillsHoles : Bool := false
   /-- The form of the goal calls for its steps, so they keep most of their chance when tactics fail after them. -/
@@ -76,6 +70,13 @@ def ofStep (step : Step) : Closer := fun context goal => do
 
 def tactic (text : String) : Closer := ofStep { head := text }
 
-def Proposal.of (text : String) : Proposal := { steps := #[{ head := text }] }
+def Proposal.of (text : String) (odds : Float := 1) : Proposal := { steps := #[{ head := text }], odds }
+
+def Proposal.ofAll (texts : Array String) (odds : Float := 1) : Proposal := { steps := texts.map ({ head := · }), odds }
+
+/-- The rule of the steps in `Effort.leads`. -/
+def leadRule : Rule :=
+  { id := "lead", name := "forward reasoning", prior := fun _ => 0.7, budget := 400, followsForm := true
+    action := .step fun _ _ => pure #[] }
 
 end Mallet.Search

@@ -102,7 +102,7 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
   let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
   let outcome? ← limited? token budget (goal.enter (outcomeOf search goal context item))
   let own := ((← IO.getNumHeartbeats) - heartbeats).toFloat / heartbeatsPerMilli.toFloat
-  let { wantsMore, didNotRun, proverMillis } ← context.effort.get
+  let { wantsMore, didNotRun, proverMillis, leads } ← context.effort.get
   let millis := own + proverMillis.toFloat
   search.clock.charge millis
   let ranOut := wantsMore || own ≥ budget.toFloat || outcome?.isNone && (← IO.monoMsNow) - start ≥ clockCap budget
@@ -116,9 +116,10 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
       | some .nothing =>
         let state := if ranOut then again (item.round + 1) else state
         -- A case of an induction over programs is expected to resist the closing tactics.
-        let isTelling := (rule.action matches .close _ | .finish _) &&
+        let isTelling := !didNotRun && leads.isEmpty && (rule.action matches .close _ | .finish _) &&
           !(goal.isCase && (goal.shape.hasRecursion || goal.shape.hasPredicates))
         let graph := if isTelling then state.graph.weaken node item.estimate.chance else state.graph
+        let graph := graph.enqueue node (leads.toList.map (search.item goal.shape leadRule <| some ·))
         pure (none, (item.proposal?.map (textOf ·.steps)).getD "", { state with graph })
       | some .refuted => pure (none, "false", { state with graph := state.graph.refute node })
       | some (.proposals all) =>

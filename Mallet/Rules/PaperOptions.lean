@@ -3,7 +3,7 @@ module
 /-! The paper's k₁ and k₂, and their priorities. -/
 
 /-- The options of the paper's schedules. -/
-public structure Mallet.Rules.Breadth where
+public structure Mallet.Rules.PaperOptions where
   /-- How many premises the provers get. -/
   proverPremises : Nat := 16
   /-- How many premises are applied. -/

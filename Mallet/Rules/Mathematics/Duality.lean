@@ -1,0 +1,73 @@
+module
+public import Mallet.Search.Rule
+import Lean.Meta.DecLevel
+import Lean.Structure
+import Mallet.Rules.Comparisons
+import Mallet.Script.Print
+import Mallet.Unfinished
+
+/-! Uses a lemma about orders at the dual order. -/
+
+namespace Mallet.Rules
+open Lean Meta Search
+
+def isOrderClass (name : Name) : MetaM Bool := do
+  let env ← getEnv
+  return [``LE, ``LT].contains name || isStructure env name && (← getAllParentStructures name).contains ``LE
+
+/-- The positions of the types that the lemma takes an order on. -/
+def orderedArguments (type : Expr) : MetaM (List Nat) := forallTelescope type fun arguments _ => do
+  let ordered ← arguments.filterMapM fun argument => do
+    let class' ← inferType argument
+    unless class'.isApp && (← isOrderClass class'.getAppFn.constName) do return none
+    return arguments.idxOf? (class'.getArg! 0)
+  return ordered.toList.eraseDups
+
+/-- The named arguments that make `name` conclude `target`, when the types at `positions` are dual orders. -/
+def dualArguments? (name : Name) (positions : List Nat) (target : Expr) : MetaM (Option String) :=
+  withoutModifyingState do
+    let type ← inferType (← freshConstant name)
+    let (holes, kinds, conclusion) ← forallMetaTelescope type
+    for position in positions do
+      let level ← getDecLevel holes[position]!
+      holes[position]!.mvarId!.assign (.app (.const `OrderDual [level]) (← mkFreshExprMVar (some (.sort level.succ))))
+    let fits? ← withHeartbeats? (3 * heartbeatsPerMatch) (withDefault (isDefEq conclusion target))
+    unless fits? == some true do return none
+    for hole in holes, kind in kinds do
+      if kind.isInstImplicit && !(← hole.mvarId!.isAssigned) then
+        if (← trySynthInstance (← inferType hole)) matches .none then return none
+    let texts ← positions.mapM fun position => do
+      let dual ← instantiateMVars holes[position]!
+      let binder := type.getForallBinderNames[position]!
+      if dual.hasExprMVar || binder.hasMacroScopes then return none
+      return (← printTerm? dual).map (s!"({binder} := {·})")
+    return (texts.mapM id).map " ".intercalate
+
+def dualising (count : Nat) : Proposer := fun context goal => do
+  unless (← getEnv).contains `OrderDual do return #[]
+  unless ← (← locals).anyM (isOrderClass ·.type.getAppFn.constName) do return #[]
+  let target ← targetOf goal
+  (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
+    let ordered := (← orderedArguments (← getConstVal name).type).take 3
+    if ordered.isEmpty then return none
+    -- A lemma that fits as it stands fits the dual too, if the target does not speak of the order.
+    if ordered.length == 1 && (← quietly? (dualArguments? name [] target)).join.isSome then return none
+    let choices := (ordered :: ordered.map ([·])).eraseDups
+    let arguments? ← choices.findSomeM? fun positions => Option.join <$> quietly? (dualArguments? name positions target)
+    return arguments?.map (.of s!"apply {text} {·}")
+
+/-- A hypothesis, as it reads in the dual order. -/
+def byDualHypothesis : Proposer := fun _ _ => do
+  let env ← getEnv
+  (← hypotheses).reverse.flatMapM fun decl => do
+    let (name, head) := (← printLocal decl.fvarId, (← instantiateMVars decl.type).getAppFn.constName)
+    return (#[`dual, `dual_left, `dual_right].filter (env.contains <| head ++ ·)).map (.of s!"exact {name}.{·}")
+
+public def dualityRules : Array Rule := #[
+  { id := "dual", name := "premise application", needs? := "convert x", usesPremises := true, millis := 15
+    prior := fun shape => if shape.path.length > 1 || shape.follows "dual" || shape.target == .forall then 0 else 0.45
+    budget := 400, action := .step (dualising 16) },
+  { id := "dual-hypothesis", name := "premise application", fillsHoles := true, millis := 2
+    prior := fun shape => if shape.path.contains "dual" then 0.5 else 0, action := .finish byDualHypothesis }]
+
+end Mallet.Rules

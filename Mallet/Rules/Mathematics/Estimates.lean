@@ -1,0 +1,132 @@
+module
+public import Mallet.Search.Rule
+import Lean.Meta.AppBuilder
+import Lean.Util.FindExpr
+import Mallet.Rules.Mathematics.Casts
+import Mallet.Rules.Mathematics.Triggers
+import Mallet.Rules.Terms
+import Mallet.Script.Print
+import Mallet.Unfinished
+
+/-! What a person writes before `linarith`: the facts about the goal's terms, and the clearing of denominators. -/
+
+namespace Mallet.Rules
+open Lean Meta Search
+
+/-- What everyone knows of Mathlib's common functions, by the function. Each with how many new atoms it may bring. -/
+def commonFacts : List (Name × List (Name × Nat)) := [
+  (`Real.sqrt, [(`Real.sq_sqrt, 0)]),
+  (`abs, [(`abs_mul, 2), (`abs_div, 3), (`abs_pow, 2), (`abs_inv, 2)]),
+  (``Max.max, [(`le_max_left, 0), (`le_max_right, 0)]), (``Min.min, [(`min_le_left, 0), (`min_le_right, 0)]),
+  (`Int.floor, [(`Int.floor_le, 1), (`Int.lt_floor_add_one, 1)]),
+  (`Int.ceil, [(`Int.le_ceil, 1), (`Int.ceil_lt_add_one, 1)]),
+  (`Nat.floor, [(`Nat.floor_le, 1), (`Nat.lt_floor_add_one, 1)]),
+  (`Nat.ceil, [(`Nat.le_ceil, 1), (`Nat.ceil_lt_add_one, 1)]),
+  (`Dist.dist, [(`Real.dist_eq, 1), (`dist_comm, 1), (`dist_triangle, 0), (`dist_triangle_left, 0),
+    (`dist_triangle_right, 0), (`dist_triangle4, 0)]),
+  (`Norm.norm, [(`Real.norm_eq_abs, 1), (`norm_add_le, 2), (`norm_sub_le, 0), (`norm_sub_rev, 0), (`norm_smul, 2),
+    (`norm_sub_norm_le, 0), (`norm_sub_le_norm_sub_add_norm_sub, 0)]),
+  (`Real.exp, [(`Real.add_one_le_exp, 0)]), (`Real.log, [(`Real.log_le_sub_one_of_pos, 0)]),
+  (`Real.sin, [(`Real.sin_sq_add_cos_sq, 1)])]
+
+/-- Tuned: the most facts that one step states, and the most instances of one lemma or hypothesis. -/
+def maxFacts : Nat := 18
+def maxInstances : Nat := 4
+
+/-- Rewrites the latest hypothesis by the equations that give the value of a term in it, as `linarith` will not. -/
+def substituteInLatest : PrepareM Unit := atCurrent fun _ => do
+  let some latest := (← hypotheses).back? | return
+  let claim ← instantiateMVars latest.type
+  let equations ← (← knownComparisons).filterM fun (id, { relation, type, left, right }) =>
+    pure (relation == .eq && id != latest.fvarId && left.isApp && right.isFVar && left.occurs claim) <&&>
+      notM (isNumeric type)
+  if equations.isEmpty then return
+  let names := ", ".intercalate (← equations.toList.mapM (printLocal ·.1))
+  discard <| advance s!"rw [{names}] at {← printLocal latest.fvarId}"
+
+def stateInstances (fact : MetaM Expr) (maxNew : Nat) (atoms : Array Expr) : PrepareM Unit := do
+  let all ← atCurrent fun _ => instancesAt fact atoms
+  let useful ← all.filterM fun (fact, new) => pure (decide (new ≤ maxNew)) <&&> atCurrent fun _ => do
+    let sides? := comparison? (← inferType fact.proof).getForallBody
+    return sides?.all fun { left, right, .. } => left != right
+  for (fact, _) in useful.take maxInstances do
+    if (← get).steps.size < maxFacts && (← stateFact fact) then substituteInLatest
+
+/-- The signs of atoms that `positivity` can tell, and then the common facts about them. `seen` have had their turn. -/
+def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fun goal => do
+  let fresh := (← numericAtomsOf goal).filter (!seen.contains ·.1)
+  for (atom, type) in fresh do
+    if type.isConstOf ``Nat && !atom.isAppOf ``HPow.hPow || !atom.getAppFn.isConst then continue
+    let zero ← mkNumeral type 0
+    discard <| [← mkLT zero atom, ← mkLE zero atom].anyM (stateClaim · ["positivity"])
+  for (function, facts) in commonFacts do
+    unless fresh.any (·.1.isAppOf function) do continue
+    for (name, maxNew) in facts do
+      if (← getEnv).contains name then stateInstances (freshConstant name) maxNew (← atCurrent (atomsOf ·))
+  return seen ++ fresh.map (·.1)
+
+/-- Tuned: how many new atoms an instance of a hypothesis may bring, and one of a premise. -/
+def newByHypothesis : Nat := 4
+def newByPremise : Nat := 1
+
+/-- Gives the atoms that it has dealt with. -/
+def stateEstimates : PrepareM (Array Expr) := do
+  if ← atCurrent fun goal => return mentions (← targetOf goal) [``Function.comp] then
+    discard <| advance "simp only [Function.comp_apply]"
+  liftHypotheses
+  let seen ← stateCommonFacts #[]
+  atCurrent fun goal => do
+    let atoms ← atomsOf goal
+    for decl in (← hypotheses).reverse do stateInstances (pure decl.toExpr) newByHypothesis atoms
+  stateCommonFacts seen
+
+/-- First with the hypotheses and the common facts, and then with the premises too. -/
+def estimating : Proposer := fun context goal => do
+  unless ← isAboutNumbers goal do return #[]
+  let isRoutine := (comparison? (← targetOf goal)).any fun { type, relation, .. } => isDiscrete type || relation == .eq
+  preparing context goal do
+    discard stateEstimates
+    prepared (if isRoutine && !(← termsOf goal).any (castOf? · |>.isSome) then 0.15 else 1)
+
+def estimatingWithPremises (count : Nat) : Proposer := fun context goal => do
+  unless ← isAboutNumbers goal do return #[]
+  let atoms ← atomsOf goal
+  let premises ← (← context.premises count).filterM fun name =>
+    return (comparison? (← getConstVal name).type.getForallBody).any (·.isOrder)
+  preparing context goal do
+    for name in premises do stateInstances (freshConstant name) newByPremise atoms
+    prepared
+
+/-- `field_simp`, once the signs of the denominators are known: everywhere, and then in the target alone. -/
+def clearingDenominators : Proposer := fun context goal => do
+  let divisorsIn (claim : Expr) : MetaM (Array Expr) := do
+    ((← subtermsOf #[claim]).filterMap divisorOf?).filterM fun divisor => do
+      isInstanceOf (← inferType divisor) `GroupWithZero
+  let places ← (← knownComparisons).filterMapM fun (id, _) => do
+    let divisors ← divisorsIn (← instantiateMVars (← id.getType))
+    return guard (!divisors.isEmpty) *> some (← printLocal id, divisors)
+  let own ← divisorsIn (← targetOf goal)
+  let divisors := (places.flatMap (·.2) ++ own).toList.eraseDups
+  if divisors.isEmpty then return #[]
+  preparing context goal do
+    for divisor in divisors do
+      let zero ← mkNumeral (← inferType divisor) 0
+      let signs ← #[mkLT zero divisor, mkAppM ``Ne #[divisor, zero]].filterMapM (quietly? ·)
+      discard <| signs.anyM (stateClaim ·)
+    let inTarget ← if own.isEmpty then pure #[]
+      else prepared (if places.isEmpty then 1 else 0.3) #[{ head := "field_simp" }]
+    if places.isEmpty then return inTarget
+    let tail := " ".intercalate ("at" :: (places.map (·.1)).toList ++ if own.isEmpty then [] else ["⊢"])
+    return (← prepared 1 #[{ head := "field_simp", tail }]) ++ inTarget
+
+public def estimateRules : Array Rule := #[
+  { id := "estimate", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 30, budget := 700
+    prior := fun shape => if shape.follows "estimate" then 0 else 0.6, action := .step estimating },
+  { id := "estimate-premises", name := "arithmetic", needs? := "linarith", usesPremises := true, millis := 40
+    budget := 500, action := .step (estimatingWithPremises 16)
+    prior := fun shape => if shape.path.contains "estimate-premises" then 0 else 0.15 },
+  { id := "denominators", name := "arithmetic", needs? := "field_simp", followsForm := true, millis := 40, budget := 600
+    prior := fun shape => if shape.follows "denominators" || shape.target == .forall then 0 else 0.5
+    action := .step clearingDenominators }]
+
+end Mallet.Rules
