@@ -3,11 +3,12 @@ import MalletTest.Proposals
 /-! Squares, and witnesses that are solved for. -/
 
 /--
-info: have h := Int.sq_nonneg (a - b); have h₁ := Int.sq_nonneg (a + b); have h₂ := Int.sq_nonneg a; have h₃ := Int.sq_nonneg b ⇒ 1
+info: have h := Int.sq_nonneg (2 * a - b); have h₁ := Int.sq_nonneg b; have h₂ := Int.sq_nonneg (a - b); have h₃ := Int.sq_nonneg (a + b); have h₄ := Int.sq_nonneg a ⇒ 1
+have h := Int.sq_nonneg (2 * a - b) ⇒ 1
+have h := Int.sq_nonneg b ⇒ 1
 have h := Int.sq_nonneg (a - b) ⇒ 1
 have h := Int.sq_nonneg (a + b) ⇒ 1
 have h := Int.sq_nonneg a ⇒ 1
-have h := Int.sq_nonneg b ⇒ 1
 -/
 #guard_msgs in
 example (a b : Int) : a * b ≤ a ^ 2 + b ^ 2 := by
