@@ -18,6 +18,7 @@ elab "proposals " id:str " [" names:ident,* "]" : tactic => withMainContext do
     | .refute test => return #[toString (← test context goal)]
     | .finish proposer | .step proposer | .safe proposer => do
       (← proposer context goal).filterMapM fun { steps, .. } => withoutModifyingState do
-        let text := "; ".intercalate (steps.toList.map (·.render))
-        return (← context.runner.run? goal text).map fun left => s!"{text} ⇒ {left.length}"
+        let lines := steps.toList.map (·.render)
+        return (← context.runner.run? goal ("\n".intercalate lines)).map fun left =>
+          s!"{"; ".intercalate lines} ⇒ {left.length}"
   logInfo ("\n".intercalate lines.toList)

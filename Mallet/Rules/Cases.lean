@@ -16,12 +16,13 @@ public def inductiveOf? (decl : LocalDecl) : MetaM (Option InductiveVal) := do
   if decl.isLet || (← isClass? decl.type).isSome then return none
   isInductive? (← whnfD decl.type).getAppFn.constName
 
-/-- The values that the target speaks of, latest first. -/
+/-- The values that the target speaks of, latest first. Nobody takes a real number apart. -/
 public def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
   let target ← instantiateMVars (← goal.getType)
   (← locals).reverse.filterM fun decl => do
     return target.containsFVar decl.fvarId && !decl.isLet && !(← isProp decl.type) &&
-      !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone
+      !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone &&
+      !(decl.type.isConstOf `Real && (← getEnv).isImportedConst `Real)
 
 /-- A structure that bundles laws, such as a homomorphism or a filter, is used through its lemmas. -/
 def isBundle (decl : LocalDecl) : MetaM Bool := do

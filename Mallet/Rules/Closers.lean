@@ -123,18 +123,19 @@ private def simpaUsing (count : Nat) : Proposer := fun context _ => do
     return { steps := #[{ step with citations, tail := s!"using {text}{holes}" }] }
 
 private def libraryTactics : Proposer := fun context _ => imported context <|
-  #["norm_num", "tauto", "order", "decide", "infer_instance", "ring", "linarith", "positivity", "gcongr", "abel"].map
-    ({ head := · })
+  #["norm_num", "tauto", "order", "decide", "infer_instance"].map ({ head := · })
 
 def trivialRule : Rule :=
   { id := "rfl", prior := fun _ => 0.12, millis := 2, budget := 30, fillsHoles := true
     action := .close (firstOf [tactic "rfl", tactic "assumption"]) }
 
 def omegaRule : Rule :=
-  { id := "omega", prior := fun shape => if shape.hasArithmetic then 0.15 else 0, millis := 3, budget := 100
-    action := .close (tactic "omega") }
+  { id := "omega", millis := 3, budget := 100, action := .close (tactic "omega")
+    prior := fun shape => if !shape.hasArithmetic then 0 else if shape.comparesReals then 0.005 else 0.15 }
 
-def simpRule : Rule := { id := "simp", prior := fun _ => 0.3, millis := 10, budget := 120, action := .finish plainSimp }
+def simpRule : Rule :=
+  { id := "simp", millis := 10, budget := 120, action := .finish plainSimp
+    prior := fun shape => if shape.comparesReals && shape.target == .order && !shape.path.isEmpty then 0.04 else 0.3 }
 
 def libraryRule : Rule :=
   { id := "library", name := "arithmetic", prior := fun _ => 0.03, millis := 10, budget := 100

@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 public import Mallet.Script.Print
+import Mallet.Rules.Comparisons
 import Mallet.Rules.Logic
 
 /-! Adds a fact to the hypotheses, as a step of the script. -/
@@ -17,7 +18,9 @@ def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style →
   let pattern? ← if claim.isAppOf ``And then pure none else pattern? (← whnfD claim)
   let name ← freshName `h
   let start := pattern?.elim s!"have {name}" (s!"obtain {·}")
-  let forms := [(none, Style.plain), (some Style.plain, .plain), (some .typedBinders, .typedBinders), (none, .explicit)]
+  let casts := if mentions claim [``Nat.cast, ``Int.cast] then [(some Style.typedCasts, Style.typedCasts)] else []
+  let forms := [(none, Style.plain), (some Style.plain, .plain)] ++ casts ++
+    [(some .typedBinders, .typedBinders), (none, .explicit)]
   (forms.filter (!isTactic || ·.1.isSome)).findSomeM? fun (claimStyle?, style) => orUndo do
     let some value ← proof style | return none
     let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? claim style).map (s!" : {·}")

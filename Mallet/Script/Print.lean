@@ -22,7 +22,7 @@ def citeAll (names : Array Name) (modifier : String := "") : MetaM (Array Citati
 
 /-- How much of a term is written out. A plainer style reads better, and parses back less often. -/
 inductive Style where
-  | plain | typedBinders | annotated | explicit
+  | plain | typedCasts | typedBinders | annotated | explicit
 
 def Style.all : List Style := [.plain, .typedBinders, .annotated, .explicit]
 
@@ -39,6 +39,7 @@ def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) :
   let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.mvars, false), (`pp.all, false)]
   let chosen := match style with
     | .plain => []
+    | .typedCasts => [(`pp.coercions.types, true)]
     | .typedBinders =>
       [(`pp.funBinderTypes, true), (`pp.fieldNotation, false), (`pp.coercions.types, true), (`pp.numericTypes, true)]
     | .annotated => [(`pp.analyze, true)]

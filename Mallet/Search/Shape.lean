@@ -20,6 +20,8 @@ structure Shape where
   hasUniversal : Bool := false
   /-- It compares or computes natural numbers or integers. -/
   hasArithmetic : Bool := false
+  /-- Its target compares real numbers, or elements of another ordered ring that is not the integers. -/
+  comparesReals : Bool := false
   /-- It rests on definitions that have few lemmas or none. -/
   hasDefinitions : Bool := false
   /-- One of those is recursive. -/
@@ -47,6 +49,12 @@ private def isArithmetic (term : Expr) : Bool :=
   [``Eq, ``Ne, ``LE.le, ``LT.lt, ``GE.ge, ``GT.gt, ``Dvd.dvd].contains term.getAppFn.constName &&
     term.getAppNumArgs > 0 && [``Nat, ``Int, ``Fin].any (term.getArg! 0).isAppOf
 
+private def isAboutReals (claim : Expr) : MetaM Bool := do
+  unless (← Target.of claim) matches .order | .equation do return false
+  let type := claim.cleanupAnnotations.headBeta.getArg! 0
+  return [`Real, `NNReal].any type.isConstOf ||
+    (← locals).any fun decl => decl.type.isAppOf `IsStrictOrderedRing && decl.type.getArg! 0 == type
+
 private def isUniversal (claim : Expr) : MetaM Bool := do
   if (← Target.of claim) != .other then return claim.cleanupAnnotations.isForall
   return (← withHeartbeats? 20000 (whnfD claim)).any (·.isForall)
@@ -57,6 +65,7 @@ def Shape.of (context : GoalContext) (goal : MVarId) (hasHoles : Bool) : MetaM S
   let claims ← (← hypotheses).mapM (instantiateMVars ·.type)
   return {
     target := ← Target.of target, hasHoles, path := context.path
+    comparesReals := ← isAboutReals target
     hasHypotheses := !claims.isEmpty, hasUniversal := ← claims.anyM isUniversal
     hasArithmetic := (claims.push target).any fun claim => (claim.find? isArithmetic).isSome
     hasDefinitions := !own.isEmpty, hasRecursion := ← own.anyM (isRecursiveDefinition ·)
@@ -71,8 +80,9 @@ def Shape.features (shape : Shape) : List String :=
     | .forall => "forall" | .equation => "equation" | .iff => "iff" | .and => "and" | .or => "or"
     | .exists => "exists" | .not => "not" | .false => "false" | .order => "order" | .data => "data" | .other => "other"
   let flags := [("hypotheses", shape.hasHypotheses), ("universal", shape.hasUniversal),
-    ("arithmetic", shape.hasArithmetic), ("definitions", shape.hasDefinitions), ("recursion", shape.hasRecursion),
-    ("predicates", shape.hasPredicates), ("holes", shape.hasHoles), ("subgoal", !shape.path.isEmpty)]
+    ("arithmetic", shape.hasArithmetic), ("reals", shape.comparesReals), ("definitions", shape.hasDefinitions),
+    ("recursion", shape.hasRecursion), ("predicates", shape.hasPredicates), ("holes", shape.hasHoles),
+    ("subgoal", !shape.path.isEmpty)]
   target :: (flags.filter (·.2)).map (·.1) ++ (shape.path.take 1).map (s!"after {·}")
 
 end Mallet.Search

@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Mathematics.Cofactors
+import Mallet.Rules.Mathematics.Words
 import Mallet.Script.Print
 
 /-! Goals that combine the hypotheses: equations, divisibility, and membership in an ideal or a subgroup. -/
@@ -82,24 +83,6 @@ def Closed.proving (set : Closed) (element : Expr) : MetaM (Array Proposal) := d
   unless (cofactors.take known.length).all (·.isIntegral) do return #[]
   (← quietly? (set.combine type atoms ((known.map (·.1)).zip cofactors))).elim (pure #[]) converting
 
-/-- A word in a group: its letters, each with whether it is inverted. -/
-abbrev Word := List (Expr × Bool)
-
-def Word.inverse (word : Word) : Word := word.reverse.map fun (letter, isInverted) => (letter, !isInverted)
-
-def Word.times (left right : Word) : Word :=
-  left.foldr (init := right) fun (letter, isInverted) rest =>
-    if rest.head? == some (letter, !isInverted) then rest.tail else (letter, isInverted) :: rest
-
-partial def Word.of (term : Expr) : Word :=
-  match_expr term with
-  | HMul.hMul _ _ _ _ left right => (of left).times (of right)
-  | HDiv.hDiv _ _ _ _ left right => (of left).times (of right).inverse
-  | Inv.inv _ _ inner => (of inner).inverse
-  | HPow.hPow _ _ _ _ base exponent =>
-    (exponent.nat?.filter (· ≤ 8)).elim [(term, false)] fun count => (List.replicate count (of base)).foldl .times []
-  | _ => if term.nat? == some 1 then [] else [(term, false)]
-
 /-- Tuned: the most hypotheses that are multiplied, and the longest product of them. -/
 def maxGenerators : Nat := 4
 def maxProduct : Nat := 4
@@ -154,7 +137,7 @@ def linearCombination : Proposer := fun _ goal => do
   let head := if isRing then "linear_combination" else "linear_combination (norm := abel)"
   return if terms.isEmpty then #[] else #[.of s!"{head} {(" ".intercalate terms).dropPrefix "+ "}"]
 
-public def combinationRules : Array Rule := #[
+public def combinationRules : Array Rule := #[wordRule,
   { id := "combine", name := "combination", needs? := "convert x", millis := 10, followsForm := true
     prior := fun shape => if shape.target == .other then 0.8 else 0, action := .step combining },
   { id := "divisors", name := "combination", needs? := "convert x", followsForm := true

@@ -1,7 +1,6 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.DecLevel
-import Lean.Structure
 import Mallet.Rules.Comparisons
 import Mallet.Script.Print
 import Mallet.Unfinished
@@ -11,17 +10,12 @@ import Mallet.Unfinished
 namespace Mallet.Rules
 open Lean Meta Search
 
-def isOrderClass (name : Name) : MetaM Bool := do
-  let env ← getEnv
-  return [``LE, ``LT].contains name || isStructure env name && (← getAllParentStructures name).contains ``LE
+def isOrderedType (term : Expr) : MetaM Bool := do
+  pure (← inferType term).isSort <&&> (isInstanceOf term ``LE <||> isInstanceOf term ``LT)
 
 /-- The positions of the types that the lemma takes an order on. -/
-def orderedArguments (type : Expr) : MetaM (List Nat) := forallTelescope type fun arguments _ => do
-  let ordered ← arguments.filterMapM fun argument => do
-    let class' ← inferType argument
-    unless class'.isApp && (← isOrderClass class'.getAppFn.constName) do return none
-    return arguments.idxOf? (class'.getArg! 0)
-  return ordered.toList.eraseDups
+def orderedArguments (type : Expr) : MetaM (List Nat) := forallTelescope type fun arguments _ =>
+  (List.range arguments.size).filterM (isOrderedType arguments[·]!)
 
 /-- The named arguments that make `name` conclude `target`, when the types at `positions` are dual orders. -/
 def dualArguments? (name : Name) (positions : List Nat) (target : Expr) : MetaM (Option String) :=
@@ -45,7 +39,7 @@ def dualArguments? (name : Name) (positions : List Nat) (target : Expr) : MetaM 
 
 def dualising (count : Nat) : Proposer := fun context goal => do
   unless (← getEnv).contains `OrderDual do return #[]
-  unless ← (← locals).anyM (isOrderClass ·.type.getAppFn.constName) do return #[]
+  unless ← (← locals).anyM (isOrderedType ·.toExpr) do return #[]
   let target ← targetOf goal
   (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
     let ordered := (← orderedArguments (← getConstVal name).type).take 3

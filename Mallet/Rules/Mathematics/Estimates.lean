@@ -44,8 +44,10 @@ def substituteInLatest : PrepareM Unit := atCurrent fun _ => do
   let names := ", ".intercalate (← equations.toList.mapM (printLocal ·.1))
   discard <| advance s!"rw [{names}] at {← printLocal latest.fvarId}"
 
-def stateInstances (fact : MetaM Expr) (maxNew : Nat) (atoms : Array Expr) : PrepareM Unit := do
-  let all ← atCurrent fun _ => instancesAt fact atoms
+def stateInstances (fact : MetaM Expr) (maxNew : Nat) (atoms : Array Expr) (anchor? : Option Name := none) :
+    PrepareM Unit := do
+  let all ← atCurrent fun _ => instancesAt fact atoms anchor?
+  let maxNew := min maxNew (all[0]?.elim 0 (max 1 ·.2))
   let useful ← all.filterM fun (fact, new) => pure (decide (new ≤ maxNew)) <&&> atCurrent fun _ => do
     let sides? := comparison? (← inferType fact.proof).getForallBody
     return sides?.all fun { left, right, .. } => left != right
@@ -62,7 +64,7 @@ def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fu
   for (function, facts) in commonFacts do
     unless fresh.any (·.1.isAppOf function) do continue
     for (name, maxNew) in facts do
-      if (← getEnv).contains name then stateInstances (freshConstant name) maxNew (← atCurrent (atomsOf ·))
+      if (← getEnv).contains name then stateInstances (freshConstant name) maxNew (← atCurrent (atomsOf ·)) function
   return seen ++ fresh.map (·.1)
 
 /-- Tuned: how many new atoms an instance of a hypothesis may bring, and one of a premise. -/
@@ -120,12 +122,13 @@ def clearingDenominators : Proposer := fun context goal => do
     return (← prepared 1 #[{ head := "field_simp", tail }]) ++ inTarget
 
 public def estimateRules : Array Rule := #[
-  { id := "estimate", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 30, budget := 700
-    prior := fun shape => if shape.follows "estimate" then 0 else 0.6, action := .step estimating },
+  { id := "estimate", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 10, budget := 900
+    prior := fun shape => if shape.follows "estimate" then 0 else if shape.comparesReals then 0.8 else 0.5
+    action := .step estimating },
   { id := "estimate-premises", name := "arithmetic", needs? := "linarith", usesPremises := true, millis := 40
     budget := 500, action := .step (estimatingWithPremises 16)
     prior := fun shape => if shape.path.contains "estimate-premises" then 0 else 0.15 },
-  { id := "denominators", name := "arithmetic", needs? := "field_simp", followsForm := true, millis := 40, budget := 600
+  { id := "denominators", name := "arithmetic", needs? := "field_simp", followsForm := true, millis := 15, budget := 600
     prior := fun shape => if shape.follows "denominators" || shape.target == .forall then 0 else 0.5
     action := .step clearingDenominators }]
 

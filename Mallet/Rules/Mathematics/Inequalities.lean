@@ -87,8 +87,8 @@ def isComparison (shape : Shape) : Bool := shape.target matches .order | .equati
 
 public def inequalityRules : Array Rule := #[
   { id := "linarith", name := "arithmetic", needs? := "linarith", millis := 20, budget := 250, action := .finish linear
-    prior := fun shape => if isComparison shape then 0.3 else 0 },
-  { id := "nlinarith", name := "arithmetic", needs? := "nlinarith", millis := 120, budget := 900
+    prior := fun shape => if isComparison shape then (if shape.comparesReals then 0.45 else 0.3) else 0 },
+  { id := "nlinarith", name := "arithmetic", needs? := "nlinarith", millis := 60, budget := 900
     prior := fun shape => if isComparison shape then 0.35 else 0, action := .finish nonlinear },
   { id := "absolute", name := "arithmetic", needs? := "nlinarith", millis := 400, budget := 2500
     prior := fun shape => if isComparison shape then 0.3 else 0, action := .finish splittingAbsolutes },

@@ -41,7 +41,7 @@ def advance (text : String) : PrepareM Bool := atCurrent fun goal => do
   record ((← (← read).advance? goal #[text]).map fun (head, next) => ({ head, isOptional := true }, next))
 
 /-- Tuned: what one tactic may take on a side condition. -/
-private def conditionMillis : Nat := 80
+private def conditionMillis : Nat := 150
 
 private def firstClosing? (claim : Expr) (tactics : List String) : PrepareM (Option String) := do
   let runner ← read
@@ -63,7 +63,9 @@ def isKnown (claim : Expr) : MetaM Bool := do
 def stateClaim (claim : Expr) (tactics : List String := []) : PrepareM Bool := atCurrent fun goal => do
   if ← isKnown claim then return true
   let some tactic ← if tactics.isEmpty then justification? claim else firstClosing? claim tactics | return false
-  record (← stateAs? (← read) goal claim (fun _ => pure s!"by {tactic}") (isTactic := true))
+  -- The tactic has just run, and a preparation's goals are thrown away.
+  let stated? ← stateAs? (← read) goal claim (fun _ => pure "sorry") (isTactic := true)
+  record <| stated?.map fun (step, next) => ({ step with head := s!"{step.head.dropSuffix "sorry"}by {tactic}" }, next)
 
 /-- A fact that holds on some conditions: `proof` is a function of their proofs. -/
 structure Conditional where
@@ -85,8 +87,8 @@ def stateFact (fact : Conditional) : PrepareM Bool := atCurrent fun goal => do
       if let some decl ← (← hypotheses).findM? (unifies .instances ·.type condition) then
         return ← go (proof.beta #[decl.toExpr]) tactics left
       let some tactic ← goal.withContext (justification? condition) | return false
-      withLocalDeclD (.mkSimple s!"#{left}") condition fun standIn =>
-        go (proof.beta #[standIn]) (tactics.push (s!"«#{left}»", s!"(by {tactic})")) left
+      withLocalDeclD (.mkSimple s!"condition {left}") condition fun standIn =>
+        go (proof.beta #[standIn]) (tactics.push (s!"«condition {left}»", s!"(by {tactic})")) left
   go fact.proof #[] fact.conditions
 
 /-- The compound terms of the goal that arithmetic does not look into, and those within them. -/

@@ -11,23 +11,27 @@ open Lean Meta
 /-- Tuned: the most matches that are looked at for one fact. -/
 def maxMatches : Nat := 24
 
-/-- Runs `found` after each way to match `patterns` with `atoms`. A pattern may also be left out. -/
-partial def forMatches {α : Type} (atoms : Array Expr) (found : MetaM (Option α)) :
+/-- Runs `found` after each way to match `patterns` with `atoms`. A pattern may also be left out, but for
+the first if it `isNeeded`. -/
+partial def forMatches {α : Type} (atoms : Array Expr) (found : MetaM (Option α)) (isNeeded : Bool) :
     List Expr → StateRefT (Array α) MetaM Unit
   | [] => do (← found).forM fun result => modify (·.push result)
   | pattern :: patterns => do
     let pattern ← instantiateMVars pattern
     let isAlike (atom : Expr) := atom.getAppNumArgs == pattern.getAppNumArgs &&
       (atom.getAppFn == pattern.getAppFn || atom.isAppOf pattern.getAppFn.constName)
-    for atom in if pattern.hasExprMVar then atoms.filter isAlike else #[] do
+    for atom in if pattern.hasExprMVar || isNeeded then atoms.filter isAlike else #[] do
       if (← get).size ≥ maxMatches then return
       let saved ← getMCtx
-      if ← unifies .instances pattern atom then forMatches atoms found patterns
+      if ← unifies .instances pattern atom then forMatches atoms found false patterns
       setMCtx saved
-    forMatches atoms found patterns
+    unless isNeeded do forMatches atoms found false patterns
 
-/-- The instances of `fact` at `atoms`, each with the number of atoms that it would bring. The fewest come first. -/
-public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) : MetaM (Array (Conditional × Nat)) :=
+/-- The instances of `fact` at `atoms`, each with the number of atoms that it would bring. The fewest come first. The
+first use of the function `anchor?` in `fact` must be one of `atoms`. Two variables get the same value only if they
+must. -/
+public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) (anchor? : Option Name := none) :
+    MetaM (Array (Conditional × Nat)) :=
   withNewMCtxDepth do
     let fact ← fact
     let type ← instantiateMVars (← inferType fact)
@@ -51,7 +55,12 @@ public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) : MetaM (Array (
       let brought ← (← atomsIn).filterM fun atom => notM <| atoms.anyM fun known =>
         pure (known.getAppFn == atom.getAppFn) <&&> unifies .instances known atom
       return guard (!proof.hasMVar) *> some ({ proof, conditions := conditions.size }, brought.size)
-    let (_, all) ← (forMatches atoms found (← atomsIn).toList).run #[]
+    let (anchors, others) := (← atomsIn).partition fun pattern => anchor?.any pattern.isAppOf
+    let (_, all) ← (forMatches atoms found (!anchors.isEmpty) (anchors ++ others).toList).run #[]
+    let isVaried (proof : Expr) :=
+      let values := (proof.getLambdaBody.getAppArgs.zip kinds).toList.filter (·.2.isExplicit)
+      (values.map (·.1)).eraseDups.length == values.length
+    let all := if all.any (isVaried ·.1.proof) then all.filter (isVaried ·.1.proof) else all
     return ((all.toList.eraseDupsBy (·.1.proof == ·.1.proof)).mergeSort (·.2 ≤ ·.2)).toArray
 
 end Mallet.Rules
