@@ -88,7 +88,7 @@ public def claimOf (signature : Signature) (formula : Prover.Term) : MetaM Expr 
 /-- Applies `proof` to the substitution's terms. Hypotheses and other variables stay abstracted. -/
 partial def specialise (signature : Signature) (substitution : Substitution) (proof : Expr) (formula : Prover.Term) :
     MetaM Expr := do
-  let (.forallE name domain _ _) ← whnfR (← inferType proof) | return proof
+  let (.forallE name domain _ _) ← whnfD (← inferType proof) | return proof
   let abstract (rest : Prover.Term) := withLocalDeclD name domain fun x => do
     mkLambdaFVars #[x] (← specialise signature substitution (proof.beta #[x]) rest)
   match formula with

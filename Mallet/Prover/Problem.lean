@@ -4,6 +4,7 @@ import Lean.Meta.AppBuilder
 import Lean.Meta.Eqns
 import Lean.Meta.Tactic.Util
 import Lean.Meta.Transform
+import Lean.Meta.WHNF
 import Mallet.Limits
 import Mallet.Premise.Definitions
 import Mallet.Prover.Expression
@@ -80,6 +81,14 @@ def contextClaims (goal : MVarId) (occurrences : Occurrences) : MetaM (Array Cla
     claims := claims ++ own?.getD #[]
   return claims
 
+/-- The hypotheses that one of `definitions` hides a `∀` in. Only at the top of a fact can its instances be replayed. -/
+def unfoldedClaims (definitions : Array Name) : MetaM (Array Claim) := do
+  (← getLCtx).foldlM (init := #[]) fun claims decl => do
+    let type ← instantiateMVars decl.type
+    if decl.isImplementationDetail || !definitions.any type.isAppOf || !(← isProp type) then return claims
+    let statement? := (← bounded? (unfoldDefinition? type)).join.filter (·.isForall)
+    return claims ++ statement?.toArray.map ({ origin := .context, statement := ·, proof? := decl.toExpr })
+
 /-- A definition stands for its equations, and an inductive predicate for its constructors. -/
 def lemmasOf (name : Name) : MetaM (Array (Origin × Name)) := do
   match (← getAsyncConstInfo name).kind with
@@ -129,7 +138,8 @@ def Problem.addInhabitants (problem : Problem) : MetaM Problem :=
 
 public def problemOf (goal : MVarId) (premises : Array Name) : MetaM Problem := goal.withContext <| withNewMCtxDepth do
   let occurrences : Occurrences := (← Premise.goalExprs goal).foldl (·.add (← getEnv)) {}
-  let claims := (← contextClaims goal occurrences) ++ (← premiseClaims premises occurrences)
+  let claims := (← unfoldedClaims premises) ++ (← contextClaims goal occurrences) ++
+    (← premiseClaims premises occurrences)
   let mut problem ← claims.foldlM Problem.add { axioms := #[], signature := {} }
   let env ← getEnv
   let constructed := problem.signature.symbols.filterMap fun symbol =>

@@ -91,6 +91,8 @@ def isAtom (term : Expr) : Bool :=
   | _ => (divisorOf? term).isSome ||
     ![``HAdd.hAdd, ``HSub.hSub, ``HMul.hMul, ``HDiv.hDiv, ``Neg.neg, ``Inv.inv, ``OfNat.ofNat].any term.isAppOf
 
+def isCompoundCast (term : Expr) : Bool := (castOf? term).any (!isAtom ·)
+
 /-- Whether `term` has one of these constants. -/
 def mentions (term : Expr) (names : List Name) : Bool := (term.find? (names.contains ·.constName)).isSome
 

@@ -20,7 +20,7 @@ structure Shape where
   hasUniversal : Bool := false
   /-- It compares or computes natural numbers or integers. -/
   hasArithmetic : Bool := false
-  /-- Its target compares real numbers, or elements of another ordered ring that is not the integers. -/
+  /-- Its target ends by comparing real numbers, or elements of another ordered ring that is not the integers. -/
   comparesReals : Bool := false
   /-- It rests on definitions that have few lemmas or none. -/
   hasDefinitions : Bool := false
@@ -49,9 +49,17 @@ private def isArithmetic (term : Expr) : Bool :=
   [``Eq, ``Ne, ``LE.le, ``LT.lt, ``GE.ge, ``GT.gt, ``Dvd.dvd].contains term.getAppFn.constName &&
     term.getAppNumArgs > 0 && [``Nat, ``Int, ``Fin].any (term.getArg! 0).isAppOf
 
+/-- What `claim` says in the end, within its quantifiers. -/
+private partial def conclusionOf (claim : Expr) : Expr :=
+  match claim.cleanupAnnotations.headBeta with
+  | .forallE _ _ body _ | .app (.app (.const ``Exists _) _) (.lam _ _ body _) | .app (.app (.const ``And _) _) body =>
+    conclusionOf body
+  | other => other
+
 private def isAboutReals (claim : Expr) : MetaM Bool := do
-  unless (← Target.of claim) matches .order | .equation do return false
-  let type := claim.cleanupAnnotations.headBeta.getArg! 0
+  let conclusion := conclusionOf claim
+  unless [``Eq, ``LE.le, ``LT.lt, ``GE.ge, ``GT.gt].any conclusion.isAppOf do return false
+  let type := conclusion.getArg! 0
   return [`Real, `NNReal].any type.isConstOf ||
     (← locals).any fun decl => decl.type.isAppOf `IsStrictOrderedRing && decl.type.getArg! 0 == type
 

@@ -116,7 +116,8 @@ def Goal.enter {α : Type} (goal : Goal) (action : MVarId → MetaM α) : MetaM 
   goal.state.restore
   goal.goals.head!.withContext (action goal.goals.head!)
 
-/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a wait if it is this quick. -/
+/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a wait if it is this quick.
+Over the reals, a tactic with many premises is slow, and seldom the proof. -/
 def oneLineBonus : Float := 5
 def oneLineMillis : Float := 290
 
@@ -124,7 +125,7 @@ def Search.item (search : Search) (shape : Shape) (rule : Rule) (proposal? : Opt
     (rank round : Nat := 0) : Float × Item :=
   let estimate := search.plan.priorities.estimate rule shape rank round ((proposal?.map (·.odds)).getD 1)
   let isOneLine := shape.path.isEmpty && rank == 0 && estimate.millis ≤ oneLineMillis && round == 0 &&
-    (rule.action matches .close _ | .finish _)
+    (rule.action matches .close _ | .finish _) && !(shape.comparesReals && rule.usesPremises && rule.millis > 20)
   (estimate.worth rule * if isOneLine then oneLineBonus else 1, { rule, proposal?, rank, round, estimate })
 
 /-- A longer way makes a script that nobody wants to read. -/

@@ -54,8 +54,7 @@ def expanding : Proposer := fun _ goal => do
 
 /-- Casts pushed to the leaves, and pulled to the top. -/
 def recasting : Proposer := fun _ goal => do
-  let isCast (term : Expr) := (castOf? term).any (!isAtom ·)
-  let inward? ← placesWhere (fun claim => (claim.find? isCast).isSome) goal
+  let inward? ← placesWhere (fun claim => (claim.find? isCompoundCast).isSome) goal
   let casts := [``Nat.cast, ``Int.cast, `Rat.cast, `NNReal.toReal, `ENNReal.ofNNReal, `Complex.ofReal]
   let outward? ← placesWhere (mentions · casts) goal
   return (inward?.map fun tail => { steps := #[{ head := "push_cast", tail }], odds := 2 }).toArray ++

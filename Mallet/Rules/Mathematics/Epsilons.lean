@@ -74,26 +74,31 @@ def positivesOf (type : Expr) : MetaM (Array Expr) := do
     | .ne => quietly? do mkAppM `abs #[← if right.nat? == some 0 then pure left else mkSub left right]
     | _ => return none
 
-/-- The closed factors of the target's products, by which a bound may have to be divided. -/
+/-- The closed factors of the target's products with a bound variable, by which a bound may have to be divided. -/
 def scalesOf (target type : Expr) : MetaM (Array Expr) := do
   let found ← IO.mkRef (#[] : Array Expr)
   target.forEach fun term => do
     let_expr HMul.hMul its _ _ _ left right := term | return
-    if its == type then found.modify (· ++ #[left, right].filter (!·.hasLooseBVars))
+    if its == type && term.hasLooseBVars then found.modify (· ++ #[left, right].filter (!·.hasLooseBVars))
   (← found.get).toList.eraseDups.toArray.mapM fun scale => do
     let isPositive := scale.nat?.isSome || (← positivesOf type).contains scale
     if isPositive then pure scale else mkAdd (← mkAppM `abs #[scale]) (← mkNumeral type 1)
 
-/-- Small positive numbers, the likeliest first. A smaller one seldom does harm, so halves come before wholes. -/
-def smallNumbers (target type : Expr) : MetaM (Array Expr) := do
+/-- Small positive numbers, the likeliest first. A smaller one seldom does harm, so `parts` come before wholes. -/
+def smallNumbers (target type : Expr) (parts : Nat := 2) : MetaM (Array Expr) := do
   let positives := (← positivesOf type).take 3
   let scales ← scalesOf target type
-  let scaled ← (positives.take 1).flatMapM fun positive => scales.mapM (mkAppM ``HDiv.hDiv #[positive, ·])
-  let halves ← positives.mapM (divided · 2)
+  let (numerals, others) := scales.partition (·.nat?.isSome)
+  let parts := parts * (numerals.filterMap (·.nat?)).foldl max 1
+  let scaled ← (positives.take 1).flatMapM fun positive => others.mapM (mkAppM ``HDiv.hDiv #[positive, ·])
+  let halves ← positives.mapM (divided · parts)
   let one ← mkNumeral type 1
-  let all := scaled ++ halves.take 1 ++ (← (positives.take 1).mapM (divided · 3)) ++ #[one] ++ halves.drop 1 ++
+  let all := scaled ++ halves.take 1 ++ (← (positives.take 1).mapM (divided · (2 * parts))) ++ #[one] ++ halves.drop 1 ++
     positives.take 1 ++ #[← divided one 2]
   return all.toList.eraseDups.toArray
+
+/-- Tuned: the first number or witness is mostly right, and the others must not crowd it out. -/
+def laterOdds : Float := 0.15
 
 def usingEpsilons : Proposer := fun context goal => do
   let sources ← sourcesOf goal
@@ -104,11 +109,11 @@ def usingEpsilons : Proposer := fun context goal => do
     if (comparison? target).isSome && (← positivesOf type).isEmpty then
       discard <| advance s!"by_contra {← freshName `h}"
     let (start, state) := (← get, ← saveState (m := MetaM))
-    let numbers ← atCurrent fun _ => smallNumbers target type
+    let numbers ← atCurrent fun _ => smallNumbers target type (max 2 sources.size)
     let plain := (← atCurrent fun _ => positivesOf type).take 1
     let singles := if sources.size > 1 then sources.flatMap fun source => plain.map (#[source], ·) else #[]
     let all := numbers.map (sources, ·)
-    (all.take 1 ++ singles ++ (all.drop 1).take 5).flatMapM fun (used, number) => do
+    (all.take 1 ++ singles ++ (all.drop 1).take 4).zipIdx.flatMapM fun ((used, number), rank) => do
       state.restore; set start
       for source in used do
         let some applied ← atCurrent fun _ => quietly? (mkAppM' source.proof #[number]) | return #[]
@@ -116,7 +121,7 @@ def usingEpsilons : Proposer := fun context goal => do
       let names ← used.mapM (·.hypothesis.getUserName)
       let narrow (_ : Nat) (goal : MVarId) : MetaM MVarId := do
         goal.tryClearMany ((names.filterMap (← getLCtx).findFromUserName?).map (·.fvarId))
-      return (← prepared).map ({ · with narrow })
+      return (← prepared (if rank == 0 then 2 else laterOdds)).map ({ · with narrow })
 
 /-- The locals of `type` from which on, or within which, some hypothesis holds. -/
 def thresholdsOf (type : Expr) : MetaM (Array Expr) := do
@@ -125,7 +130,7 @@ def thresholdsOf (type : Expr) : MetaM (Array Expr) := do
     (comparisonsIn claim).filter (·.isOrder) |>.flatMap fun { left, right, .. } =>
       if left.hasLooseBVars then [right] else [left]
   let own := ((← locals).filter fun decl => decl.type == type).map (·.toExpr)
-  return if own.any bounds.contains then own.filter bounds.contains else own
+  return if own.any bounds.contains || !isDiscrete type then own.filter bounds.contains else own
 
 def joined (operation : Name) (terms : Array Expr) : MetaM (Array Expr) := do
   let first :: rest@(_ :: _) := (terms.drop (terms.size - 3)).toList | return #[]
@@ -158,15 +163,17 @@ def buildingWitness : Proposer := fun context goal => do
   let parts := conjunctsOf claim.bindingBody!
   let isSmall := parts.length > 1 && !isDiscrete type && saysPositive parts[0]!
   let witnesses ← (if isSmall then smallWitnesses else largeWitnesses) claim type
-  preparing context goal <| witnesses.toList.eraseDups.toArray.filterMapM fun witness => do
+  preparing context goal <| witnesses.toList.eraseDups.toArray.zipIdx.filterMapM fun (witness, rank) => do
+    let odds := if rank > 0 then 2 * laterOdds else if context.path.contains "epsilon" then 5 else 1.5
     let some text ← printTerm? witness | return none
-    unless isSmall do return some (.of s!"refine ⟨{text}, ?_⟩")
+    unless isSmall do return some (.of s!"refine ⟨{text}, ?_⟩" odds)
     let tactic? ← justification? (parts[0]!.instantiate1 witness)
-    return tactic?.map fun tactic => .of s!"refine ⟨{text}, by {tactic}, ?_⟩"
+    return tactic?.map fun tactic => .of s!"refine ⟨{text}, by {tactic}, ?_⟩" odds
 
 public def epsilonRules : Array Rule := #[
   { id := "epsilon", name := "ε arguments", needs? := "positivity", followsForm := true, millis := 15, budget := 900
-    prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.75 else 0
+    prior := fun shape => if !shape.hasHypotheses || shape.target == .forall then 0
+      else if shape.path.isEmpty || shape.follows "intro-through" then 0.75 else 0.5
     action := .step usingEpsilons },
   { id := "threshold", name := "witnesses", needs? := "positivity", followsForm := true, budget := 400
     prior := fun shape => match shape.target with | .exists => 0.55 | .other => 0.3 | _ => 0

@@ -4,6 +4,7 @@ import Lean.Meta.AppBuilder
 import Lean.Util.FindExpr
 import Mallet.Rules.Mathematics.Casts
 import Mallet.Rules.Mathematics.Triggers
+import Mallet.Rules.Squares
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 import Mallet.Unfinished
@@ -15,7 +16,7 @@ open Lean Meta Search
 
 /-- What everyone knows of Mathlib's common functions, by the function. Each with how many new atoms it may bring. -/
 def commonFacts : List (Name × List (Name × Nat)) := [
-  (`Real.sqrt, [(`Real.sq_sqrt, 0)]),
+  (`Real.sqrt, [(`Real.sq_sqrt, 0)]), (``HPow.hPow, [(`pow_succ, 0)]),
   (`abs, [(`abs_mul, 2), (`abs_div, 3), (`abs_pow, 2), (`abs_inv, 2)]),
   (``Max.max, [(`le_max_left, 0), (`le_max_right, 0)]), (``Min.min, [(`min_le_left, 0), (`min_le_right, 0)]),
   (`Int.floor, [(`Int.floor_le, 1), (`Int.lt_floor_add_one, 1)]),
@@ -57,7 +58,10 @@ def stateInstances (fact : MetaM Expr) (maxNew : Nat) (atoms : Array Expr) (anch
 /-- The signs of atoms that `positivity` can tell, and then the common facts about them. `seen` have had their turn. -/
 def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fun goal => do
   let fresh := (← numericAtomsOf goal).filter (!seen.contains ·.1)
+  let isLinear := (← nonlinearFactors goal).isEmpty && (← termsOf goal).all (divisorOf? · |>.isNone)
   for (atom, type) in fresh do
+    -- `grind` knows all that matters of these in a linear goal.
+    if isLinear && [`abs, ``Max.max, ``Min.min].any atom.isAppOf then continue
     if type.isConstOf ``Nat && !atom.isAppOf ``HPow.hPow || !atom.getAppFn.isConst then continue
     let zero ← mkNumeral type 0
     discard <| [← mkLT zero atom, ← mkLE zero atom].anyM (stateClaim · ["positivity"])
@@ -75,6 +79,7 @@ def newByPremise : Nat := 1
 def stateEstimates : PrepareM (Array Expr) := do
   if ← atCurrent fun goal => return mentions (← targetOf goal) [``Function.comp] then
     discard <| advance "simp only [Function.comp_apply]"
+  if ← atCurrent fun goal => return ((← targetOf goal).find? isCompoundCast).isSome then discard <| advance "push_cast"
   liftHypotheses
   let seen ← stateCommonFacts #[]
   atCurrent fun goal => do

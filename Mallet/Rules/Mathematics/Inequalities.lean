@@ -85,12 +85,15 @@ def onSmallRanges : Proposer := fun _ _ => do
 
 def isComparison (shape : Shape) : Bool := shape.target matches .order | .equation | .not | .false
 
+def isPrepared (shape : Shape) : Bool := ["estimate", "denominators"].any shape.follows
+
 public def inequalityRules : Array Rule := #[
   { id := "linarith", name := "arithmetic", needs? := "linarith", millis := 20, budget := 250, action := .finish linear
-    prior := fun shape => if isComparison shape then (if shape.comparesReals then 0.45 else 0.3) else 0 },
+    prior := fun shape => if isComparison shape then (if isPrepared shape then 0.45 else 0.3) else 0 },
   { id := "nlinarith", name := "arithmetic", needs? := "nlinarith", millis := 60, budget := 900
-    prior := fun shape => if isComparison shape then 0.35 else 0, action := .finish nonlinear },
-  { id := "absolute", name := "arithmetic", needs? := "nlinarith", millis := 400, budget := 2500
+    prior := fun shape => if !isComparison shape then 0 else if isPrepared shape then 0.6 else 0.35
+    action := .finish nonlinear },
+  { id := "absolute", name := "arithmetic", needs? := "nlinarith", millis := 200, budget := 2500
     prior := fun shape => if isComparison shape then 0.3 else 0, action := .finish splittingAbsolutes },
   { id := "bound", name := "arithmetic", needs? := "bound", millis := 80, budget := 300
     prior := fun shape => if shape.target == .order then 0.05 else 0, action := .close (tactic "bound") },
