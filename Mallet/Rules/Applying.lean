@@ -100,7 +100,8 @@ public def applyLocalRule : Rule :=
 
 public def applyPremiseRule : Rule :=
   { id := "apply-step", name := "premise application", usesPremises := true, fillsHoles := true, millis := 5
-    prior := fun shape => if shape.target == .data then 0 else if shape.hasHoles then 0.2 else 0.12
+    prior := fun shape => if shape.target == .data then 0
+      else shape.trustInLibrary * if shape.hasHoles then 0.2 else 0.12
     action := .step (applyingPremises 24) }
 
 public def applyingRules : Array Rule := #[applyLocalRule, applyPremiseRule,

@@ -49,7 +49,8 @@ def solving : Proposer := fun _ goal => do
 
 public def arithmeticRules : Array Rule := #[
   { id := "squares", name := "squares", millis := 10, action := .step squaring
-    prior := fun shape => if shape.target == .order && !shape.path.contains "squares" then 0.3 else 0 },
+    prior := fun shape => if shape.target != .order || shape.path.contains "squares" then 0
+      else if shape.comparesReals then 0.02 else 0.3 },
   { id := "solve", name := "witnesses", millis := 2, action := .step solving
     prior := fun shape => match shape.target with | .exists => 0.5 | .other => 0.3 | _ => 0 }]
 

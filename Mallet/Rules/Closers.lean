@@ -126,7 +126,8 @@ private def libraryTactics : Proposer := fun context _ => imported context <|
   #["norm_num", "tauto", "order", "decide", "infer_instance"].map ({ head := · })
 
 def trivialRule : Rule :=
-  { id := "rfl", prior := fun _ => 0.12, millis := 2, budget := 30, fillsHoles := true
+  { id := "rfl", millis := 2, budget := 30, fillsHoles := true
+    prior := fun shape => if shape.comparesReals && shape.target == .order && !shape.hasHoles then 0.04 else 0.12
     action := .close (firstOf [tactic "rfl", tactic "assumption"]) }
 
 def omegaRule : Rule :=

@@ -12,7 +12,10 @@ definitions is false more often, and at larger values. -/
 def rootEffort (context : GoalContext) : Nat := if context.vocabulary.own.isEmpty then 4 else 30
 
 def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
-  unless context.path.isEmpty do return (← Testing.testGoal goal 1) matches .refuted
+  unless context.path.isEmpty do
+    let verdict ← Testing.testGoal goal 1
+    if verdict matches .untestable then context.didNotRun
+    return verdict matches .refuted
   let some values ← Testing.refute? goal (rootEffort context * 5 ^ context.round)
     | if context.round < 2 then context.askForMore
       return false

@@ -24,7 +24,7 @@ def factsOf (context : GoalContext) (count : Nat) : MetaM (Array (String × Meta
 def areDetermined (holes : Array Expr) : MetaM Bool :=
   holes.allM fun hole => hole.mvarId!.isAssigned <||> do
     let type ← inferType hole
-    isProp type <||> isTypeFormerType type <||> Option.isSome <$> isClass? type
+    isProp type <||> pure type.getForallBody.isSort <||> Option.isSome <$> isClass? type
 
 /-- `convert`, where all explicit arguments of a conclusion but one are the target's. -/
 def converting (count : Nat) : Proposer := fun context goal => do
@@ -73,9 +73,11 @@ def chaining (count : Nat) : Proposer := fun context goal => do
       let (pattern, place) := if isUpward then (small, smaller) else (large, larger)
       if pattern.getAppFn.isMVar || pattern.int?.isSome then return none
       let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract place pattern))
-      unless abstracted?.any (·.hasLooseBVars) && (← areDetermined holes) do return none
+      let isBound := fact.isFVar && pattern.getAppFn.isFVar &&
+        (place.find? fun term => term.hasLooseBVars && term.getAppFn == pattern.getAppFn).isSome
+      unless isBound || abstracted?.any (·.hasLooseBVars) && (← areDetermined holes) do return none
       let isFlipped := conclusion.isAppOf ``GE.ge || conclusion.isAppOf ``GT.gt
-      return some (.of s!"grw [{if isUpward == isFlipped then "← " else ""}{text}]" (if fact.isFVar then 1.5 else 1))
+      return some (.of s!"grw [{if isUpward == isFlipped then "← " else ""}{text}]" (if fact.isFVar then 3 else 1))
 
 def commutations : List (Name × String × List Name) := [(``HMul.hMul, "_ * _", [`mul_comm]),
   (``HAdd.hAdd, "_ + _", [`add_comm]), (``Max.max, "_ ⊔ _", [`sup_comm]), (``Min.min, "_ ⊓ _", [`inf_comm]),
@@ -123,7 +125,7 @@ public def fittingRules : Array Rule := #[
     action := .step (converting 12) },
   { id := "mod-cast", name := "casts", usesPremises := true, millis := 10, budget := 80, prior := fun _ => 0.03
     action := .finish (upToCasts 6) },
-  { id := "chain", name := "rewriting", needs? := "grw []", usesPremises := true, millis := 8
+  { id := "chain", name := "rewriting", needs? := "grw []", usesPremises := true, millis := 12, budget := 300
     prior := fun shape => if shape.target matches .order | .other then 0.3 else 0, action := .step (chaining 24) },
   { id := "commute", name := "rewriting", needs? := "convert x", millis := 3, action := .step commuting
     prior := fun shape => if shape.path.isEmpty && shape.target != .forall then 0.15 else 0 },

@@ -122,7 +122,8 @@ def filling : Proposer := fun _ goal => do
 
 public def forwardRules : Array Rule := #[
   { id := "forward", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
-    prior := fun shape => if !shape.hasHypotheses then 0 else if shape.follows "forward" then 0.08 else 0.15
+    prior := fun shape => if !shape.hasHypotheses then 0
+      else shape.trustInLibrary * if shape.follows "forward" then 0.08 else 0.15
     action := .step (forwardFrom 16) },
   { id := "instantiate", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
     prior := fun shape => if shape.hasUniversal && shape.target == .false then 0.4

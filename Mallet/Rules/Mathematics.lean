@@ -9,9 +9,10 @@ import Mallet.Rules.Mathematics.Estimates
 import Mallet.Rules.Mathematics.Inequalities
 import Mallet.Rules.Mathematics.Limits
 import Mallet.Rules.Mathematics.Morphisms
+import Mallet.Rules.Mathematics.Openings
 
 /-! The rules that use Mathlib's tactics and lemmas. They name them in text alone, so Mathlib is no dependency. -/
 
 open Mallet.Rules in
 public def Mallet.Rules.mathematicsRules : Array Mallet.Search.Rule := #[inequalityRules, estimateRules, algebraRules,
-  combinationRules, analysisRules, limitRules, epsilonRules, dualityRules, #[morphismRule]].flatten
+  combinationRules, analysisRules, limitRules, epsilonRules, dualityRules, #[morphismRule, openingRule]].flatten

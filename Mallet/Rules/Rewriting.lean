@@ -30,7 +30,7 @@ def rewrites (text : String) (fact : MetaM Expr) (place : Expr) (location : Stri
     let isFree (hole : MVarId) : MetaM Bool := do
       let type ← hole.getType
       if bound.contains hole then return false
-      notM (isProp type <||> isTypeFormerType type <||> Option.isSome <$> isClass? type)
+      notM (isProp type <||> pure type.getForallBody.isSort <||> Option.isSome <$> isClass? type)
     let odds := if ← (conclusion.collectMVars {}).result.anyM isFree then 0.1 else 1
     let abstracted? ← withHeartbeats? 200000 (withTransparency .instances (kabstract place pattern))
     let step (head : String) : Step := { head := s!"{head} [{direction}{text}]", tail := location }
@@ -81,7 +81,7 @@ public def rewritingRules : Array Rule := #[simplifyRule,
   { id := "simplify-premises", name := "simp", usesPremises := true, millis := 20
     prior := fun shape => if shape.follows "simplify-premises" then 0 else 0.07
     action := .step simplifyingWithPremises },
-  { id := "rewrite", name := "rewriting", usesPremises := true, prior := fun _ => 0.1, millis := 3
+  { id := "rewrite", name := "rewriting", usesPremises := true, prior := (0.1 * ·.trustInLibrary), millis := 3
     action := .step (rewritingTarget 24) },
   { id := "rewrite-hypothesis", name := "rewriting", usesPremises := true, millis := 4
     prior := fun shape => if shape.hasHypotheses then 0.04 else 0, action := .step (rewritingHypotheses 16) },

@@ -11,9 +11,10 @@ namespace Mallet.Rules
 open Lean Meta Search
 
 /-- States `claim` in the plainest way that Lean reads back, and gives the goal that this leaves. An existential is
-taken apart at once. `proof` gives the text of its proof, which says nothing of the claim if that `isTactic`. -/
+taken apart at once. `proof` gives the text of its proof, which says nothing of the claim if that `isTactic`. The
+`trusted` parts of that text are not run, so with any of them the goal serves only to plan further steps. -/
 def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style → MetaM (Option String))
-    (isTactic := false) : MetaM (Option (Step × MVarId)) := goal.withContext do
+    (isTactic := false) (trusted : List String := []) : MetaM (Option (Step × MVarId)) := goal.withContext do
   let claim ← Core.betaReduce (← instantiateMVars claim)
   let pattern? ← if claim.isAppOf ``And then pure none else pattern? (← whnfD claim)
   let name ← freshName `h
@@ -25,12 +26,21 @@ def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style →
     let some value ← proof style | return none
     let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? claim style).map (s!" : {·}")
     let some ascription ← claimStyle?.elim (pure (some "")) ascribe | return none
-    let some (head, next) ← runner.advance? goal #[s!"{start}{ascription} := {value}"] | return none
+    let head := s!"{start}{ascription} := {value}"
+    let some (_, next) ← runner.advance? goal #[trusted.foldl (·.replace · "sorry") head] | return none
     next.withContext do
       let some stated := (← getLCtx).lastDecl | return none
       let isFaithful := pattern?.isSome || (← withTransparency .instances (isDefEq stated.type claim))
       let step : Step := { head, isOptional := true, states? := guard pattern?.isNone *> some name }
       return guard isFaithful *> some (step, next)
+
+/-- The plainest text that Lean reads back as a proof of what `proof` proves, with no statement to go by. -/
+def printAlone? (runner : Runner) (goal : MVarId) (proof : Expr) : MetaM (Option String) :=
+  [Style.plain, .typedBinders].findSomeM? fun style => withoutModifyingState do
+    let some text ← printTerm? proof style | return none
+    let some (_, next) ← runner.advance? goal #[s!"have := {text}"] | return none
+    let some stated := (← next.getDecl).lctx.lastDecl | return none
+    return guard (← next.withContext (unifies .default stated.type (← inferType proof))) *> some text
 
 /-- `byName?` is a tactic that proves the same without naming an equation of a definition. -/
 def state? (runner : Runner) (goal : MVarId) (proof : Expr) (byName? : Option String := none) :

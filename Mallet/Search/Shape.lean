@@ -82,6 +82,9 @@ def Shape.of (context : GoalContext) (goal : MVarId) (hasHoles : Bool) : MetaM S
 /-- Whether the rule with this id was the last on the way here. -/
 def Shape.follows (shape : Shape) (rule : String) : Bool := shape.path.head? == some rule
 
+/-- Tuned: what is left of the chance of a guess from the library, at an estimate that has hypotheses to use. -/
+def Shape.trustInLibrary (shape : Shape) : Float := if shape.comparesReals && shape.hasHypotheses then 0.3 else 1
+
 /-- The names that priorities are stored under. -/
 def Shape.features (shape : Shape) : List String :=
   let target := match shape.target with

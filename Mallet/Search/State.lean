@@ -82,19 +82,34 @@ structure State where
   /-- For each worker that is busy: its number, its node, and what stops it. -/
   running : Array (Nat × Nat × IO.CancelToken) := #[]
   attempts : PersistentArray Attempt := {}
-  /-- For each closing rule, how often it has failed in its first round, and how long that took in all. -/
-  failures : PersistentHashMap String (Nat × Float) := {}
+  /-- By `Item.costKey?`: how often such items have run in vain or only proposed, and how long that took in all. -/
+  costs : PersistentHashMap String (Nat × Float) := {}
 
 /-- Tuned: how many runs the stated cost of a rule counts for, beside those of this search. -/
 def statedRuns : Float := 1.5
 
+/-- What the cost of a first run is noted under. A step that the goal's form calls for is worth its time. -/
+def Item.costKey? (item : Item) : Option String := do
+  guard (item.round == 0)
+  match item.rule.action, item.proposal? with
+  | .close _, _ | .finish _, some _ | .refute _, _ => item.rule.id
+  | .step _, none => guard (!item.rule.followsForm) *> some item.rule.id
+  | _, _ => none
+
+def State.noteCost (state : State) (item : Item) (millis : Float) : State :=
+  item.costKey?.elim state fun key =>
+    let (runs, spent) := state.costs.findD key (0, 0)
+    { state with costs := state.costs.insert key (runs + 1, spent + millis) }
+
 /-- A rule that has been slow in this search will be slow at its other goals. If so, gives the item at that cost. -/
 def State.repriced? (state : State) (worth : Float) (item : Item) : Option (Float × Item) := do
-  let (runs, spent) ← state.failures.find? item.rule.id
+  let (runs, spent) ← state.costs.find? item.rule.id
   let stated := item.estimate.millis
   let expected := (spent + statedRuns * stated) / (runs.toFloat + statedRuns)
   guard (item.round == 0 && !item.isRepriced && expected > 2 * stated)
-  return (worth * stated / expected, { item with isRepriced := true })
+  guard (!item.rule.leavesGoals || item.proposal?.isNone)
+  let ratio := { item.estimate with millis := expected }.worth item.rule / item.estimate.worth item.rule
+  return (worth * ratio, { item with isRepriced := true })
 
 structure Search where
   plan : Plan

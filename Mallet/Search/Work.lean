@@ -124,17 +124,18 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
       | some .refuted => pure (none, "false", { state with graph := state.graph.refute node })
       | some (.proposals all) =>
         if all.isEmpty && ranOut then return again (item.round + 1)
-        return enqueue (all.toList.mapIdx fun rank proposal => search.item goal.shape rule (some proposal) rank)
+        let items := all.toList.mapIdx fun rank proposal => search.item goal.shape rule (some proposal) rank
+        return (enqueue items).noteCost item millis
       | some (.move move children) =>
         let (edge?, state) := state.addMove search node item move children
         pure (edge?, move.script.render, state)
+    -- A test is worth its time, unless the goals of this search cannot be tested.
+    let isInVain := edge?.isNone && didNotRun == (rule.action matches .refute _)
+    let state := if isInVain then state.noteCost item millis else state
     if didNotRun then return state
     let isEvidence := !(rule.action matches .refute _ | .safe _) && (edge?.isSome || !rule.leavesGoals)
     let children := edge?.elim #[] (state.graph.edges[·]!.children)
     let attempt := { item with node, name := rule.name, millis, text, edge?, children, isEvidence, traces : Attempt }
-    let (runs, spent) := state.failures.findD rule.id (0, 0)
-    let failures := if edge?.isNone && item.round == 0 && (rule.action matches .close _ | .finish _) then
-      state.failures.insert rule.id (runs + 1, spent + millis) else state.failures
-    return { state with attempts := state.attempts.push attempt, failures }
+    return { state with attempts := state.attempts.push attempt }
 
 end Mallet.Search

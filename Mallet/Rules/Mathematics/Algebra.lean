@@ -47,6 +47,10 @@ def expanding : Proposer := fun _ goal => do
   let target ← targetOf goal
   unless mentions target operations do return #[]
   let expanded ← (expansions.filter (mentions target ·.1)).toArray.mapM fun (_, names) => .ofStep <$> simpOnly names
+  let factored ← if mentions target [`Finset.sum] then
+    pure #[Proposal.ofStep { ← simpOnly #[] with citations := ← citeAll #[`Finset.sum_mul, `Finset.mul_sum] "← " }]
+    else pure #[]
+  let expanded := expanded ++ factored
   let some (type, _, _) := target.eq? | return expanded
   if !mentions target [``HMul.hMul] || (← isInstanceOf type `CommMonoid) then return expanded
   let places ← #[pure (some ""), placesWhere (mentions · [``HMul.hMul]) goal].filterMapM id

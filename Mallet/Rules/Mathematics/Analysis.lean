@@ -9,6 +9,17 @@ import Mallet.Script.Print
 namespace Mallet.Rules
 open Lean Meta Search
 
+/-- An open or a closed set that comparisons of continuous functions define. -/
+def ofDefinedSet (target : Expr) : MetaM (Array Proposal) := do
+  let laws := [(`IsOpen, #[`IsOpen.inter, `IsOpen.union, `isOpen_lt, `isOpen_ne_fun]),
+    (`IsClosed, #[`IsClosed.inter, `IsClosed.union, `isClosed_le, `isClosed_eq])]
+  let some names := (laws.lookup target.getAppFn.constName).filter fun _ => mentions target [`setOf] | return #[]
+  let citations ← citeAll (names.filter (← getEnv).contains)
+  let parting ← if mentions target [``And, ``Or] then
+    pure #[{ head := "simp", keyword := "only", citations := ← citeAll #[`Set.setOf_and, `Set.setOf_or] : Step }]
+    else pure #[]
+  return #[{ steps := parting.push { head := "apply_rules", citations, tail := "<;> fun_prop" }, odds := 10 }]
+
 /-- `fun_prop` sees at once if a goal is not its kind. -/
 def byFunctionProperties : Proposer := fun context goal => do
   let target ← targetOf goal
@@ -16,8 +27,10 @@ def byFunctionProperties : Proposer := fun context goal => do
   let steps (flags : Array String) : Step := { head := "fun_prop", flags, citations := unfolding }
   let dischargers := if mentions target [``HDiv.hDiv, ``Inv.inv, `Real.log, `Real.sqrt] then
     #["intros; positivity", "grind", "aesop"] else #[]
-  imported context <| #[steps #[]] ++ dischargers.map (steps #[s!"(disch := {·})"]) ++
+  let all ← imported context <| #[steps #[]] ++ dischargers.map (steps #[s!"(disch := {·})"]) ++
     (if mentions target [`MeasurableSet, `MeasureTheory.NullMeasurableSet] then #[{ head := "measurability" }] else #[])
+  let isItsKind := target.getAppArgs.any (·.isLambda) && !target.isAppOf `Filter.Tendsto
+  return (← ofDefinedSet target) ++ all.map ({ · with odds := if isItsKind then 8 else 1 })
 
 def byFiniteness : Proposer := fun _ goal => do
   let isFiniteness := (comparison? (← targetOf goal)).any fun { relation, right, .. } =>

@@ -100,6 +100,11 @@ def smallNumbers (target type : Expr) (parts : Nat := 2) : MetaM (Array Expr) :=
 /-- Tuned: the first number or witness is mostly right, and the others must not crowd it out. -/
 def laterOdds : Float := 0.15
 
+/-- The tactic that shows one of the small numbers to be positive. -/
+def whyPositive (number : Expr) : String :=
+  let isLinear := !mentions number [`abs, ``Min.min] && (number.find? (divisorOf? · |>.isSome)).isNone
+  if isLinear && mentions number [``HSub.hSub] then "linarith" else "positivity"
+
 def usingEpsilons : Proposer := fun context goal => do
   let sources ← sourcesOf goal
   let some type := sources[0]?.map Source.type | return #[]
@@ -117,7 +122,7 @@ def usingEpsilons : Proposer := fun context goal => do
       state.restore; set start
       for source in used do
         let some applied ← atCurrent fun _ => quietly? (mkAppM' source.proof #[number]) | return #[]
-        unless ← stateFact { proof := applied, conditions := 1 } do return #[]
+        unless ← stateFact { proof := applied, conditions := 1 } (fun _ => pure (whyPositive number)) do return #[]
       let names ← used.mapM (·.hypothesis.getUserName)
       let narrow (_ : Nat) (goal : MVarId) : MetaM MVarId := do
         goal.tryClearMany ((names.filterMap (← getLCtx).findFromUserName?).map (·.fvarId))
@@ -135,6 +140,12 @@ def thresholdsOf (type : Expr) : MetaM (Array Expr) := do
 def joined (operation : Name) (terms : Array Expr) : MetaM (Array Expr) := do
   let first :: rest@(_ :: _) := (terms.drop (terms.size - 3)).toList | return #[]
   Option.toArray <$> quietly? (rest.foldlM (mkAppM operation #[·, ·]) first)
+
+/-- The number from which on all the hypotheses hold that hold from some number on. -/
+public def beyondThresholds? (type : Expr) : MetaM (Option Expr) := do
+  unless isDiscrete type && (← hypotheses).any (·.type.getForallArity > 1) do return none
+  let thresholds ← thresholdsOf type
+  return (← joined ``Max.max thresholds)[0]? <|> thresholds.back?
 
 /-- For `∃ δ > 0, …`: the least of the radii at hand, such as `min δ₁ δ₂`, or a small number, such as `ε / 3`. -/
 def smallWitnesses (claim type : Expr) : MetaM (Array Expr) := do
@@ -162,13 +173,14 @@ def buildingWitness : Proposer := fun context goal => do
   unless claim.isLambda && (← isInstanceOf type `SemilatticeSup) do return #[]
   let parts := conjunctsOf claim.bindingBody!
   let isSmall := parts.length > 1 && !isDiscrete type && saysPositive parts[0]!
+  let isEarly ← pure (!context.path.contains "epsilon") <&&> (!·.isEmpty) <$> sourcesOf goal
   let witnesses ← (if isSmall then smallWitnesses else largeWitnesses) claim type
-  preparing context goal <| witnesses.toList.eraseDups.toArray.zipIdx.filterMapM fun (witness, rank) => do
+  witnesses.toList.eraseDups.toArray.zipIdx.filterMapM fun (witness, rank) => do
     let odds := if rank > 0 then 2 * laterOdds else if context.path.contains "epsilon" then 5 else 1.5
+    let odds := if isEarly then odds / 5 else odds
     let some text ← printTerm? witness | return none
     unless isSmall do return some (.of s!"refine ⟨{text}, ?_⟩" odds)
-    let tactic? ← justification? (parts[0]!.instantiate1 witness)
-    return tactic?.map fun tactic => .of s!"refine ⟨{text}, by {tactic}, ?_⟩" odds
+    return some (.of s!"refine ⟨{text}, by {whyPositive witness}, ?_⟩" odds)
 
 public def epsilonRules : Array Rule := #[
   { id := "epsilon", name := "ε arguments", needs? := "positivity", followsForm := true, millis := 15, budget := 900

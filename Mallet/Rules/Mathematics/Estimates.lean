@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Util.FindExpr
 import Mallet.Rules.Mathematics.Casts
+import Mallet.Rules.Mathematics.Epsilons
 import Mallet.Rules.Mathematics.Triggers
 import Mallet.Rules.Squares
 import Mallet.Rules.Terms
@@ -45,15 +46,22 @@ def substituteInLatest : PrepareM Unit := atCurrent fun _ => do
   let names := ", ".intercalate (← equations.toList.mapM (printLocal ·.1))
   discard <| advance s!"rw [{names}] at {← printLocal latest.fvarId}"
 
-def stateInstances (fact : MetaM Expr) (maxNew : Nat) (atoms : Array Expr) (anchor? : Option Name := none) :
-    PrepareM Unit := do
-  let all ← atCurrent fun _ => instancesAt fact atoms anchor?
+/-- States those of `all` that bring the fewest new atoms. -/
+def stateInstances (all : Array (Conditional × Nat)) (maxNew : Nat) : PrepareM Unit := do
   let maxNew := min maxNew (all[0]?.elim 0 (max 1 ·.2))
   let useful ← all.filterM fun (fact, new) => pure (decide (new ≤ maxNew)) <&&> atCurrent fun _ => do
     let sides? := comparison? (← inferType fact.proof).getForallBody
     return sides?.all fun { left, right, .. } => left != right
   for (fact, _) in useful.take maxInstances do
     if (← get).steps.size < maxFacts && (← stateFact fact) then substituteInLatest
+
+/-- That a sum is no less than its term at the latest index, if no term is negative. -/
+def stateSummand (sum : Expr) : PrepareM Unit := atCurrent fun _ => do
+  let #[index, _, _, _, summand] := sum.getAppArgs | return
+  let some point := (← locals).findRev? (·.type == index) | return
+  let (some text, some law) := (← printTerm? summand, ← cite? `Finset.single_le_sum) | return
+  let bySign (tactic : String) := s!"exact {law.text} (f := {text}) (fun _ _ => by {tactic}) (by simp [*])"
+  discard <| stateClaim (← mkLE (summand.beta #[point.toExpr]) sum) [bySign "positivity", bySign "simp [*]"]
 
 /-- The signs of atoms that `positivity` can tell, and then the common facts about them. `seen` have had their turn. -/
 def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fun goal => do
@@ -63,20 +71,21 @@ def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fu
     -- `grind` knows all that matters of these in a linear goal.
     if isLinear && [`abs, ``Max.max, ``Min.min].any atom.isAppOf then continue
     if type.isConstOf ``Nat && !atom.isAppOf ``HPow.hPow || !atom.getAppFn.isConst then continue
+    if atom.isAppOf `Finset.sum && !type.isConstOf ``Nat then stateSummand atom
     let zero ← mkNumeral type 0
     discard <| [← mkLT zero atom, ← mkLE zero atom].anyM (stateClaim · ["positivity"])
   for (function, facts) in commonFacts do
     unless fresh.any (·.1.isAppOf function) do continue
     for (name, maxNew) in facts do
-      if (← getEnv).contains name then stateInstances (freshConstant name) maxNew (← atCurrent (atomsOf ·)) function
+      unless (← getEnv).contains name do continue
+      stateInstances (← atCurrent fun goal => do instancesAt (freshConstant name) (← atomsOf goal) function) maxNew
   return seen ++ fresh.map (·.1)
 
 /-- Tuned: how many new atoms an instance of a hypothesis may bring, and one of a premise. -/
 def newByHypothesis : Nat := 4
 def newByPremise : Nat := 1
 
-/-- Gives the atoms that it has dealt with. -/
-def stateEstimates : PrepareM (Array Expr) := do
+def stateEstimates : PrepareM Unit := do
   if ← atCurrent fun goal => return mentions (← targetOf goal) [``Function.comp] then
     discard <| advance "simp only [Function.comp_apply]"
   if ← atCurrent fun goal => return ((← targetOf goal).find? isCompoundCast).isSome then discard <| advance "push_cast"
@@ -84,28 +93,14 @@ def stateEstimates : PrepareM (Array Expr) := do
   let seen ← stateCommonFacts #[]
   atCurrent fun goal => do
     let atoms ← atomsOf goal
-    for decl in (← hypotheses).reverse do stateInstances (pure decl.toExpr) newByHypothesis atoms
-  stateCommonFacts seen
-
-/-- First with the hypotheses and the common facts, and then with the premises too. -/
-def estimating : Proposer := fun context goal => do
-  unless ← isAboutNumbers goal do return #[]
-  let isRoutine := (comparison? (← targetOf goal)).any fun { type, relation, .. } => isDiscrete type || relation == .eq
-  preparing context goal do
-    discard stateEstimates
-    prepared (if isRoutine && !(← termsOf goal).any (castOf? · |>.isSome) then 0.15 else 1)
-
-def estimatingWithPremises (count : Nat) : Proposer := fun context goal => do
-  unless ← isAboutNumbers goal do return #[]
-  let atoms ← atomsOf goal
-  let premises ← (← context.premises count).filterM fun name =>
-    return (comparison? (← getConstVal name).type.getForallBody).any (·.isOrder)
-  preparing context goal do
-    for name in premises do stateInstances (freshConstant name) newByPremise atoms
-    prepared
+    for decl in (← hypotheses).reverse do
+      let found ← instancesAt (pure decl.toExpr) atoms
+      let found ← if !found.isEmpty then pure found else instancesAt (pure decl.toExpr) atoms none beyondThresholds?
+      stateInstances found newByHypothesis
+  discard <| stateCommonFacts seen
 
 /-- `field_simp`, once the signs of the denominators are known: everywhere, and then in the target alone. -/
-def clearingDenominators : Proposer := fun context goal => do
+def clearDenominators : PrepareM (Array Proposal) := atCurrent fun goal => do
   let divisorsIn (claim : Expr) : MetaM (Array Expr) := do
     ((← subtermsOf #[claim]).filterMap divisorOf?).filterM fun divisor => do
       isInstanceOf (← inferType divisor) `GroupWithZero
@@ -115,26 +110,45 @@ def clearingDenominators : Proposer := fun context goal => do
   let own ← divisorsIn (← targetOf goal)
   let divisors := (places.flatMap (·.2) ++ own).toList.eraseDups
   if divisors.isEmpty then return #[]
+  for divisor in divisors do
+    let zero ← mkNumeral (← inferType divisor) 0
+    let signs ← #[mkLT zero divisor, mkAppM ``Ne #[divisor, zero]].filterMapM (quietly? ·)
+    discard <| signs.anyM (stateClaim ·)
+  let inTarget ← if own.isEmpty then pure #[]
+    else prepared (if places.isEmpty then 1 else 0.3) #[{ head := "field_simp" }]
+  if places.isEmpty then return inTarget
+  let tail := " ".intercalate ("at" :: (places.map (·.1)).toList ++ if own.isEmpty then [] else ["⊢"])
+  return (← prepared 1 #[{ head := "field_simp", tail }]) ++ inTarget
+
+/-- The facts from the hypotheses and the common ones; and the same with the denominators cleared. -/
+def estimating : Proposer := fun context goal => do
+  unless ← isAboutNumbers goal do return #[]
+  let isRoutine := (comparison? (← targetOf goal)).any fun { type, relation, .. } => isDiscrete type || relation == .eq
   preparing context goal do
-    for divisor in divisors do
-      let zero ← mkNumeral (← inferType divisor) 0
-      let signs ← #[mkLT zero divisor, mkAppM ``Ne #[divisor, zero]].filterMapM (quietly? ·)
-      discard <| signs.anyM (stateClaim ·)
-    let inTarget ← if own.isEmpty then pure #[]
-      else prepared (if places.isEmpty then 1 else 0.3) #[{ head := "field_simp" }]
-    if places.isEmpty then return inTarget
-    let tail := " ".intercalate ("at" :: (places.map (·.1)).toList ++ if own.isEmpty then [] else ["⊢"])
-    return (← prepared 1 #[{ head := "field_simp", tail }]) ++ inTarget
+    stateEstimates
+    let plain ← prepared (if isRoutine && !(← termsOf goal).any (castOf? · |>.isSome) then 0.15 else 1)
+    if plain.isEmpty || !(← canParse "field_simp") then return plain
+    return plain ++ (← clearDenominators).take 1
+
+def estimatingWithPremises (count : Nat) : Proposer := fun context goal => do
+  unless ← isAboutNumbers goal do return #[]
+  let atoms ← atomsOf goal
+  let premises ← (← context.premises count).filterM fun name =>
+    return (comparison? (← getConstVal name).type.getForallBody).any (·.isOrder)
+  preparing context goal do
+    for name in premises do stateInstances (← instancesAt (freshConstant name) atoms) newByPremise
+    prepared
 
 public def estimateRules : Array Rule := #[
   { id := "estimate", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 10, budget := 900
-    prior := fun shape => if shape.follows "estimate" then 0 else if shape.comparesReals then 0.8 else 0.5
+    prior := fun shape => if ["denominators", "estimate"].any shape.follows then 0
+      else if shape.comparesReals then 0.8 else 0.5
     action := .step estimating },
   { id := "estimate-premises", name := "arithmetic", needs? := "linarith", usesPremises := true, millis := 40
     budget := 500, action := .step (estimatingWithPremises 16)
     prior := fun shape => if shape.path.contains "estimate-premises" then 0 else 0.15 },
   { id := "denominators", name := "arithmetic", needs? := "field_simp", followsForm := true, millis := 15, budget := 600
-    prior := fun shape => if shape.follows "denominators" || shape.target == .forall then 0 else 0.5
-    action := .step clearingDenominators }]
+    prior := fun shape => if ["denominators", "estimate"].any shape.follows || shape.target == .forall then 0 else 0.5
+    action := .step (preparing · · clearDenominators) }]
 
 end Mallet.Rules

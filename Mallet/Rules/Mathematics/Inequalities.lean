@@ -43,7 +43,7 @@ public def nonlinear : Proposer := fun _ goal => do
   if target?.any (·.relation == .ne) then return #[]
   let odds := if target?.any (·.relation == .eq) then 0.2 else 1
   let completed := (← completedBases goal).filter (!isAtom ·)
-  let guessed := (← guessedBases goal).filter (!isAtom ·)
+  let guessed := (← guessedBases goal).filter fun base => base.isFVar || !isAtom base
   let all := #[← withHints (← squaresOf completed) odds, ← withHints (← squaresOf (completed ++ guessed)) (odds / 2),
     ← withHints (← productsOfHypotheses) (odds / 3)]
   return (all.toList.eraseDupsBy (·.steps.map (·.render) == ·.steps.map (·.render))).toArray
@@ -70,7 +70,7 @@ def monotone : Proposer := fun _ goal => do
   let arguments := (← targetOf goal).getAppArgs
   let #[left, right] := arguments.drop (arguments.size - 2) | return #[]
   unless left.isApp && left.getAppFn == right.getAppFn do return #[]
-  return #[.of "gcongr", .of "gcongr 1" 0.5]
+  return #[.of "gcongr" (if isAtom left then 4 else 1), .of "gcongr 1" 0.5]
 
 /-- Tuned: the largest bound of a variable whose values are all tried. -/
 def maxValues : Nat := 24
@@ -80,7 +80,12 @@ def onSmallRanges : Proposer := fun _ _ => do
     guard (comparison.isOrder && isDiscrete type && right.nat?.any (· ≤ maxValues)) *> left.fvarId?
   let finite := (← locals).filter fun decl =>
     decl.type.isAppOfArity ``Fin 1 && decl.type.appArg!.nat?.any (· ≤ maxValues)
-  return (← bounded.mapM fun id => return .of s!"interval_cases {← printLocal id}") ++
+  let dividing ← (← hypotheses).filterMapM fun decl => do
+    let_expr Dvd.dvd _ _ divisor number := (← instantiateMVars decl.type) | return none
+    unless divisor.isFVar && number.nat?.any (· ≤ 4 * maxValues) do return none
+    return some <| .ofAll #[s!"have := Nat.le_of_dvd (by decide) {← printLocal decl.fvarId}",
+      s!"interval_cases {← printLocal divisor.fvarId!} <;> simp_all +decide"]
+  return (← bounded.mapM fun id => return .of s!"interval_cases {← printLocal id}") ++ dividing ++
     (← finite.mapM fun decl => return .of s!"fin_cases {← printLocal decl.fvarId}")
 
 def isComparison (shape : Shape) : Bool := shape.target matches .order | .equation | .not | .false
@@ -99,7 +104,7 @@ public def inequalityRules : Array Rule := #[
     prior := fun shape => if shape.target == .order then 0.05 else 0, action := .close (tactic "bound") },
   { id := "gcongr", name := "congruence", needs? := "gcongr", millis := 10, action := .step monotone
     prior := fun shape => if (shape.target matches .order | .other) && !shape.follows "gcongr" then 0.35 else 0 },
-  { id := "interval", name := "cases", needs? := "interval_cases x", millis := 20, followsForm := true
+  { id := "interval", name := "cases", needs? := "interval_cases x", millis := 20, followsForm := true, budget := 500
     prior := fun shape => if shape.target == .forall then 0 else 0.25, action := .step onSmallRanges }]
 
 end Mallet.Rules

@@ -5,6 +5,7 @@ import Lean.Meta.Tactic.Assumption
 import Lean.Util.FindExpr
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Readings
+import Mallet.Rules.Stating
 import Mallet.Script.Print
 
 /-! The algebra of limits: a function's limit is computed from its form, and then compared with the one claimed. -/
@@ -14,10 +15,11 @@ open Lean Meta Search
 
 def tendsto : Name := `Filter.Tendsto
 
-/-- The laws of the operations, those with a constant first; and the limits that everyone knows. -/
+/-- The laws of the operations, those with a constant first; and the limits that everyone knows. A difference unfolds
+to a sum, and a quotient to a product, so each comes before that. -/
 def limitLaws : Array Name :=
-  #[`const_add, `add_const, `const_sub, `sub_const, `const_mul, `mul_const, `div_const, `const_smul, `add, `sub, `mul,
-    `div, `neg, `pow, `inv₀, `smul, `abs, `sqrt, `norm, `max, `min, `dist, `div_atTop, `const_div_atTop,
+  #[`const_sub, `sub_const, `const_add, `add_const, `div_const, `const_mul, `mul_const, `const_smul, `sub, `add, `div,
+    `mul, `neg, `pow, `inv₀, `smul, `abs, `sqrt, `norm, `max, `min, `dist, `div_atTop, `const_div_atTop,
     `const_mul_atTop, `atTop_mul_const, `atTop_div_const, `atTop_add_atTop, `atTop_add, `add_atTop,
     `atTop_mul_atTop₀].map (tendsto ++ ·)
 
@@ -92,7 +94,8 @@ def computingLimit : Proposer := fun context goal => do
   let some proof ← limit? (← limitReadings context) claim maxNesting | return #[]
   let proof ← instantiateMVars proof
   if proof.isFVar then return #[]
-  let texts := (← [Style.plain, .annotated].filterMapM (printTerm? proof ·)).eraseDups
+  let texts ← (← printAlone? context.runner goal proof).elim
+    (List.eraseDups <$> [Style.plain, .typedBinders].filterMapM (printTerm? proof ·)) (pure [·])
   return texts.toArray.flatMap fun text => #[.of s!"convert {text} using 2", .of s!"simpa using {text}"]
 
 /-- A sequence that a hypothesis bounds has the limit of its bound. -/
@@ -103,6 +106,7 @@ def squeezing : Proposer := fun _ goal => do
     unless claim.isForall && (comparison? claim.getForallBody).any (·.relation == .le) do return #[]
     let name ← printLocal decl.fvarId
     return #[s!"squeeze_zero ?_ {name} ?_", s!"squeeze_zero_norm {name} ?_", s!"Filter.tendsto_atTop_mono {name} ?_",
+      s!"(tendsto_zero_iff_abs_tendsto_zero _).2 (squeeze_zero (fun _ => abs_nonneg _) {name} ?_)",
       s!"tendsto_iff_dist_tendsto_zero.2 (squeeze_zero (fun _ => dist_nonneg) {name} ?_)"].map (.of s!"refine {·}")
 
 /-- The target's function as a sum, difference, product or quotient of two that have the same property. -/

@@ -63,17 +63,15 @@ def isKnown (claim : Expr) : MetaM Bool := do
 def stateClaim (claim : Expr) (tactics : List String := []) : PrepareM Bool := atCurrent fun goal => do
   if ← isKnown claim then return true
   let some tactic ← if tactics.isEmpty then justification? claim else firstClosing? claim tactics | return false
-  -- The tactic has just run, and a preparation's goals are thrown away.
-  let stated? ← stateAs? (← read) goal claim (fun _ => pure "sorry") (isTactic := true)
-  record <| stated?.map fun (step, next) => ({ step with head := s!"{step.head.dropSuffix "sorry"}by {tactic}" }, next)
+  record (← stateAs? (← read) goal claim (fun _ => pure s!"by {tactic}") (isTactic := true) [s!"by {tactic}"])
 
 /-- A fact that holds on some conditions: `proof` is a function of their proofs. -/
 structure Conditional where
   proof : Expr
   conditions : Nat := 0
 
-/-- States `fact`, if each of its conditions is a hypothesis or has a `justification?`. Says whether that added one. -/
-def stateFact (fact : Conditional) : PrepareM Bool := atCurrent fun goal => do
+/-- States `fact`, if each of its conditions is a hypothesis or has a tactic by `justify`. Says whether that added one. -/
+def stateFact (fact : Conditional) (justify := justification?) : PrepareM Bool := atCurrent fun goal => do
   let rec go (proof : Expr) (tactics : Array (String × String)) : Nat → PrepareM Bool
     | 0 => do
       let claim ← Core.betaReduce (← instantiateMVars (← inferType proof))
@@ -81,12 +79,12 @@ def stateFact (fact : Conditional) : PrepareM Bool := atCurrent fun goal => do
       let context ← readThe Meta.Context
       let print (style : Style) : MetaM (Option String) := withLCtx context.lctx context.localInstances do
         return (← printTerm? proof style).map (tactics.foldl fun text (name, tactic) => text.replace name tactic)
-      record (← stateAs? (← read) goal claim print)
+      record (← stateAs? (← read) goal claim print (trusted := tactics.toList.map (·.2)))
     | left + 1 => do
       let condition ← Core.betaReduce (← whnfForall (← inferType proof)).bindingDomain!
       if let some decl ← (← hypotheses).findM? (unifies .instances ·.type condition) then
         return ← go (proof.beta #[decl.toExpr]) tactics left
-      let some tactic ← goal.withContext (justification? condition) | return false
+      let some tactic ← goal.withContext (justify condition) | return false
       withLocalDeclD (.mkSimple s!"condition {left}") condition fun standIn =>
         go (proof.beta #[standIn]) (tactics.push (s!"«condition {left}»", s!"(by {tactic})")) left
   go fact.proof #[] fact.conditions

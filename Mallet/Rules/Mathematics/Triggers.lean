@@ -29,9 +29,9 @@ partial def forMatches {α : Type} (atoms : Array Expr) (found : MetaM (Option �
 
 /-- The instances of `fact` at `atoms`, each with the number of atoms that it would bring. The fewest come first. The
 first use of the function `anchor?` in `fact` must be one of `atoms`. Two variables get the same value only if they
-must. -/
-public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) (anchor? : Option Name := none) :
-    MetaM (Array (Conditional × Nat)) :=
+must. One that no atom decides gets the `point?` of its type. -/
+public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) (anchor? : Option Name := none)
+    (point? : Expr → MetaM (Option Expr) := fun _ => pure none) : MetaM (Array (Conditional × Nat)) :=
   withNewMCtxDepth do
     let fact ← fact
     let type ← instantiateMVars (← inferType fact)
@@ -50,6 +50,7 @@ public def instancesAt (fact : MetaM Expr) (atoms : Array Expr) (anchor? : Optio
         if type.hasExprMVar then return none
         if kind.isInstImplicit then hole.mvarId!.assign (← synthInstance type)
         else if ← isProp type then conditions := conditions.push hole
+        else if let some point ← point? type then hole.mvarId!.assign point
         else return none
       let proof ← instantiateMVars (← mkLambdaFVars conditions (mkAppN fact holes) (binderInfoForMVars := .default))
       let brought ← (← atomsIn).filterM fun atom => notM <| atoms.anyM fun known =>
