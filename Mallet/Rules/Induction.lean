@@ -50,13 +50,15 @@ def inducting : Proposer := fun context goal => do
   let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
   -- The prior is high already where the goal speaks of the user's own recursion or predicates.
   let isTold := !recursive.isEmpty || !context.vocabulary.inductives.isEmpty
-  let counts := (← instantiateMVars (← goal.getType)).find? isCounting |>.isSome
+  let counts := (← instantiateMVars (← goal.getType)).find? isCounting
+  let countingOdds := if counts.any (·.isAppOf `Finset.range) then 12 else 4
   let propose (step : Step) : Proposal :=
     let isOnDerivation := derivations.any (·.render == step.render)
     -- Its hypothesis says less than that of the same induction with the variables generalised.
     let isWeaker := isOnDerivation && step.flags.isEmpty && derivations.any fun other =>
       other.head == step.head && !other.flags.isEmpty
-    { steps := #[step], odds := (if (isOnDerivation || counts) && !isTold then 4 else 1) * if isWeaker then 0.4 else 1 }
+    let odds := if isTold then 1 else if isOnDerivation then 4 else if counts.isSome then countingOdds else 1
+    { steps := #[step], odds := odds * if isWeaker then 0.4 else 1 }
   return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map propose ++
     (← if derivations.isEmpty then unburdened variables fixed else pure #[])
 

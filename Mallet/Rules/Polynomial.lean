@@ -58,6 +58,8 @@ partial def Polynomial.of (term : Expr) : StateM (Array Expr) Polynomial := do
     return (← of left).scaled (1 / divisor)
   | _ => atom
 
+def Polynomial.difference (left right : Expr) : StateM (Array Expr) Polynomial := return (← of left).minus (← of right)
+
 /-- As a person would write it: what is added, and then what is subtracted. -/
 def Polynomial.toTerm (polynomial : Polynomial) (type : Expr) (atoms : Array Expr) : MetaM Expr := do
   let product (monomial : Monomial) (factor : Rat) : MetaM Expr := do

@@ -35,7 +35,7 @@ def maxFactors : Nat := 3
 /-- The terms whose squares add up to the gap between the sides of the target, or come close. -/
 public def completedBases (goal : MVarId) : MetaM (Array Expr) := do
   let some { type, left, right, .. } := comparison? (← instantiateMVars (← goal.getType)) | return #[]
-  let (gap, atoms) := (do return (← Polynomial.of right).minus (← Polynomial.of left) : StateM _ _).run #[]
+  let (gap, atoms) := Polynomial.difference right left #[]
   (gap.completedSquares maxCompleted).toArray.filterMapM (quietly? <| ·.toTerm type atoms)
 
 /-- The factors of a product or a power, less numerals. A power counts its base twice. -/

@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Util.FindExpr
 import Mallet.Rules.Closers
 import Mallet.Rules.Comparisons
+import Mallet.Rules.Polynomial
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 
@@ -16,16 +17,17 @@ def operations : List Name := [``HAdd.hAdd, ``HSub.hSub, ``HMul.hMul, ``HDiv.hDi
 /-- The tactic that decides the identities of the target's structure. -/
 def deciding : Proposer := fun context goal => do
   let target ← targetOf goal
-  let some (type, _, _) := target.eq? | return #[]
+  let some (type, left, right) := target.eq? | return #[]
   unless mentions target (``HSMul.hSMul :: operations) do return #[]
   let structures := [(`CommSemiring, #["ring"]), (`NonUnitalNonAssocSemiring, #["noncomm_ring", "abel"]),
     (`Group, #["group"]), (`AddCommMonoid, #["abel"])]
   let own := ((← structures.findM? (isInstanceOf type ·.1)).map (·.2)).getD #[]
-  imported context ((own ++ if mentions target [``HSMul.hSMul] then #["module"] else #[]).map ({ head := · }))
+  let heads := own ++ if mentions target [``HSMul.hSMul] then #["module"] else #[]
+  let odds := if (Polynomial.difference left right #[]).1.isEmpty then 20 else 0.5
+  return (← imported context (heads.map ({ head := · }))).map ({ · with odds })
 
 /-- Lemmas that bring a goal to a form that those tactics can read, each set with the constants that call for it. -/
 def expansions : List (List Name × Array Name) := [
-  ([`Finset.range], #[`Finset.sum_range_succ, `Finset.prod_range_succ]),
   ([`DFunLike.coe], #[`map_add, `map_sub, `map_mul, `map_pow, `map_neg, `map_inv, `map_smul, `map_one, `map_zero]),
   ([``HSMul.hSMul], #[`smul_add, `smul_sub, `add_smul, `sub_smul, `smul_neg, `neg_smul, `mul_smul, `one_smul]),
   ([`Finset.sum], #[`Finset.sum_add_distrib, `Finset.sum_sub_distrib, `Finset.mul_sum, `Finset.sum_mul])]
@@ -48,9 +50,10 @@ def expanding : Proposer := fun _ goal => do
   unless mentions target operations do return #[]
   let expanded ← (expansions.filter (mentions target ·.1)).toArray.mapM fun (_, names) => .ofStep <$> simpOnly names
   let factored ← if mentions target [`Finset.sum] then
-    pure #[Proposal.ofStep { ← simpOnly #[] with citations := ← citeAll #[`Finset.sum_mul, `Finset.mul_sum] "← " }]
+    pure #[{ steps := #[{ ← simpOnly #[] with citations := ← citeAll #[`Finset.sum_mul, `Finset.mul_sum] "← " }]
+             odds := if (← hypotheses).any (mentions ·.type [`Finset.sum]) then 5 else 1 }]
     else pure #[]
-  let expanded := expanded ++ factored
+  let expanded := factored ++ expanded
   let some (type, _, _) := target.eq? | return expanded
   if !mentions target [``HMul.hMul] || (← isInstanceOf type `CommMonoid) then return expanded
   let places ← #[pure (some ""), placesWhere (mentions · [``HMul.hMul]) goal].filterMapM id
@@ -88,7 +91,7 @@ def notAfter (id : String) (chance : Float) (shape : Shape) : Float :=
   if shape.follows id || (shape.target matches .forall | .data) then 0 else chance
 
 public def algebraRules : Array Rule := #[
-  { id := "ring", name := "arithmetic", needs? := "abel", millis := 15, budget := 250, action := .finish deciding
+  { id := "ring", name := "arithmetic", needs? := "abel", millis := 8, budget := 250, action := .finish deciding
     prior := fun shape => if shape.target == .equation then 0.2 else 0 },
   { id := "expand", name := "rewriting", needs? := "abel", millis := 12, prior := notAfter "expand" 0.25
     action := .step expanding },

@@ -57,8 +57,8 @@ def stateInstances (all : Array (Conditional × Nat)) (maxNew : Nat) : PrepareM 
 
 /-- That a sum is no less than its term at the latest index, if no term is negative. -/
 def stateSummand (sum : Expr) : PrepareM Unit := atCurrent fun _ => do
-  let #[index, _, _, _, summand] := sum.getAppArgs | return
-  let some point := (← locals).findRev? (·.type == index) | return
+  let #[index, _, _, range, summand] := sum.getAppArgs | return
+  let some point := (← locals).findRev? fun decl => decl.type == index && !range.containsFVar decl.fvarId | return
   let (some text, some law) := (← printTerm? summand, ← cite? `Finset.single_le_sum) | return
   let bySign (tactic : String) := s!"exact {law.text} (f := {text}) (fun _ _ => by {tactic}) (by simp [*])"
   discard <| stateClaim (← mkLE (summand.beta #[point.toExpr]) sum) [bySign "positivity", bySign "simp [*]"]
@@ -126,7 +126,8 @@ def estimating : Proposer := fun context goal => do
   let isRoutine := (comparison? (← targetOf goal)).any fun { type, relation, .. } => isDiscrete type || relation == .eq
   preparing context goal do
     stateEstimates
-    let plain ← prepared (if isRoutine && !(← termsOf goal).any (castOf? · |>.isSome) then 0.15 else 1)
+    let isLifted := (← get).steps.any fun step => ["norm_cast", "exact_mod_cast"].any (step.head.contains ·)
+    let plain ← prepared (if isRoutine && !isLifted then 0.1 else 1)
     if plain.isEmpty || !(← canParse "field_simp") then return plain
     return plain ++ (← clearDenominators).take 1
 

@@ -41,8 +41,9 @@ def peeling (target : Expr) : MetaM (Array Proposal) := do
       relation == .eq && isOverRange operator left).mapM (printLocal ·.1)
     let pushing : Step := { head := "push_cast", isOptional := true }
     let texts ← stepWith (fun text => s!"rw [{", ".intercalate (text :: (known.take 1).toList)}]") law
-    return texts.flatMap fun head =>
-      (if (target.find? isCompoundCast).isSome then #[{ steps := #[{ head }, pushing] }] else #[]).push (.of head)
+    return texts.map fun head =>
+      { steps := #[{ head }] ++ if (target.find? isCompoundCast).isSome then #[pushing] else #[]
+        odds := if known.isEmpty then 0.3 else 5 }
 
 def opening : Proposer := fun _ goal => do
   let target ← targetOf goal
