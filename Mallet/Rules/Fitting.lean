@@ -73,7 +73,7 @@ def chaining (count : Nat) : Proposer := fun context goal => do
       let (pattern, place) := if isUpward then (small, smaller) else (large, larger)
       if pattern.getAppFn.isMVar || pattern.int?.isSome then return none
       let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract place pattern))
-      let isBound := fact.isFVar && pattern.getAppFn.isFVar &&
+      let isBound := fact.isFVar && pattern.isApp && isAtom pattern &&
         (place.find? fun term => term.hasLooseBVars && term.getAppFn == pattern.getAppFn).isSome
       unless isBound || abstracted?.any (·.hasLooseBVars) && (← areDetermined holes) do return none
       let isFlipped := conclusion.isAppOf ``GE.ge || conclusion.isAppOf ``GT.gt

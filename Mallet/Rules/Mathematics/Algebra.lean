@@ -28,7 +28,8 @@ def deciding : Proposer := fun context goal => do
 
 /-- Lemmas that bring a goal to a form that those tactics can read, each set with the constants that call for it. -/
 def expansions : List (List Name × Array Name) := [
-  ([`DFunLike.coe], #[`map_add, `map_sub, `map_mul, `map_pow, `map_neg, `map_inv, `map_smul, `map_one, `map_zero]),
+  ([`DFunLike.coe], #[`map_add, `map_sub, `map_mul, `map_pow, `map_neg, `map_inv, `map_smul, `map_one, `map_zero,
+    `map_ofNat]),
   ([``HSMul.hSMul], #[`smul_add, `smul_sub, `add_smul, `sub_smul, `smul_neg, `neg_smul, `mul_smul, `one_smul]),
   ([`Finset.sum], #[`Finset.sum_add_distrib, `Finset.sum_sub_distrib, `Finset.mul_sum, `Finset.sum_mul])]
 
@@ -94,7 +95,7 @@ public def algebraRules : Array Rule := #[
   { id := "ring", name := "arithmetic", needs? := "abel", millis := 8, budget := 250, action := .finish deciding
     prior := fun shape => if shape.target == .equation then 0.2 else 0 },
   { id := "expand", name := "rewriting", needs? := "abel", millis := 12, prior := notAfter "expand" 0.25
-    action := .step expanding },
+    budget := 300, action := .step expanding },
   { id := "cast", name := "casts", millis := 12, prior := notAfter "cast" 0.2, action := .step recasting },
   { id := "ring-nf", name := "arithmetic", needs? := "ring_nf", millis := 25, prior := notAfter "ring-nf" 0.1
     action := .step normalising },
