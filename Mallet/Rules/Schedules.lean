@@ -14,6 +14,7 @@ import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
 import Mallet.Rules.Mathematics
 import Mallet.Rules.Notation
+import Mallet.Rules.Plugging
 import Mallet.Rules.Programs
 import Mallet.Rules.ProjectTactics
 import Mallet.Rules.Provers
@@ -36,7 +37,7 @@ public def allRules (options : PaperOptions := {}) : Array Rule := #[
   basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule options.applyPremises options.applyPriority],
   proverRules, counterexampleRules, logicRules, #[refutationRule], casesRules, applyingRules, rewritingRules,
   #[notationRule], forwardRules, arithmeticRules, inductionRules, lemmaRules, programRules, fittingRules,
-  mathematicsRules, #[projectRule]].flatten
+  mathematicsRules, #[pluggingRule, projectRule]].flatten
 
 /-- As in Aesop, the rule's priority is a fixed chance, in percent, and cost plays no part. -/
 def fixed (percent : Nat) (rule : Rule) : Rule :=

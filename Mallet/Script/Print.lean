@@ -35,7 +35,8 @@ private partial def blankUnused (term : Expr) : Expr := term.replace fun
     some (.lam (if body.hasLooseBVar 0 then name else .mkSimple "_") domain (blankUnused body) kind)
   | _ => none
 
-def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) := do
+/-- `hole` stands for each metavariable. -/
+def printTerm? (term : Expr) (style : Style := .plain) (hole := "_") : MetaM (Option String) := do
   let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.mvars, false), (`pp.all, false)]
   let chosen := match style with
     | .plain => []
@@ -47,7 +48,7 @@ def printTerm? (term : Expr) (style : Style := .plain) : MetaM (Option String) :
   let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options
   let some format ← quietly? (withOptions setAll (withStandIns (blankUnused term) PrettyPrinter.ppExpr))
     | return none
-  let text := (format.pretty 100000).replace "?_" "_" |>.replace "⋯" "_" |>.replace "«_»" "_"
+  let text := (format.pretty 100000).replace "?_" hole |>.replace "⋯" "_" |>.replace "«_»" "_"
   return if text.length ≤ maxTermLength && !text.contains '✝' && !text.contains '\n' then text else none
 
 def printLocal (id : FVarId) : MetaM String := do

@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.State
+import Lean.Meta.CollectMVars
 import Lean.Util.FoldConsts
 import Mallet.Premise.Imports
 
@@ -33,7 +34,10 @@ public def judge (hints : Hints) (frozen : Array MVarId) (goal : MVarId) (act : 
 public def replay (context : GoalContext) (frozen : Array MVarId) (goal : MVarId) (millis : Nat) (script : Script) :
     MetaM (Option Proof) :=
   judge context.hints frozen goal <| attempt? millis do
-    return if ← context.runner.closes goal script.render then some script else none
+    let before ← getMCtx
+    unless ← context.runner.closes goal script.render do return none
+    -- A tactic may leave a hole that it lists as no goal.
+    return guard ((← getMVarsNoDelayed (.mvar goal)).all (before.findDecl? · |>.isSome)) *> some script
 
 /-- `grind` can confuse two instances of a class, which only the kernel sees. So that is asked too, unless it is still
 waiting for a proof above. -/

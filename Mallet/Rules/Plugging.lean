@@ -1,0 +1,79 @@
+module
+public import Mallet.Search.Rule
+import Lean.Meta.SynthInstance
+import Mallet.Rules.Readings
+import Mallet.Script.Print
+
+/-! A premise whose assumptions are mostly hypotheses: those are plugged in, and the others are left as goals. -/
+
+namespace Mallet.Rules
+open Lean Meta Search
+
+/-- Meets as many of the open `claims` as it can with `proofs`, each used once. Gives their number and that state. -/
+def bestPlugging (proofs : List Expr) : (claims : List Expr) → MetaM (Nat × MetavarContext)
+  | [] => return (0, ← getMCtx)
+  | claim :: rest => do
+    let start ← getMCtx
+    let mut best ← bestPlugging proofs rest
+    for proof in proofs do
+      if ← unifies .instances (← inferType claim) (← inferType proof) <&&> isDefEq claim proof then
+        let (count, state) ← bestPlugging (proofs.erase proof) rest
+        if count ≥ best.1 then best := (count + 1, state)
+      setMCtx start
+    return best
+
+/-- Tuned: the most assumptions that a premise may have, and the most that may be left. -/
+def maxAssumptions : Nat := 6
+def maxLeft : Nat := 2
+
+/-- Plugs hypotheses into `arguments`. If that decides every value, gives the odds that the premise is the right one. -/
+def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Float) := do
+  let stillOpen := arguments.toList.filterM fun (argument, _) => notM argument.mvarId!.isAssigned
+  let claims ← (← stillOpen).filterMapM fun (argument, kind) =>
+    return guard (!kind.isInstImplicit && (← isProof argument)) *> some argument
+  if claims.length > maxAssumptions then return none
+  let (count, state) ← bestPlugging ((← hypotheses).toList.map (·.toExpr)) claims
+  if count == 0 || claims.length - count > min count maxLeft then return none
+  setMCtx state
+  for (argument, kind) in ← stillOpen do
+    let type ← instantiateMVars (← inferType argument)
+    if type.hasExprMVar || !kind.isInstImplicit && !claims.contains argument then return none
+    if kind.isInstImplicit then
+      let .some value ← trySynthInstance type | return none
+      argument.mvarId!.assign value
+  return (count * count).toFloat / (1 + claims.length - count).toFloat
+
+/-- Whether a hypothesis has the head of one of the assumptions of `type`. -/
+def mayUse (heads : Array Name) : Expr → Bool
+  | .forallE _ domain body kind =>
+    !kind.isInstImplicit && domain.getForallBody.isApp && heads.contains domain.getForallBody.getAppFn.constName ||
+      mayUse heads body
+  | _ => false
+
+/-- The premise concludes the target, perhaps behind a definition; or it gives a witness. -/
+def plugging (count : Nat) : Proposer := fun context goal => do
+  let target ← instantiateMVars (← goal.getType)
+  let heads ← (← hypotheses).mapM fun decl => return (← instantiateMVars decl.type).getForallBody.getAppFn.constName
+  let premises ← (← context.premises count).zipIdx.filterM fun (name, _) => return mayUse heads (← getConstVal name).type
+  let found ← premises.flatMapM fun (name, rank) => do
+    let some reading := (← readingsOfPremise context name 0)[0]? | return #[]
+    #[true, false].filterMapM fun isBackward => withoutModifyingState do
+      let (proof, arguments, conclusion) ← reading.open
+      let fits := if isBackward then pure !conclusion.getAppFn.isMVar <&&> unifies .default conclusion target
+        else pure (conclusion.isAppOf ``Exists)
+      unless ← fits do return none
+      let some odds ← plug? arguments | return none
+      let some text ← printTerm? (← instantiateMVars proof) (hole := "?_") | return none
+      -- `obtain` would lose the goals of the holes.
+      let name ← freshName `h
+      let start := if !isBackward then s!"have {name} :=" else if text.contains "?_" then "refine" else "exact"
+      return some (Proposal.of s!"{start} {text}" (odds / (1 + rank.toFloat / 8)))
+  return found.qsort (·.odds > ·.odds)
+
+public def pluggingRule : Rule :=
+  { id := "plug", name := "premise application", usesPremises := true, millis := 10, budget := 300
+    prior := fun shape => if !shape.hasHypotheses || shape.target == .forall then 0
+      else if shape.follows "plug" then 0.25 else 0.4
+    action := .step (plugging 64) }
+
+end Mallet.Rules
