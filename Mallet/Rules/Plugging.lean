@@ -54,7 +54,8 @@ def mayUse (heads : Array Name) : Expr → Bool
 def plugging (count : Nat) : Proposer := fun context goal => do
   let target ← instantiateMVars (← goal.getType)
   let heads ← (← hypotheses).mapM fun decl => return (← instantiateMVars decl.type).getForallBody.getAppFn.constName
-  let premises ← (← context.premises count).zipIdx.filterM fun (name, _) => return mayUse heads (← getConstVal name).type
+  let premises ← (← context.premises count).zipIdx.filterM fun (name, _) =>
+    return mayUse heads (← getConstVal name).type
   let found ← premises.flatMapM fun (name, rank) => do
     let some reading := (← readingsOfPremise context name 0)[0]? | return #[]
     #[true, false].filterMapM fun isBackward => withoutModifyingState do

@@ -93,8 +93,8 @@ def smallNumbers (target type : Expr) (parts : Nat := 2) : MetaM (Array Expr) :=
   let scaled ← (positives.take 1).flatMapM fun positive => others.mapM (mkAppM ``HDiv.hDiv #[positive, ·])
   let halves ← positives.mapM (divided · parts)
   let one ← mkNumeral type 1
-  let all := scaled ++ halves.take 1 ++ (← (positives.take 1).mapM (divided · (2 * parts))) ++ #[one] ++ halves.drop 1 ++
-    positives.take 1 ++ #[← divided one 2]
+  let all := scaled ++ halves.take 1 ++ (← (positives.take 1).mapM (divided · (2 * parts))) ++ #[one] ++
+    halves.drop 1 ++ positives.take 1 ++ #[← divided one 2]
   return all.toList.eraseDups.toArray
 
 /-- Tuned: the first number or witness is mostly right, and the others must not crowd it out. -/

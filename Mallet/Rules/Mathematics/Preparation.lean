@@ -70,7 +70,7 @@ structure Conditional where
   proof : Expr
   conditions : Nat := 0
 
-/-- States `fact`, if each of its conditions is a hypothesis or has a tactic by `justify`. Says whether that added one. -/
+/-- States `fact`, if each of its conditions is a hypothesis or has a tactic by `justify`. Says if that added one. -/
 def stateFact (fact : Conditional) (justify := justification?) : PrepareM Bool := atCurrent fun goal => do
   let rec go (proof : Expr) (tactics : Array (String × String)) : Nat → PrepareM Bool
     | 0 => do
