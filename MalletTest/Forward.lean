@@ -24,3 +24,16 @@ refine ⟨s ++ s, ?_⟩ ⇒ 1
 example (s : String) : ∃ t, t = s ++ s := by
   proposals "witness" []
   exact ⟨_, rfl⟩
+
+/-- info: refine Nat.lt_of_lt_of_le h ?_ ⇒ 1 -/
+#guard_msgs in
+example (a b : Nat) (h : a < b) : a < b + 1 := by
+  proposals "plug" [Nat.lt_of_lt_of_le]
+  omega
+
+/-- info: have h₁ := List.exists_of_mem_map h ⇒ 1 -/
+#guard_msgs in
+example (l : List Nat) (h : 3 ∈ l.map (· + 1)) : l ≠ [] := by
+  proposals "plug" [List.exists_of_mem_map]
+  rintro rfl
+  simp at h

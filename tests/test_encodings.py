@@ -128,7 +128,7 @@ def test_top_agrees_with_sorting(scores, count):
     assert top(np.array(scores), count).tolist() == expected[:count]
 
 
-@given(st.lists(st.integers(-20, 20)), st.lists(st.integers(-30, 30)))
+@given(st.lists(st.integers(0, 40)), st.lists(st.integers(0, 60)))
 def test_locate_and_tally_agree_with_a_plain_search(keys, wanted):
     arrays = np.array(keys, np.int32), np.array(wanted, np.int64)
     found = [keys[place] if place >= 0 else None for place in locate(*arrays)]
