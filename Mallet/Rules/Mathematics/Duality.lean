@@ -17,14 +17,18 @@ def isOrderedType (term : Expr) : MetaM Bool := do
 def orderedArguments (type : Expr) : MetaM (List Nat) := forallTelescope type fun arguments _ =>
   (List.range arguments.size).filterM (isOrderedType arguments[·]!)
 
-/-- The named arguments that make `name` conclude `target`, when the types at `positions` are dual orders. -/
-def dualArguments? (name : Name) (positions : List Nat) (target : Expr) : MetaM (Option String) :=
+/-- The named arguments that make `name` conclude `target`, when the types at `positions` are dual orders.
+With a `base?`, they are the dual of that type. -/
+def dualArguments? (name : Name) (positions : List Nat) (target : Expr) (base? : Option Expr := none) :
+    MetaM (Option String) :=
   withoutModifyingState do
     let type ← inferType (← freshConstant name)
     let (holes, kinds, conclusion) ← forallMetaTelescope type
     for position in positions do
       let level ← getDecLevel holes[position]!
-      holes[position]!.mvarId!.assign (.app (.const `OrderDual [level]) (← mkFreshExprMVar (some (.sort level.succ))))
+      let base ← mkFreshExprMVar (some (.sort level.succ))
+      unless ← isDefEq base (base?.getD base) do return none
+      holes[position]!.mvarId!.assign (.app (.const `OrderDual [level]) base)
     let fits? ← withHeartbeats? (3 * heartbeatsPerMatch) (withDefault (isDefEq conclusion target))
     unless fits? == some true do return none
     for hole in holes, kind in kinds do
@@ -39,15 +43,17 @@ def dualArguments? (name : Name) (positions : List Nat) (target : Expr) : MetaM 
 
 def dualising (count : Nat) : Proposer := fun context goal => do
   unless (← getEnv).contains `OrderDual do return #[]
-  unless ← (← locals).anyM (isOrderedType ·.toExpr) do return #[]
+  let some base ← (← locals).findM? (isOrderedType ·.toExpr) | return #[]
   let target ← targetOf goal
   (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
     let ordered := (← orderedArguments (← getConstVal name).type).take 3
     if ordered.isEmpty then return none
     -- A lemma that fits as it stands fits the dual too, if the target does not speak of the order.
     if ordered.length == 1 && (← quietly? (dualArguments? name [] target)).join.isSome then return none
-    let choices := (ordered :: ordered.map ([·])).eraseDups
-    let arguments? ← choices.findSomeM? fun positions => Option.join <$> quietly? (dualArguments? name positions target)
+    -- `⊔` unifies with `⊓` only once the type is known, as that takes its instance.
+    let choices := (ordered :: ordered.map ([·])).eraseDups.map (·, none) ++ [(ordered.take 1, some base.toExpr)]
+    let arguments? ← choices.findSomeM? fun (positions, base?) =>
+      Option.join <$> quietly? (dualArguments? name positions target base?)
     return arguments?.map (.of s!"apply {text} {·}")
 
 /-- A hypothesis, as it reads in the dual order. -/
