@@ -80,7 +80,7 @@ def suggest (call : Syntax) (closed : ClosedGoal) (script : Script) (millis : Na
 def learningMillis : Nat := 200
 
 /-- Stores the proof's premises for later selections. A slow or broken store must not cost the user the proof. -/
-def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
+public def remember (goal : MVarId) (before : Environment) (script : Script) : MetaM Unit := do
   let cited := script.allSteps.flatMap (·.citations.map (·.name))
   let used := (Premise.citedTheorems (← getEnv) (← instantiateMVars (.mvar goal)) ++ cited).filter before.contains
   discard <| attempt? learningMillis (some <$> Premise.learn goal used.toList.eraseDups.toArray)

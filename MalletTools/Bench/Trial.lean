@@ -5,6 +5,7 @@ import Lean.AddDecl
 import Lean.Util.ReplaceLevel
 import Mallet.Frontend.Report
 import Mallet.Frontend.Run
+import Mallet.Frontend.Suggestion
 import Mallet.Script.Minimise
 import Mallet.Premise.Options
 
@@ -22,6 +23,7 @@ public structure Contender where
   settings : Json
   seed : Option Nat
   logs : Bool
+  learns : Bool
   deriving FromJson
 
 public def Contender.config (contender : Contender) (seconds : Nat) : Except String Config :=
@@ -104,12 +106,13 @@ def logOf (result : Result) : Array Json := result.attempts.map fun ({ estimate,
 
 def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
-    let start ← IO.monoMsNow
-    let given? := contender.truth?.map (· goal)
-    let (answer, result, _) ← Frontend.investigate config {} (← goal.start).2 given?
+    let (start, env, (_, main)) := (← IO.monoMsNow, ← getEnv, ← goal.start)
+    let (answer, result, _) ← Frontend.investigate config {} main (contender.truth?.map (· goal))
     let millis := (← IO.monoMsNow) - start
     let attempts := if contender.logs then logOf result else #[]
-    if let .proved script := answer then return { outcome := "proved", millis, script := script.render, attempts }
+    if let .proved script := answer then
+      if contender.learns then main.withContext (Frontend.remember main env script)
+      return { outcome := "proved", millis, script := script.render, attempts }
     if let .conditional _ _ message := answer then
       return { outcome := "no proof", millis, detail := ← message.toString }
     let detail ← (Frontend.chiefFinding? result.findings >>= Frontend.describeFinding).elim (pure "") (·.toString)

@@ -22,6 +22,8 @@ class Contender(BaseModel):
     seed: int | None = None
     #: Whether its trials keep their attempts.
     logs: bool = False
+    #: Whether its proofs are stored, as those of a call of `hammer` are.
+    learns: bool = False
 
     @property
     def knows_the_proof(self) -> bool:

@@ -98,6 +98,7 @@ def schedule(
     sample: Annotated[int, typer.Option(min=1, help="How many train theorems are tried from their start.")] = 200,
     among: Annotated[str, typer.Option(help="The schedule whose rules are fitted.")] = "default",
     seconds: Annotated[int, typer.Option(min=1, max=3600, help="The limit for each goal.")] = 5,
+    learn: Annotated[bool, typer.Option("--learn", help="Store the proofs, for `train ranker --learned`.")] = False,
     more_imports: common.MoreImports = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     source: common.SourceFolders = None,
@@ -118,7 +119,7 @@ def schedule(
             results = Results(
                 out / kind, Conditions(seconds=seconds, states=kind == "states", imports=more_imports or [])
             )
-            trials += log_searches(pool, sources.toolchain, results, theorems, among)
+            trials += log_searches(pool, sources.toolchain, results, theorems, among, learn)
     if not (proved := sum(trial.outcome == "proved" for trial in trials)):
         raise MalletError("No goal was proved, so there is nothing to fit on. Name more modules, or raise --sample.")
     priorities, path = fit(each for trial in trials for each in trial.attempts), (out / "priorities.json").absolute()

@@ -38,10 +38,10 @@ def choose_goals(
 
 
 def log_searches(
-    pool: Executor, toolchain: Toolchain, results: Results, theorems: list[Theorem], schedule: str
+    pool: Executor, toolchain: Toolchain, results: Results, theorems: list[Theorem], schedule: str, learn: bool
 ) -> list[Trial]:
     label = f"hammer (schedule := {json.dumps(schedule)})"
-    contender = Contender(label=label, settings={"schedule": schedule}, logs=True)
+    contender = Contender(label=label, settings={"schedule": schedule}, logs=True, learns=learn)
     if unfinished := try_all(pool, toolchain, results, theorems, [contender]):
         warn(unfinished)
     return [trial for each in theorems if (trial := results.find(each, label)) and trial.outcome != "no goal"]
