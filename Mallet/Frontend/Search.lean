@@ -93,7 +93,8 @@ public def Call.search (call : Call) (hints : Hints) (goal : MVarId) (frozen : A
     TermElabM Result := do
   let asked := if call.config.threads > 0 then call.config.threads else 8
   let search : Search := { call with
-    frozen, state := ← IO.mkRef {}, workers := if ← isDeterministic then 1 else min asked coreCount }
+    frozen, state := ← IO.mkRef {}, instances := ← Instances.new
+    workers := if ← isDeterministic then 1 else min asked coreCount }
   search.run (← call.context hints goal) goal limit
 
 end Mallet.Frontend

@@ -23,8 +23,14 @@ structure Backward where
   looksThrough : Bool
   context : GoalContext
 
-/-- For each target without metavariables, the largest budget that was not enough. -/
-abbrev BackwardM := ReaderT Backward (StateRefT (Std.HashMap (Expr × Nat) Nat) MetaM)
+/-- What has failed at targets without metavariables. -/
+structure Failures where
+  /-- For a target and the size of its context, the largest budget that was not enough. -/
+  budgets : Std.HashMap (Expr × Nat) Nat := {}
+  /-- Targets, each with the proof of a rule that does not apply to it. -/
+  misfits : Std.HashSet (Expr × Expr) := {}
+
+abbrev BackwardM := ReaderT Backward (StateRefT Failures MetaM)
 
 def fits (one other : Expr) : MetaM Bool := do unifies (← getTransparency) one other
 
@@ -78,8 +84,9 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
     if target.hasExprMVar then return ← expand first target rest budget
     -- Nothing later depends on how this goal is closed, so there is no coming back to it.
     let key := (target, (← getLCtx).numIndices)
-    if budget ≤ (← get).getD key 0 then return none
-    let some left ← expand first target [] budget | modify (·.insert key budget); return none
+    if budget ≤ (← get).budgets.getD key 0 then return none
+    let some left ← expand first target [] budget
+      | modify (fun failed => { failed with budgets := failed.budgets.insert key budget }); return none
     solve rest left
 
 /-- An instance, or a value that unification left open. -/
@@ -101,9 +108,12 @@ partial def expand (pending : Pending) (target : Expr) (rest : List Pending) (bu
   let found? ← (pending.introduced ++ (← constructorRules target) ++ rules).findSomeM? fun rule => do
     let mayFit := rule.head == head || rule.head.isAnonymous && !target.hasExprMVar ||
       looksThrough && !target.hasExprMVar && !(isRigid head && isRigid rule.head)
-    if rule.cost > budget || !mayFit then return none
+    if rule.cost > budget || !mayFit || (← get).misfits.contains (target, rule.proof) then return none
     backtracking do
-      let some goals := (← quietly? (applyRule? rule pending.goal target)).join | return none
+      let some goals := (← quietly? (applyRule? rule pending.goal target)).join
+        | unless target.hasMVar do
+            modify fun failed => { failed with misfits := failed.misfits.insert (target, rule.proof) }
+          return none
       solve (goals.map ({ pending with goal := · }) ++ rest) (budget - rule.cost)
   if found?.isSome then return found?
   let .forallE name domain _ _ ← whnfD target | return none
@@ -149,6 +159,9 @@ public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat
 public def backwardRules : Array Rule := #[
   { id := "apply", name := "premise application", usesPremises := true, prior := fun _ => 0.3, millis := 20
     budget := 25, action := .close (backward 32 .default) },
+  { id := "apply-plain", name := "premise application", usesPremises := true, millis := 8, budget := 30
+    prior := fun shape => if shape.target == .other then 0.25 else 0.05
+    action := .close (backward 32 .instances (limit := 6)) },
   { id := "apply-64", name := "premise application", usesPremises := true, prior := fun _ => 0.03, millis := 200
     budget := 250, action := .close (backward 64 .instances) }]
 

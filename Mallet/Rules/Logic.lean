@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Structure
+import Mallet.Rules.Closers
 import Mallet.Script.Print
 
 /-! Steps that follow the logical form of the target or of a hypothesis. -/
@@ -72,7 +73,7 @@ private def extending : Proposer := fun _ goal => do
   if type.isConstOf ``Nat || type.isConstOf ``Int || type.isFVar then return #[]
   let hidesFunction := !type.isForall && (← whnfD type).isForall
   let name ← freshName `x
-  let functions := if hidesFunction then #[.of s!"funext {name}"] else #[]
+  let functions := if hidesFunction then #[.of s!"funext {name}" 0.4] else #[]
   let all := #[.of "ext"] ++ functions ++ if type.isForall || type.isProp then #[] else #[.of "ext1"]
   -- Lists and options are seldom compared element by element.
   let hasCases := (← isInductive? type.getAppFn.constName).any (·.numCtors > 1)
@@ -107,11 +108,18 @@ def safeRules : Array Rule := #[
   { id := "obtain", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.95 else 0
     millis := 1, action := .safe obtaining }]
 
+/-- Whether a library's definition hides a claim about all sets or filters, as `Tendsto` and `IsCompact` do. Such a
+definition is used through its lemmas. -/
+private def hidesSets (target : Expr) : MetaM Bool := do
+  let .forallE _ domain _ _ ← whnfD target | return false
+  return (← getEnv).isImportedConst target.getAppFn.constName && [`Set, `Filter].any domain.isAppOf
+
 /-- Through one definition, and through all of them. -/
 private def introducingThrough : Proposer := fun _ goal => do
   let target ← instantiateMVars (← goal.getType)
   let (all, one) := (← introducing target (through := true), ← introducing (← whnfD target))
-  return ((all ++ one).toList.eraseDupsBy (·.steps.map (·.head) == ·.steps.map (·.head))).toArray
+  let odds := if ← hidesSets target then 0.15 else 1
+  return (distinct ((all ++ one).flatMap (·.steps))).map ({ · with odds })
 
 /-- A step on the target and a step that only adds a fact give the same goal in either order, so one order will do. -/
 private def beforeFacts (prior : Shape → Float) (shape : Shape) : Float :=

@@ -29,6 +29,11 @@ def withoutNotation (instances : Array Name) (claim : Expr) : MetaM Expr :=
     if (← isProof term) || (← isClass? (← inferType term)).isSome then return .done term
     return (← unfoldProjInst? term).elim .continue (.visit ·.headBeta))
 
+/-- A field that Lean has wrapped, in an instance that a type takes over from another. -/
+def isUnnameable : Name → Bool
+  | .str _ last => last.startsWith "_aux"
+  | _ => false
+
 def seeingThrough : Proposer := fun context goal => do
   if context.hints.only then return #[]
   let own ← (← hypotheses).mapM fun decl => return (s!"at {← printLocal decl.fvarId}", ← instantiateMVars decl.type)
@@ -37,7 +42,7 @@ def seeingThrough : Proposer := fun context goal => do
   if instances.isEmpty then return #[]
   let steps ← places.filterMapM fun (tail, claim) => do
     let plain ← withoutNotation instances claim
-    if plain == claim then return none
+    if plain == claim || plain.getUsedConstants.any isUnnameable then return none
     Style.all.findSomeM? fun style => withoutModifyingState do
       let some text ← printTerm? plain style | return none
       let step : Step := { head := s!"change {text}", tail, isOptional := true }

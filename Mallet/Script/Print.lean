@@ -48,7 +48,10 @@ def printTerm? (term : Expr) (style : Style := .plain) (hole := "_") : MetaM (Op
   let setAll (options : Options) := (always ++ chosen).foldl (fun all (name, value) => all.set name value) options
   let some format ← quietly? (withOptions setAll (withStandIns (blankUnused term) PrettyPrinter.ppExpr))
     | return none
-  let text := (format.pretty 100000).replace "?_" hole |>.replace "⋯" "_" |>.replace "«_»" "_"
+  -- The second `_` of one `fun` is printed as `__1`.
+  let unnumbered (word : String) := if word.startsWith "__" && (word.drop 2).isNat then "_" else word
+  let text := " ".intercalate (((format.pretty 100000).splitOn " ").map unnumbered)
+  let text := text.replace "?_" hole |>.replace "⋯" "_" |>.replace "«_»" "_"
   return if text.length ≤ maxTermLength && !text.contains '✝' && !text.contains '\n' then text else none
 
 def printLocal (id : FVarId) : MetaM String := do

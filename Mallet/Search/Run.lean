@@ -42,7 +42,8 @@ def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) 
   let deadline ← Deadline.after millis
   let check (millis : Nat) (script : Script) : MetaM (Option Proof) := do
     start.state.restore
-    let proof? ← replay start.context search.frozen start.goal millis script
+    presumeModulesUsed
+    let proof? ← search.instances.lend (replay start.context search.frozen start.goal millis script)
     if proof?.isSome then best.set proof?
     return proof?
   let leaves ← search.shortenLeaves graph deadline
@@ -64,7 +65,7 @@ def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option P
           return ← best.set (← minimise (search.checkAt graph 0) (← Deadline.after millis) proof)
     polish search start graph millis best
   try
-    let task ← spawn token (withCore search.clock token shorten)
+    let task ← spawn token (withCore search.clock token (search.instances.lend shorten))
     discard <| search.clock.await? (spent + millis + 3 * replayMillis graph.millis) task
     best.get
   finally token.set
@@ -123,6 +124,7 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Star
     let [next] ← context.runner.run [goal] step.render | throwError "`{step.render}` does not leave one goal."
     return next
   let (main, inner) ← nameLocals stated
+  presumeModulesUsed
   let root ← Goal.root context main
   let known := PersistentHashMap.empty.insert (← statementOf [main]) 0
   search.state.set { known, graph := Graph.addNode {} root (search.itemsFor root.shape) }

@@ -1,5 +1,6 @@
 module
 public import Mallet.Script.Minimise
+public import Mallet.Search.Caches
 public import Mallet.Search.Cores
 public import Mallet.Search.Graph
 public import Mallet.Search.Priority
@@ -23,8 +24,8 @@ structure Goal where
   shape : Shape
   /-- The names of its locals. -/
   names : Array String
-  /-- The constants that its premises were selected for. -/
-  selectedFor : NameSet
+  /-- The constants that its premises were selected for, and those of them that were the topic of the target. -/
+  selectedFor : NameSet × Array Name
   /-- The product of the chances on the first way to it. -/
   chance : Float
   /-- It is a case of an induction. -/
@@ -116,6 +117,7 @@ structure Search where
   state : IO.Ref State
   clock : Clock
   workers : Nat
+  instances : Instances
   /-- The root's premises. They are selected beside the first items, which need none. -/
   selection : Task Premise.Selection
   /-- Starts selecting for a subgoal. -/

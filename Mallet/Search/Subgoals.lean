@@ -39,6 +39,12 @@ def constantsOf (goal : MVarId) : MetaM NameSet := do
     isInstanceCore env name && (env.findConstVal? name).any (!·.type.isForall)
   return .ofArray (Premise.shownConstants env terms ++ instances)
 
+/-- The library's constants in the target. A step that changes them calls for other premises. -/
+def topicOf (goal : MVarId) : MetaM (Array Name) := do
+  let env ← getEnv
+  let shown := Premise.shownConstants env #[← instantiateMVars (← goal.getType)]
+  return (shown.filter fun name => env.isImportedConst name && !Premise.isBuiltIn env name).qsort Name.quickLt
+
 /-- Tuned: selecting again takes as long as several tactics, so an unlikely goal does without. -/
 def reselectionChance : Float := 0.04
 
@@ -55,15 +61,17 @@ def reselection (search : Search) (goal : MVarId) : BaseIO (MetaM Premise.Select
 /-- The user's goal, once the hints have been stated. -/
 public def Goal.root (context : GoalContext) (goal : MVarId) : MetaM Goal :=
   return { goals := [goal], context, shape := ← Shape.of context goal false, names := ← namesOf goal
-           selectedFor := ← constantsOf goal, chance := 1, state := ← Meta.saveState }
+           selectedFor := (← constantsOf goal, ← topicOf goal), chance := 1, state := ← Meta.saveState }
 
 /-- `goals`, which `item` has just left of `parent`. -/
 public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : List MVarId) : MetaM Goal := do
   let (goal, above) := (goals.head!, parent.context)
   let isSafe := item.rule.action matches .safe _
   let (constants, chance) := (← constantsOf goal, parent.chance * item.estimate.chance)
-  let reselects := !isSafe && chance ≥ reselectionChance && constants.any fun name =>
-    !parent.selectedFor.contains name && !Premise.isBuiltIn parent.state.core.env name
+  let (topic, known, earlierTopic) := (← topicOf goal, parent.selectedFor)
+  let isNew := topic != earlierTopic && !topic.isEmpty ||
+    constants.any fun name => !known.contains name && !Premise.isBuiltIn parent.state.core.env name
+  let reselects := !isSafe && chance ≥ reselectionChance && isNew
   let context := { above with
     vocabulary := above.hints.steer { ← Premise.definitionsOf goal with laws := above.vocabulary.laws }
     selection := ← if reselects then reselection search goal else pure above.selection
@@ -72,6 +80,7 @@ public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : L
   let isShared ← pure (decide (goals.length > 1)) <||> hasHoles search.frozen goal
   let isCase := if isSafe then parent.isCase else item.rule.family == .induction
   return { goals, context, chance, isCase, shape := ← Shape.of context goal isShared, names := ← namesOf goal
-           selectedFor := if reselects then constants else parent.selectedFor, state := ← Meta.saveState }
+           selectedFor := if reselects then (constants, topic) else parent.selectedFor
+           state := ← Meta.saveState }
 
 end Mallet.Search

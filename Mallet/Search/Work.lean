@@ -52,7 +52,8 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
   let left ← IO.mkRef ([] : List MVarId)
   let act : MetaM (Option Script) ← match item.proposal?, item.rule.action with
     | some { steps, .. }, _ => pure do
-      let goals ← inScriptOrder steps (← context.runner.run goal.goals (textOf steps))
+      steps.forM declareSimpLemmas
+      let goals ← inScriptOrder steps (← search.instances.lend (context.runner.run goal.goals (textOf steps)))
       left.set goals
       return if item.rule.leavesGoals || goals.all goal.goals.contains then some { steps } else none
     | none, .close closer => pure do
@@ -100,7 +101,7 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
   let context := { goal.context with round := item.round, effort := ← IO.mkRef {} }
   let (rule, budget) := (item.rule, item.rule.budgetIn item.round)
   let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
-  let outcome? ← limited? token budget (goal.enter (outcomeOf search goal context item))
+  let outcome? ← search.instances.lend <| limited? token budget (goal.enter (outcomeOf search goal context item))
   let own := ((← IO.getNumHeartbeats) - heartbeats).toFloat / heartbeatsPerMilli.toFloat
   let { wantsMore, didNotRun, proverMillis, leads } ← context.effort.get
   let millis := own + proverMillis.toFloat

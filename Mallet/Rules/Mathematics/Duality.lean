@@ -1,6 +1,8 @@
 module
-public import Mallet.Search.Rule
+public import Mallet.Search.Priority
 import Lean.Meta.DecLevel
+import Lean.Util.CollectFVars
+import Mallet.Premise.Fact
 import Mallet.Rules.Comparisons
 import Mallet.Script.Print
 import Mallet.Unfinished
@@ -26,8 +28,8 @@ def dualArguments? (name : Name) (positions : List Nat) (target : Expr) (base? :
     let (holes, kinds, conclusion) ← forallMetaTelescope type
     for position in positions do
       let level ← getDecLevel holes[position]!
-      let base ← mkFreshExprMVar (some (.sort level.succ))
-      unless ← isDefEq base (base?.getD base) do return none
+      let base ← base?.getDM (mkFreshExprMVar (some (.sort level.succ)))
+      unless ← isDefEq (← inferType base) (.sort level.succ) do return none
       holes[position]!.mvarId!.assign (.app (.const `OrderDual [level]) base)
     let fits? ← withHeartbeats? (3 * heartbeatsPerMatch) (withDefault (isDefEq conclusion target))
     unless fits? == some true do return none
@@ -41,17 +43,31 @@ def dualArguments? (name : Name) (positions : List Nat) (target : Expr) (base? :
       return (← printTerm? dual).map (s!"({binder} := {·})")
     return (texts.mapM id).map " ".intercalate
 
+/-- The variables and constants of the target that are types with an order. Tuned: the first two. -/
+def orderedTypesOf (target : Expr) : MetaM (List Expr) := do
+  let variables := (collectFVars {} target).fvarIds.map Expr.fvar
+  let constants ← target.getUsedConstants.filterM fun name => do
+    return !Premise.isBuiltIn (← getEnv) name && (← getConstVal name).type == .sort 1
+  return ((← (variables ++ constants.map mkConst).filterM isOrderedType).take 2).toList
+
+/-- Tuned: a lemma that does not fit is slow to show it, so no further one is begun after this time. -/
+def dualMillis : Nat := 120
+
 def dualising (count : Nat) : Proposer := fun context goal => do
   unless (← getEnv).contains `OrderDual do return #[]
-  let some base ← (← locals).findM? (isOrderedType ·.toExpr) | return #[]
   let target ← targetOf goal
+  let bases ← orderedTypesOf target
+  if bases.isEmpty then return #[]
+  let enough := (← IO.getNumHeartbeats) + dualMillis * growth ^ context.round * heartbeatsPerMilli
   (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
+    if (← IO.getNumHeartbeats) > enough then context.askForMore; return none
     let ordered := (← orderedArguments (← getConstVal name).type).take 3
     if ordered.isEmpty then return none
     -- A lemma that fits as it stands fits the dual too, if the target does not speak of the order.
     if ordered.length == 1 && (← quietly? (dualArguments? name [] target)).join.isSome then return none
     -- `⊔` unifies with `⊓` only once the type is known, as that takes its instance.
-    let choices := (ordered :: ordered.map ([·])).eraseDups.map (·, none) ++ [(ordered.take 1, some base.toExpr)]
+    let choices := (ordered :: ordered.map ([·])).eraseDups.map (·, none) ++
+      ordered.flatMap fun position => bases.map ([position], some ·)
     let arguments? ← choices.findSomeM? fun (positions, base?) =>
       Option.join <$> quietly? (dualArguments? name positions target base?)
     return arguments?.map (.of s!"apply {text} {·}")
@@ -66,7 +82,7 @@ def byDualHypothesis : Proposer := fun _ _ => do
 public def dualityRules : Array Rule := #[
   { id := "dual", name := "premise application", needs? := "convert x", usesPremises := true, millis := 15
     prior := fun shape => if shape.path.length > 1 || shape.follows "dual" || shape.target == .forall then 0 else 0.45
-    budget := 400, action := .step (dualising 16) },
+    budget := 600, action := .step (dualising 16) },
   { id := "dual-hypothesis", name := "premise application", fillsHoles := true, millis := 2
     prior := fun shape => if shape.path.contains "dual" then 0.5 else 0, action := .finish byDualHypothesis }]
 

@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.Coe
+import Lean.Meta.Tactic.Assumption
 import Lean.Util.ForEachExpr
 import Lean.Util.ReplaceExpr
 import Mallet.Premise.Fact
@@ -20,12 +21,14 @@ open Lean Meta Search
 def maxFunctions : Nat := 8
 def maxBundles : Nat := 24
 
-/-- The functions that the target applies, each as a function of its last argument, with its domain and range. -/
+/-- The local functions of the target, and those that it applies, each as a function of its last argument. With their
+domains and ranges. -/
 def functionsOf (target : Expr) : MetaM (Array (Expr × Expr × Expr)) := do
   let found ← IO.mkRef (#[] : Array Expr)
   target.forEach' fun term => do
     if term.isApp && term.getAppFn.isConst && !term.appFn!.hasLooseBVars && !term.isAppOf `DFunLike.coe then
       found.modify (·.push term.appFn!)
+    if term.isFVar then found.modify (·.push term)
     return true
   let typed ← (← found.get).toList.eraseDups.filterMapM fun function => do
     let .forallE _ domain range .default ← whnfCore (← inferType function) | return none
@@ -55,6 +58,9 @@ def bundled? (name : Name) (isInverse : Bool) (function domain range : Expr) : M
       bundle := mkAppN inverse arguments
     let some coerced ← coerceToFunction? bundle | return none
     unless ← withLocalDeclD `x domain fun x => withDefault (isDefEq (coerced.app x) (function.app x)) do return none
+    -- As in `Equiv.ofBijective f hf`.
+    for hole in holes do
+      if !(← hole.mvarId!.isAssigned) && (← isProof hole) then withReducible hole.mvarId!.assumption
     let coerced ← instantiateMVars coerced
     return guard (!coerced.hasMVar) *> some coerced
 
