@@ -41,3 +41,15 @@ grw [h] ⇒ 1
 example (f : ℕ → ℝ) (c : ℝ) (h : ∀ n, f n ≤ 1) (k : 2 ≤ c) : f 0 + 1 ≤ c := by
   proposals "chain" []
   linarith [h 0]
+
+/-- info: apply sup_le_sup_left (α := ℝᵒᵈ) ⇒ 1 -/
+#guard_msgs in
+example (a b c : ℝ) (h : a ≤ b) : c ⊓ a ≤ c ⊓ b := by
+  proposals "dual" [sup_le_sup_left]
+  exact inf_le_inf_left c h
+
+/-- info: change ⇑(Equiv.ofBijective f h) ⁻¹' ⇑(Equiv.ofBijective f h) '' s = s ⇒ 1 -/
+#guard_msgs in
+example {α β : Type} (f : α → β) (h : f.Bijective) (s : Set α) : f ⁻¹' (f '' s) = s := by
+  proposals "morphism" [Equiv.ofBijective_apply]
+  exact Set.preimage_image_eq s h.injective

@@ -7,6 +7,7 @@ import pytest
 
 from mallet.bench.results import Attempt
 from mallet.index.split import bucket_of
+from mallet.select.learned import LearnedProofs
 from mallet.train.priorities import Correction, Priorities, fit
 from tests.lean import complaints, run_lean, scripts
 from tests.toy import mallet
@@ -36,6 +37,15 @@ def test_priorities_are_fitted_on_the_train_bucket_and_lean_reads_them(library, 
     assert sum(rule.wins for rule in rules.values()) >= sum(trial["outcome"] == "proved" for trial in trials) > 0
     text = f"import Mallet\n{printed.splitlines()[-1]}\nexample : 1 = 1 := by hammer"
     assert len(scripts(run_lean(text))) == 1
+
+
+def test_the_proofs_of_a_fit_are_stored_only_if_that_is_asked_for(library, empty_cache, tmp_path):
+    command = ["train", "schedule", "Toy", "--sample", 2, "--source", library]
+    mallet(*command, "--out", tmp_path / "plain", library=library)
+    assert LearnedProofs(empty_cache).everything() == []
+    mallet(*command, "--out", tmp_path / "learning", "--learn", library=library)
+    proofs = LearnedProofs(empty_cache).everything()
+    assert proofs and all(proof.place.file.endswith("Toy.lean") and proof.premises for proof in proofs)
 
 
 @pytest.mark.usefixtures("cache")

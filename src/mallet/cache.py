@@ -6,6 +6,7 @@ import secrets
 import shutil
 import zlib
 from collections.abc import Iterable
+from mmap import mmap
 from pathlib import Path
 
 CHECKSUM_BYTES = 4
@@ -31,7 +32,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _checksum(content: bytes) -> bytes:
+def _checksum(content: bytes | memoryview) -> bytes:
     return zlib.crc32(content).to_bytes(CHECKSUM_BYTES)
 
 
@@ -40,10 +41,14 @@ def seal(content: bytes) -> bytes:
     return _checksum(content) + content
 
 
+def is_sealed(sealed: bytes | mmap) -> bool:
+    """Copies nothing."""
+    return len(sealed) > CHECKSUM_BYTES and sealed[:CHECKSUM_BYTES] == _checksum(memoryview(sealed)[CHECKSUM_BYTES:])
+
+
 def unseal(sealed: bytes) -> bytes | None:
     """The content that `seal` was given, or `None` if it has been damaged since."""
-    content = sealed[CHECKSUM_BYTES:]
-    return content if content and sealed[:CHECKSUM_BYTES] == _checksum(content) else None
+    return sealed[CHECKSUM_BYTES:] if is_sealed(sealed) else None
 
 
 def _checksums(folder: Path, patterns: Iterable[str]) -> bytes:

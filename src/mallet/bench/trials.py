@@ -56,7 +56,9 @@ def _try_file(
     """Does the trials that are missing. Returns a message if it could not."""
     # A trial's selector is the one on the command line, whatever the user has set for their own files.
     allowed = " ".join(contender.selector for contender in contenders)
-    toolchain = replace(toolchain, settings=(("MALLET_MODEL", ""), ("MALLET_SERVER", ""), ("MALLET_ALLOW", allowed)))
+    learning = "1" if any(contender.learns for contender in contenders) else "0"
+    settings = {"MALLET_MODEL": "", "MALLET_SERVER": "", "MALLET_ALLOW": allowed, "MALLET_LEARN": learning}
+    toolchain = replace(toolchain, settings=tuple(settings.items()))
     while True:
         missing = {t.name: [c for c in contenders if results.find(t, c.label) is None] for t in theorems}
         targets = [{"name": name, "contenders": list(map(dict, own))} for name, own in missing.items() if own]

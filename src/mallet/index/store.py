@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from mallet.arrays import Array
-from mallet.cache import digest_files, seal, unseal, write_atomically
+from mallet.cache import CHECKSUM_BYTES, digest_files, is_sealed, seal, unseal, write_atomically
 from mallet.errors import MalletError
 from mallet.index.facts import Fact, Facts
 from mallet.lean.toolchain import Printing, Toolchain, components_of, read_each
@@ -82,10 +83,16 @@ class Store:
 
     def load_image(self) -> dict[str, Array]:
         """The arrays of a large library's whole catalog; none if they are missing or damaged."""
-        if not (content := self._read(IMAGE)):
-            return {}
-        stream = io.BytesIO(content)
-        return {name: np.load(stream) for name in np.load(stream).tolist()}
+        # An empty file cannot be mapped, which is a `ValueError`.
+        with (
+            suppress(OSError, ValueError),
+            (self._folder / IMAGE).open("rb") as file,
+            mmap(file.fileno(), 0, access=ACCESS_READ) as mapped,
+        ):
+            if is_sealed(mapped):
+                file.seek(CHECKSUM_BYTES)
+                return {name: np.load(file) for name in np.load(file).tolist()}
+        return {}
 
     def save_image(self, arrays: Mapping[str, Array]) -> None:
         stream = io.BytesIO()

@@ -39,22 +39,21 @@ class Scope:
 
     def __init__(self, catalog: Catalog, modules: Sequence[range]) -> None:
         self.catalog = catalog
-        # For a large library, each of these takes most of a second.
-        with ThreadPoolExecutor(1) as pool:
-            posted = pool.submit(catalog.update_postings)
-            self._count(modules)
-        posted.result()
-
-    def _count(self, modules: Sequence[range]) -> None:
-        catalog = self.catalog
         rows = rows_of(modules)
         is_theorem = catalog["is_theorem"][rows]
-        self.theorems, definitions = rows[is_theorem], rows[~is_theorem]
-        positions = np.arange(len(self.theorems))
-
-        self.frequency, mass = _weigh_statements(catalog, modules, len(self.theorems))
+        self.theorems = rows[is_theorem]
+        # For a large library, each of these takes about half a second.
+        with ThreadPoolExecutor(2) as pool:
+            posted = pool.submit(catalog.update_postings)
+            weighed = pool.submit(_weigh_statements, catalog, modules, len(self.theorems))
+            self._count(rows[~is_theorem])
+        posted.result()
+        self.frequency, mass = weighed.result()
         #: The total rarity of each theorem's features, in the order of `theorems`.
         self.mass = mass[is_theorem].astype(np.float32) + 1
+
+    def _count(self, definitions: Array) -> None:
+        catalog, positions = self.catalog, np.arange(len(self.theorems))
         words, owners = catalog.words.take(self.theorems)
         self.word_frequency = np.bincount(words, minlength=WORD_COUNT)
         self.word_rarity = rarity(self.word_frequency, len(self.theorems))
