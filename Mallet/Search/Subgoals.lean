@@ -69,7 +69,7 @@ public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : L
   let isSafe := item.rule.action matches .safe _
   let (constants, chance) := (← constantsOf goal, parent.chance * item.estimate.chance)
   let (topic, known, earlierTopic) := (← topicOf goal, parent.selectedFor)
-  let isNew := topic != earlierTopic && !topic.isEmpty ||
+  let isNew := topic != earlierTopic && !topic.isEmpty && !parent.shape.hasRecursion ||
     constants.any fun name => !known.contains name && !Premise.isBuiltIn parent.state.core.env name
   let reselects := !isSafe && chance ≥ reselectionChance && isNew
   let context := { above with
