@@ -15,6 +15,7 @@ theorem middle (n : Nat) : n = n ∧ P n := by
   refine ⟨rfl, ?_⟩; exact above n
 theorem below (n) : P n := above n
 """
+HINTED = "opaque P : Nat → Prop\naxiom above (n) : P n\nexample : P 7 := by sorry"
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +65,75 @@ def test_a_bad_goal_costs_no_other_and_one_worker_serves_all(project):
         project.prove(Statement("True", imports=["Init\n#eval 1"]))
     with pytest.raises(MalletError, match="no option `speed`"):
         project.prove(Statement("True"), options={"speed": 1})
+
+
+def test_hints_are_read_as_the_tactic_reads_them(project):
+    def prove(*hints, premises=0):
+        goal = Position("Absent.lean", 3, text=HINTED)
+        return project.prove(goal, 5, {"schedule": "rfl", "premises": premises, "conditional": True}, hints=hints)
+
+    assert prove().status == "failed" and "above" in prove("above").script and "above 7" in prove("above 7").script
+    assert [prove(*hints, premises=2).status for hints in ([], [" -above"])] == ["proved", "failed"]
+    for bad in ["nowhere", "-nowhere", "7", "above _", "", "above, above", "above] <;> sorry", "above\n#eval 1"]:
+        with pytest.raises(MalletError, match=r"(?s)The hint `.*` cannot be used.*Give the name"):
+            prove(bad)
+    assert prove("(sorry : P 7)").status == "failed"
+    with pytest.raises(MalletError, match="as a list"):
+        project.prove(Statement("True"), hints="foo")
+    assert not (project.workspace.folder / "Absent.lean").exists()
+
+
+def test_a_result_has_its_counterexample_or_its_partial_script(project):
+    def prove(claim, *hints):
+        text = f"opaque P : Nat → Prop\nexample {claim} := sorry"
+        return project.prove(Position("Absent.lean", 2, text=text), 1, hints=hints)
+
+    assert prove("(a b : Nat) (h : 0 < b) : a - b + b = a").counterexample == {"a": "0", "b": "1"}
+    assert prove(": 2 + 2 = 5").counterexample == {}
+    assert list(prove("(a : Nat) (h : a = 1) (a : Nat) : a = 1").counterexample.values()) == ["1", "0"]
+    assert prove("(a : Nat) (h : a = 1) : 0 < a", "-h").counterexample is None
+    halfway = prove("(n : Nat) : n ≤ n + 1 ∧ P n")
+    assert (halfway.status, halfway.counterexample, halfway.place.column) == ("failed", None, 39)
+    (left,) = halfway.partial.goals
+    pasted = halfway.goal.text.replace("sorry", "\n" + halfway.partial.script)
+    (hole,) = project.sorries("Absent.lean", text=pasted)
+    assert left.endswith("⊢ P n") and project.prove(hole, 1, {"schedule": "rfl"}).state == left
+
+
+def test_a_worker_follows_edits_and_elaborates_only_from_there_on(project, tmp_path):
+    def outline(text):
+        found = project.outline("Edited.lean", text=text)
+        places = [(each.line, each.column) for each in [*found.sorries, *found.other_holes]]
+        return places, sorted(each.name for each in found.unfinished)
+
+    runs = tmp_path / "runs"
+    above = f'#eval IO.FS.withFile "{runs}" .append (·.putStr "x")\nexample : True := by stop trivial\ndef n := 1\n'
+    assert outline(above + "theorem a : n = 1 := sorry") == ([(4, 21), (2, 21)], ["a"])
+    (worker,) = workers()
+    assert outline(above + "\ntheorem b : n = 1 := by sorry") == ([(5, 24), (2, 21)], ["b"])
+    windows = "\ufeff" + (above + "  + 1\ntheorem b : n = 2 := by sorry").replace("\n", "\r\n")
+    assert project.prove(*project.sorries("Edited.lean", text=windows)).status == "proved"
+    assert runs.read_text() == "x"
+    assert outline("-- A comment.\n" + above) == ([(3, 21)], []) and workers() == [worker]
+    assert outline("import Init.Core\nexample : True := sorry") == ([(2, 18)], []) and workers() != [worker]
+
+
+@pytest.mark.parametrize("settings", ["", "enableArtifactCache = true\n"])
+def test_an_edit_of_what_an_import_imports_is_noticed(cache, tmp_path, monkeypatch, settings):
+    monkeypatch.setenv("LAKE_CACHE_DIR", str(tmp_path / "lake"))
+    (tmp_path / "lakefile.toml").write_text(f'name = "p"\n{settings}[[lean_lib]]\nname = "P"\nsrcDir = "src"\n')
+    (folder := tmp_path / "src" / "P").mkdir(parents=True)
+    (folder / "Base.lean").write_text('module\nmacro "one" : term => `(1)')
+    (folder / "Middle.lean").write_text("module\nimport P.Base\n@[expose] public def n := one")
+    goal = Position("Goal.lean", 3, text="module\nimport P.Middle\nexample : n = 1 := sorry")
+    with Project(tmp_path) as own:
+        assert own.prove(goal).status == "proved"
+        (folder / "Other.lean").write_text("def m := 1")
+        with monkeypatch.context() as patched:
+            patched.delattr("subprocess.run")
+            assert own.prove(goal).status == "proved"
+        (folder / "Base.lean").write_text('module\nmacro "one" : term => `(2)')
+        assert own.prove(goal).counterexample == {}
 
 
 def test_cancelling_ends_the_search_and_a_killed_worker_is_replaced(project):

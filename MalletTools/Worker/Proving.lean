@@ -1,7 +1,9 @@
 module
 public import Mallet.Frontend.Config
+public import Mallet.Search.Context
 public import MalletTools.Worker.Document
 import Lean.Meta.Closure
+import Mallet.Frontend.Hints
 import Mallet.Frontend.Run
 import Mallet.Frontend.Trust
 
@@ -29,6 +31,19 @@ partial def restsOn (env : Environment) (names : Array Name) (found : NameSet :=
     if found.contains name || env.isImportedConst name then found
     else restsOn env ((env.find? name).elim #[] (·.getUsedConstantsAsSet.toArray)) (found.insert name)
 
+/-- Reads the entries of `hammer [foo, h x, -bar]`. Each is parsed by itself, so it cannot be more than one entry. -/
+public def readHints (entries : Array String) : TermElabM Search.Hints := do
+  let env ← getEnv
+  let parse (text : String) := Parser.runParserCategory env `term text "hint"
+  entries.foldlM (init := {}) fun hints entry => do
+    let excluded? := (entry.trimAscii.toString.dropPrefix? "-").bind fun name => (parse name.toString).toOption
+    try
+      match excluded?.filter (·.isIdent) with
+      | some name => Frontend.exclude hints name
+      | none => Frontend.include hints (← ofExcept (parse entry))
+    catch error => throwError "The hint `{entry}` cannot be used. {error.toMessageData}\n\
+      Give the name of a theorem or a definition, a proof term, or `-name` to avoid a lemma or a hypothesis."
+
 public structure Found where
   lines : List String
   /-- The lemmas that make the script conditional. If there are any, `message` says why. -/
@@ -37,19 +52,42 @@ public structure Found where
   /-- The filled declarations of this file that the proof rests on. -/
   assumed : Array Declaration := #[]
 
-/-- A script, which is conditional or has been accepted by the kernel; or else what `hammer` would say. -/
-public def proveOne (config : Config) (filled : Array Declaration) (goal : MVarId) : TermElabM (Except String Found) :=
-  tryCatchRuntimeEx (handler := fun error => .error <$> error.toMessageData.toString) do
+public structure Attempt where
+  /-- A script, which is conditional or has been accepted by the kernel; or else what `hammer` would say. -/
+  outcome : Except String Found
+  /-- Values at which the goal is false, each as `x := …`. -/
+  counterexample? : Option (List String) := none
+  /-- The lines of a script with `sorry`s, and the goals of those. -/
+  partial? : Option (List String × Array String) := none
+
+/-- Without a hypothesis that the hints exclude, a true goal may be false too. -/
+def counterexampleIn? (hints : Search.Hints) (result : Search.Result) : Option (List MessageData) := do
+  guard !(hints.steps.any (·.head.startsWith "clear"))
+  result.findings.findSome? fun | .refuted values => some values | _ => none
+
+public def proveOne (config : Config) (entries : Array String) (filled : Array Declaration) (goal : MVarId) :
+    TermElabM Attempt :=
+  tryCatchRuntimeEx (handler := fun error => return { outcome := .error (← error.toMessageData.toString) }) do
+    let hints ← readHints entries
     let before := (← getEnv).setExporting false
-    match ← Frontend.solve config { filled := filled.filterMap (·.resolve? before) } goal with
-    | .failed message => throwError message
-    | .conditional script lemmas message => return .ok { lines := script.lines, lemmas, message := ← message.toString }
+    let (answer, result, _) ←
+      Frontend.investigate config { hints with filled := filled.filterMap (·.resolve? before) } goal
+    let shown (message : MessageData) : TermElabM String := do (← addMessageContext message).toString
+    let counterexample? ← (counterexampleIn? hints result).mapM (·.mapM shown)
+    match answer with
+    | .failed message =>
+      let partial? ← (result.partial?.filter fun _ => counterexample?.isNone).mapM fun found =>
+        return (found.script.lines, ← found.goals.mapM shown)
+      return { outcome := .error (← shown message), counterexample?, partial? }
+    | .conditional script lemmas message =>
+      return { outcome := .ok { lines := script.lines, lemmas, message := ← message.toString }, counterexample? }
     | .proved script =>
       let proof ← instantiateMVars (.mvar goal)
       discard <| mkAuxTheorem (← goal.getType) proof (zetaDelta := true) (cache := false)
       let env := (← getEnv).setExporting false
       let cited := if config.conditional || filled.isEmpty then #[] else proof.getUsedConstants
       let owners := NameSet.ofArray ((restsOn env cited).toArray.map (Frontend.ownerOf env))
-      return .ok { lines := script.lines, assumed := filled.filter fun each => (each.resolve? env).any owners.contains }
+      let assumed := filled.filter fun each => (each.resolve? env).any owners.contains
+      return { outcome := .ok { lines := script.lines, assumed }, counterexample? }
 
 end Mallet.Worker

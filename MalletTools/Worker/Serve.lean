@@ -2,6 +2,7 @@ module
 public import MalletTools.Dataset.Source
 import Mallet.Premise.Indexer
 import Mallet.Frontend.Search
+import MalletTools.Worker.Edit
 import MalletTools.Worker.Layout
 import MalletTools.Worker.Proving
 
@@ -14,7 +15,9 @@ open Lean Elab Meta Dataset Premise
 inductive Request where
   | outline
   | select (target : Target) (count : Nat)
-  | prove (target : Target) (settings : Json) (filled : Array Declaration)
+  | prove (target : Target) (settings : Json) (hints : Array String) (filled : Array Declaration)
+  /-- Gives the file another text. The answer says at once whether this worker can follow. -/
+  | edit (text : String)
   /-- Ends the request before it, and has no answer of its own. -/
   | cancel
   deriving FromJson
@@ -23,30 +26,42 @@ def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.S
   let some first := site.goals[0]? | throw <| .userError "There is no goal here."
   first.run token fun goal => Premise.select goal count Frontend.fullPatience
 
-def proveAt (token : IO.CancelToken) (site : Site) (config : Config) (filled : Array Declaration) : IO Json := do
+def proveAt (token : IO.CancelToken) (site : Site) (config : Config) (hints : Array String)
+    (filled : Array Declaration) : IO Json := do
   let some first := site.goals[0]? | return json% {
     status: "skipped", goal: "", message: "It has no goal here: it is a default for later uses, or is never reached." }
   let shown ← first.run token fun goal => do
     discard <| Frontend.planOf config
     return toString (← ppGoal goal)
-  let answer (status : String) (fields : Json) := fields.mergeObj (json% { status: $status, goal: $shown })
+  let place? := (site.call.getPos? (canonicalOnly := true)).map first.core.1.fileMap.toPosition
+  let answer (status : String) (fields : Json) :=
+    fields.mergeObj (json% { status: $status, goal: $shown, place: $place? })
   unless ← site.goals.allM (·.run token fun goal => do isProp (← goal.getType)) do
     return answer "skipped" (json% { message: "It stands for data, not for a proof." })
+  site.goals.forM (·.run token fun _ => discard (readHints hints))
   -- The time limit is for the search, not for an index that is still being made.
   let warning? ← (← selectAt token site 1).notice?.mapM (·.2.toString)
   printLine (json% { searching: $(site.goals.size * config.timeout) })
-  let mut found := #[]
+  let mut (found, values?) := (#[], none)
   for caught in site.goals do
-    match ← caught.run token (proveOne config filled) with
+    let { outcome, counterexample?, partial? } ← caught.run token (proveOne config hints filled)
+    values? := counterexample? <|> values?
+    match outcome with
     | .ok one => found := found.push one
-    | .error message => return answer "failed" (json% { message: $message, warning: $warning? })
+    | .error message =>
+      -- Steps for one of several goals could not be pasted.
+      let partial? ← (partial?.filter fun _ => site.goals.size == 1).mapM fun (lines, goals) => do
+        let lines ← first.run token fun _ => site.fit [lines]
+        return json% { script: $("\n".intercalate lines), goals: $goals }
+      return answer "failed" <| json% {
+        message: $message, warning: $warning?, counterexample: $values?, "partial": $partial? }
   let lines ← first.run token fun _ => site.fit (found.toList.map (·.lines))
   let indent? ← first.run token fun _ => site.indent? lines
   let doubted? := found.find? (!·.lemmas.isEmpty)
   return answer (if doubted?.isSome then "conditional" else "proved") <| json% {
     script: $("\n".intercalate lines), indent: $indent?, message: $(doubted?.elim "" (·.message)), warning: $warning?,
     lemmas: $((found.flatMap (·.lemmas)).toList.eraseDups.map privateToUserName),
-    assumed: $(found.flatMap (·.assumed)) }
+    assumed: $(found.flatMap (·.assumed)), counterexample: $values? }
 
 def respond (document : Document) (token : IO.CancelToken) : Request → IO Json
   | .outline => return json% {
@@ -56,24 +71,43 @@ def respond (document : Document) (token : IO.CancelToken) : Request → IO Json
     let { suggestions, notice?, .. } ← selectAt token (← document.site target) count
     let premises := suggestions.map fun { name, score, .. } => json% { name: $name, score: $score }
     return json% { premises: $premises, warning: $(← notice?.mapM (·.2.toString)) }
-  | .prove target settings filled => do
-    proveAt token (← document.site target) (← IO.ofExcept (Config.ofSettings settings)) filled
-  | .cancel => pure .null
+  | .prove target settings hints filled => do
+    proveAt token (← document.site target) (← IO.ofExcept (Config.ofSettings settings)) hints filled
+  | .edit _ | .cancel => pure .null
+
+/-- A request that is cancelled while the file is read leaves that work to the next. -/
+def awaitDocument (loading : Task (Except IO.Error Document)) (cancelled : IO.Promise Unit) : IO Document := do
+  let loaded? ← IO.waitAny [loading.map (sync := true) some, cancelled.result?.map (sync := true) fun _ => none]
+  IO.ofExcept (loaded?.getD (.error (.userError "It was cancelled.")))
+
+/-- A file that is still being read may never end, so an edit does not wait for it. -/
+def followEdit? (loading : Task (Except IO.Error Document)) (text : String) : IO (Option (IO Document)) := do
+  unless ← IO.hasFinished loading do return none
+  let .ok document := loading.get | return none
+  document.edit? text
 
 /-- Ends when its input does, so it does not outlive its caller. -/
 public def serve (module : Name) (source : Source) : IO Unit := do
-  let loading ← IO.asTask (Document.load module source) .dedicated
+  let mut loading ← IO.asTask (Document.load module source) .dedicated
   let mut token ← IO.CancelToken.new
+  let mut cancelled ← IO.Promise.new (α := Unit)
   repeat
     let line ← (← IO.getStdin).getLine
     if line.isEmpty then IO.Process.forceExit 0
     let request : Request ← IO.ofExcept (Json.parse line >>= fromJson?)
-    if request matches .cancel then
+    match request with
+    | .cancel =>
       token.set
-      continue
-    token ← IO.CancelToken.new
-    let answering := do respond (← IO.ofExcept (← IO.wait loading)) token request
-    discard <| IO.asTask (prio := .dedicated) do
-      printLine (← try answering catch error => pure (json% { error: $(toString error) }))
+      cancelled.resolve ()
+    | .edit text =>
+      let work? ← followEdit? loading text
+      if let some work := work? then loading ← IO.asTask work .dedicated
+      printLine (json% { followed: $(work?.isSome) })
+    | _ =>
+      token ← IO.CancelToken.new
+      cancelled ← IO.Promise.new
+      let answering := do respond (← awaitDocument loading cancelled) token request
+      discard <| IO.asTask (prio := .dedicated) do
+        printLine (← try answering catch error => pure (json% { error: $(toString error) }))
 
 end Mallet.Worker

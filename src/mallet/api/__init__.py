@@ -2,7 +2,7 @@
 
 from concurrent.futures import CancelledError
 
-from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result, Statement
+from mallet.api.goals import Declaration, Goal, Outline, Partial, Position, Premise, Result, Statement
 from mallet.api.project import Project
 from mallet.errors import MalletError
 
@@ -12,6 +12,7 @@ __all__ = [
     "Goal",
     "MalletError",
     "Outline",
+    "Partial",
     "Position",
     "Premise",
     "Project",

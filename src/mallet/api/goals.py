@@ -1,7 +1,7 @@
 """How a goal is named, and what is found for it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -16,6 +16,8 @@ class Position:
     line: int
     #: In characters, from 0, as in Lean's messages.
     column: int = 0
+    #: Stands in for the file's content. Then the file need not exist.
+    text: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,16 @@ class Premise:
 
 
 @dataclass(frozen=True)
+class Partial:
+    """Steps that split a goal, and prove some of its parts."""
+
+    #: What to write at the goal. It has a `sorry` for each of `goals`.
+    script: str
+    #: The goals that are left, as Lean shows them.
+    goals: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Result:
     goal: Goal
     #: `skipped` is for a goal that is data, and for a `sorry` that has no goal where it stands.
@@ -72,3 +84,9 @@ class Result:
     lemmas: tuple[str, ...] = ()
     #: The `filled` declarations of this file that the proof rests on.
     assumed: tuple[Declaration, ...] = ()
+    #: `None` unless the goal was shown false. Then the values of its variables, if it has any, by name.
+    counterexample: Mapping[str, str] | None = field(default=None, hash=False)
+    #: How far a search that failed has got, if anywhere.
+    partial: Partial | None = None
+    #: Where the tactic or `sorry` of a `Position` begins.
+    place: Position | None = None

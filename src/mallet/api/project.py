@@ -4,8 +4,9 @@ import logging
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,8 @@ from pydantic import TypeAdapter
 
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result
 from mallet.errors import MalletError
-from mallet.lean.sources import read_lean_file
+from mallet.lean.sources import BOM, read_lean_file
+from mallet.lean.watch import Watch, configuration_of
 from mallet.lean.worker import POLL_SECONDS, Worker
 from mallet.lean.workspace import Workspace
 
@@ -27,6 +29,23 @@ Options = Mapping[str, int | bool | str]
 Cancel = threading.Event | None
 
 
+def _checked(text: object, what: str) -> str:
+    """As Lean would read it from a file."""
+    if not isinstance(text, str):
+        raise MalletError(f"Give {what} as a string, not as {type(text).__name__}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise MalletError(f"There is a NUL or a byte that is not UTF-8 in {what}. Take it out.")
+    if text.count("\r") - text.count("\r\n") > text.count("\n"):
+        raise MalletError(f"The lines of {what} end with CR alone, which Lean does not read. End them with LF or CRLF.")
+    return text.removeprefix(BOM).replace("\r\n", "\n")
+
+
+def _hint_list(hints: Sequence[str]) -> list[str]:
+    if isinstance(hints, str):
+        raise MalletError(f'Give the hints as a list, such as ["foo", "h x", "-bar"], not as {hints!r}.')
+    return [_checked(hint, "a hint") for hint in hints]
+
+
 class Project:
     """The Lake project at or above `folder`, which need not require Mallet. Threads may share it."""
 
@@ -36,6 +55,7 @@ class Project:
         if not Path(folder).is_dir():
             raise MalletError(f"{folder} is not a folder. Give that of a Lean project.")
         self.workspace = Workspace(Path(folder).resolve())
+        self._configuration, self._opening = Watch(configuration_of(self.workspace)), threading.Lock()
         self._size, self._closed, self._warnings = workers, threading.Event(), set[str]()
         #: The free slots, the longest unused first. A slot has no worker until one is needed.
         self._idle: list[Worker | None] = [None] * workers
@@ -55,15 +75,27 @@ class Project:
                 worker.close()
 
     def _take(self, document: Document, is_cancelled: Callable[[], bool]) -> Worker | None:
-        """Waits for a free slot, and prefers one whose worker has this document."""
+        """Waits for a free slot, and prefers one whose worker has this document, or else this file."""
+
+        def likeness(worker: Worker | None) -> int:
+            return (worker.document == document) + worker.has_file(document[0]) if worker else 0
+
         with self._freed:
             while not is_cancelled():
                 if self._idle:
-                    worker = next((each for each in self._idle if each and each.document == document), self._idle[0])
+                    worker = max(self._idle, key=likeness)
                     self._idle.remove(worker)
                     return worker
                 self._freed.wait(POLL_SECONDS)
         raise CancelledError
+
+    def _current_workspace(self) -> Workspace:
+        """An edit of the lakefile may bring other libraries and options."""
+        with self._opening:
+            if self._configuration.has_changed():
+                configuration = Watch(configuration_of(self.workspace))
+                self.workspace, self._configuration = Workspace(self.workspace.folder), configuration
+            return self.workspace
 
     def _ask(self, document: Document, request: object, *cancels: Cancel) -> dict[str, Any]:
         def is_cancelled() -> bool:
@@ -71,10 +103,11 @@ class Project:
 
         worker = self._take(document, is_cancelled)
         try:
-            if worker and worker.document != document:
-                worker.close()
-            if not (worker and worker.is_alive()):
-                worker = Worker(self.workspace, *document)
+            workspace = self._current_workspace()
+            if not (worker and worker.turn_to(workspace, *document)):
+                if worker:
+                    worker.close()
+                worker = Worker(workspace, *document)
             answer = worker.ask(request, is_cancelled)
         finally:
             with self._freed:
@@ -87,24 +120,26 @@ class Project:
             log.warning(warning)
         return answer
 
-    def _file(self, file: Path | str) -> Document:
+    def _file(self, file: Path | str, text: str | None) -> Document:
         path = (self.workspace.folder / file).resolve()
-        return path, read_lean_file(path)
+        return path, _checked(read_lean_file(path) if text is None else text, "the file's text")
 
     def _locate(self, goal: Goal) -> tuple[Document, dict[str, object]]:
         if isinstance(goal, Position):
             if goal.line < 1 or goal.column < 0:
                 raise MalletError("Lines count from 1, and columns from 0.")
-            return self._file(goal.file), {"position": {"line": goal.line, "column": goal.column}}
+            return self._file(goal.file, goal.text), {"position": {"line": goal.line, "column": goal.column}}
         if isinstance(goal.imports, str) or not all(map(MODULE_NAME.fullmatch, goal.imports)):
             raise MalletError(f'Give the imports as a list of names, such as ["Mathlib"], not as {goal.imports!r}.')
-        return (None, "".join(f"import {module}\n" for module in goal.imports)), {"statement": {"text": goal.text}}
+        header = "".join(f"import {module}\n" for module in goal.imports)
+        return (None, header), {"statement": {"text": _checked(goal.text, "the statement")}}
 
-    def outline(self, file: Path | str) -> Outline:
-        answer = self._ask(self._file(file), "outline")
+    def outline(self, file: Path | str, *, text: str | None = None, cancel: Cancel = None) -> Outline:
+        """The holes of the file, or of `text` in its place. Each position then has that text."""
+        answer = self._ask(self._file(file, text), "outline", cancel)
 
         def places(found: list[dict[str, int]]) -> list[Position]:
-            return [Position(file, **place) for place in found]
+            return [Position(file, place["line"], place["column"], text) for place in found]
 
         sorries = places(answer["sorries"])
         others = sorted(set(places(answer["holes"])).difference(sorries), key=lambda hole: (hole.line, hole.column))
@@ -114,9 +149,9 @@ class Project:
             unfinished[owner] = unfinished.get(owner, frozenset()).union(places(each["holes"]))
         return Outline(sorries, others, unfinished)
 
-    def sorries(self, file: Path | str) -> list[Position]:
+    def sorries(self, file: Path | str, *, text: str | None = None, cancel: Cancel = None) -> list[Position]:
         """Each `sorry` or `admit` that is a tactic or a term of the file, in order."""
-        return list(self.outline(file).sorries)
+        return list(self.outline(file, text=text, cancel=cancel).sorries)
 
     def select(self, goal: Goal, count: int = 32, *, cancel: Cancel = None) -> list[Premise]:
         """The best premises among those that precede the goal. Raises `CancelledError` once `cancel` is set."""
@@ -125,15 +160,25 @@ class Project:
         return [Premise(**premise) for premise in answer["premises"]]
 
     def _prove(
-        self, goal: Goal, timeout: int, options: Options | None, filled: Iterable[Declaration], *cancels: Cancel
+        self,
+        goal: Goal,
+        timeout: int,
+        options: Options | None,
+        hints: list[str],
+        filled: Iterable[Declaration],
+        *cancels: Cancel,
     ) -> Result:
         document, target = self._locate(goal)
         settings = {**(options or {}), "timeout": timeout}
-        request = {"prove": {"target": target, "settings": settings, "filled": [vars(each) for each in filled]}}
+        request = {"target": target, "settings": settings, "hints": hints, "filled": [vars(each) for each in filled]}
         try:
-            answer = self._ask(document, request, *cancels)
+            answer = self._ask(document, {"prove": request}, *cancels)
         except CancelledError:
             return Result(goal, "cancelled")
+        if (values := answer.get("counterexample")) is not None:
+            answer["counterexample"] = dict(value.split(" := ", 1) for value in values)
+        if place := answer.get("place"):
+            answer["place"] = replace(goal, **place) if isinstance(goal, Position) else None
         return RESULT.validate_python(answer | {"goal": goal, "state": answer["goal"]})
 
     def prove(
@@ -142,25 +187,33 @@ class Project:
         timeout: int = 10,
         options: Options | None = None,
         *,
+        hints: Sequence[str] = (),
         filled: Iterable[Declaration] = (),
         cancel: Cancel = None,
     ) -> Result:
         """Runs `hammer` with these options. Raises `MalletError` if the goal cannot be stated or found.
 
+        Each of `hints` is an entry as in `hammer [foo, h x, -bar]`. One that cannot be used raises `MalletError`.
         The `sorry`s of `filled` count as proved: name those that you have scripts for, and have not yet pasted.
         """
-        return self._prove(goal, timeout, options, filled, cancel)
+        return self._prove(goal, timeout, options, _hint_list(hints), filled, cancel)
 
     def prove_all(
-        self, goals: Iterable[Goal], timeout: int = 10, options: Options | None = None, *, cancel: Cancel = None
+        self,
+        goals: Iterable[Goal],
+        timeout: int = 10,
+        options: Options | None = None,
+        *,
+        hints: Sequence[str] = (),
+        cancel: Cancel = None,
     ) -> Generator[Result, None, None]:
         """A result for each goal, in order. An error costs one goal, and closing the generator cancels the rest."""
-        abandoned = threading.Event()
+        abandoned, entries = threading.Event(), _hint_list(hints)
         pending: deque[Future[Result]] = deque()
 
         def attempt(goal: Goal) -> Result:
             try:
-                return self._prove(goal, timeout, options, (), cancel, abandoned)
+                return self._prove(goal, timeout, options, entries, (), cancel, abandoned)
             except MalletError as error:
                 return Result(goal, "error", message=str(error))
 

@@ -3,6 +3,7 @@
 import json
 import math
 import queue
+import re
 import tempfile
 import threading
 import time
@@ -10,13 +11,16 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from typing import Any
 
 from mallet.errors import MalletError
+from mallet.lean.artifacts import with_artifacts
 from mallet.lean.sources import Source
+from mallet.lean.toolchain import Toolchain
+from mallet.lean.watch import Watch, sources_of
 from mallet.lean.workspace import Workspace
 
 POLL_SECONDS = 0.05
@@ -26,18 +30,33 @@ CANCEL_SECONDS = 1
 OVERTIME_SECONDS = 75
 
 
+def _linked(toolchain: Toolchain, compiled: list[str]) -> Toolchain:
+    """What Lake has just built may be in its artifact cache alone."""
+    folders = (Path(file).parent for file in compiled if not file.startswith(toolchain.search_path))
+    artifacts = next((folder for folder in folders if folder.name == "artifacts"), None)
+    return replace(toolchain, search_path=with_artifacts(toolchain.search_path, artifacts))
+
+
 class Worker:
     def __init__(self, workspace: Workspace, file: Path | None, text: str) -> None:
-        self.document = file, text
-        command, environment = workspace.toolchain.reader("worker")
+        self.document, self._workspace = (file, text), workspace
         self._folder = tempfile.TemporaryDirectory()
+        started = Path(self._folder.name).stat().st_ctime_ns
         file = file or Path(self._folder.name, "Statement.lean")
         module, setup = workspace.write_setup(file, text, Path(self._folder.name), in_reader=True)
+        imported = json.loads(setup.read_bytes())["importArts"]
+        compiled = re.findall(r'"([^"]*\.olean)"', json.dumps(imported, ensure_ascii=False))
+        command, environment = _linked(workspace.toolchain, compiled).reader("worker")
         self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd=workspace.folder, env=environment)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._errors: deque[bytes] = deque(maxlen=20)
         threading.Thread(target=self._listen, daemon=True).start()
         self._send({"worker": {"module": module, "source": asdict(Source(str(file), str(setup), (), text))}})
+        try:
+            self._imports = Watch(sources_of(workspace, imported), since=started)
+        except BaseException:
+            self.close()
+            raise
 
     def _listen(self) -> None:
         assert self._process.stdout
@@ -55,6 +74,20 @@ class Worker:
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    def has_file(self, file: Path | None) -> bool:
+        return file is not None and file == self.document[0]
+
+    def turn_to(self, workspace: Workspace, file: Path | None, text: str) -> bool:
+        """Whether this worker now has that document. It follows an edit of its file, but none of the imports."""
+        if workspace is not self._workspace or not self.is_alive() or self._imports.has_changed():
+            return False
+        if self.document == (file, text):
+            return True
+        if not (self.has_file(file) and self.ask({"edit": {"text": text}}, lambda: False)["followed"]):
+            return False
+        self.document = file, text
+        return True
 
     def close(self) -> None:
         self._process.kill()
