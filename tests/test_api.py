@@ -63,6 +63,8 @@ def test_a_bad_goal_costs_no_other_and_one_worker_serves_all(project):
     assert "unknown_name" in results[1].message and len(workers()) == 1
     with pytest.raises(MalletError, match="list of names"):
         project.prove(Statement("True", imports=["Init\n#eval 1"]))
+    with pytest.raises(MalletError, match="a proposition alone"):
+        project.prove(Statement("theorem t : True := by sorry"))
     with pytest.raises(MalletError, match="no option `speed`"):
         project.prove(Statement("True"), options={"speed": 1})
 
@@ -100,7 +102,7 @@ def test_a_result_has_its_counterexample_or_its_partial_script(project):
     assert left.endswith("⊢ P n") and project.prove(hole, 1, {"schedule": "rfl"}).state == left
 
 
-def test_a_worker_follows_edits_and_elaborates_only_from_there_on(project, tmp_path):
+def test_a_worker_follows_edits_and_elaborates_only_from_there_to_the_goal(project, tmp_path):
     def outline(text):
         found = project.outline("Edited.lean", text=text)
         places = [(each.line, each.column) for each in [*found.sorries, *found.other_holes]]
@@ -114,6 +116,10 @@ def test_a_worker_follows_edits_and_elaborates_only_from_there_on(project, tmp_p
     windows = "\ufeff" + (above + "  + 1\ntheorem b : n = 2 := by sorry").replace("\n", "\r\n")
     assert project.prove(*project.sorries("Edited.lean", text=windows)).status == "proved"
     assert runs.read_text() == "x"
+    below = windows + "\n" + above.partition("\n")[0] + "\ntheorem c : n = 3 := sorry"
+    assert project.prove(Position("Edited.lean", 5, text=below)).status == "proved" and runs.read_text() == "x"
+    assert project.prove(Position("Edited.lean", 7, text=below)).counterexample == {} and runs.read_text() == "xx"
+    assert outline(below) == ([(5, 24), (7, 21), (2, 21)], ["b", "c"]) and runs.read_text() == "xx"
     assert outline("-- A comment.\n" + above) == ([(3, 21)], []) and workers() == [worker]
     assert outline("import Init.Core\nexample : True := sorry") == ([(2, 18)], []) and workers() != [worker]
 

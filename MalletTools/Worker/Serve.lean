@@ -22,6 +22,11 @@ inductive Request where
   | cancel
   deriving FromJson
 
+/-- The last line that the answer depends on, unless it needs the whole file. -/
+def Request.line? : Request → Option Nat
+  | .select (.position line _) .. | .prove (.position line _) .. => some line
+  | _ => none
+
 def selectAt (token : IO.CancelToken) (site : Site) (count : Nat) : IO Premise.Selection := do
   let some first := site.goals[0]? | throw <| .userError "There is no goal here."
   first.run token fun goal => Premise.select goal count Frontend.fullPatience
@@ -81,7 +86,7 @@ def awaitDocument (loading : Task (Except IO.Error Document)) (cancelled : IO.Pr
   IO.ofExcept (loaded?.getD (.error (.userError "It was cancelled.")))
 
 /-- A file that is still being read may never end, so an edit does not wait for it. -/
-def followEdit? (loading : Task (Except IO.Error Document)) (text : String) : IO (Option (IO Document)) := do
+def followEdit? (loading : Task (Except IO.Error Document)) (text : String) : IO (Option Document) := do
   unless ← IO.hasFinished loading do return none
   let .ok document := loading.get | return none
   document.edit? text
@@ -100,12 +105,13 @@ public def serve (module : Name) (source : Source) : IO Unit := do
       token.set
       cancelled.resolve ()
     | .edit text =>
-      let work? ← followEdit? loading text
-      if let some work := work? then loading ← IO.asTask work .dedicated
-      printLine (json% { followed: $(work?.isSome) })
+      let edited? ← followEdit? loading text
+      if let some edited := edited? then loading := .pure (.ok edited)
+      printLine (json% { followed: $(edited?.isSome) })
     | _ =>
       token ← IO.CancelToken.new
       cancelled ← IO.Promise.new
+      loading ← IO.mapTask (fun loaded => do (← IO.ofExcept loaded).advance request.line?) loading .dedicated
       let answering := do respond (← awaitDocument loading cancelled) token request
       discard <| IO.asTask (prio := .dedicated) do
         printLine (← try answering catch error => pure (json% { error: $(toString error) }))

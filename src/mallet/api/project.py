@@ -20,6 +20,7 @@ from mallet.lean.worker import POLL_SECONDS, Worker
 from mallet.lean.workspace import Workspace
 
 MODULE_NAME = re.compile(r"([\w'!?]+|«[^»\n]+»)(\.([\w'!?]+|«[^»\n]+»))*")
+DECLARATION = re.compile(r"\s*(theorem|lemma|example)\s")
 RESULT = TypeAdapter(Result)
 log = logging.getLogger("mallet")
 
@@ -131,8 +132,10 @@ class Project:
             return self._file(goal.file, goal.text), {"position": {"line": goal.line, "column": goal.column}}
         if isinstance(goal.imports, str) or not all(map(MODULE_NAME.fullmatch, goal.imports)):
             raise MalletError(f'Give the imports as a list of names, such as ["Mathlib"], not as {goal.imports!r}.')
+        if not (text := _checked(goal.text, "the statement")).strip() or DECLARATION.match(text):
+            raise MalletError("Give a proposition alone, with its variables after `∀`, as in `∀ n : Nat, n < n + 1`.")
         header = "".join(f"import {module}\n" for module in goal.imports)
-        return (None, header), {"statement": {"text": _checked(goal.text, "the statement")}}
+        return (None, header), {"statement": {"text": text}}
 
     def outline(self, file: Path | str, *, text: str | None = None, cancel: Cancel = None) -> Outline:
         """The holes of the file, or of `text` in its place. Each position then has that text."""
