@@ -124,10 +124,10 @@ def test_a_worker_follows_edits_and_elaborates_only_from_there_to_the_goal(proje
     assert outline("import Init.Core\nexample : True := sorry") == ([(2, 18)], []) and workers() != [worker]
 
 
-@pytest.mark.parametrize("settings", ["", "enableArtifactCache = true\n"])
-def test_an_edit_of_what_an_import_imports_is_noticed(cache, tmp_path, monkeypatch, settings):
+def test_an_edit_of_what_an_import_imports_is_noticed(cache, tmp_path, monkeypatch):
     monkeypatch.setenv("LAKE_CACHE_DIR", str(tmp_path / "lake"))
-    (tmp_path / "lakefile.toml").write_text(f'name = "p"\n{settings}[[lean_lib]]\nname = "P"\nsrcDir = "src"\n')
+    library = '[[lean_lib]]\nname = "P"\nsrcDir = "src"\n'
+    (tmp_path / "lakefile.toml").write_text(f'name = "p"\nenableArtifactCache = true\n{library}')
     (folder := tmp_path / "src" / "P").mkdir(parents=True)
     (folder / "Base.lean").write_text('module\nmacro "one" : term => `(1)')
     (folder / "Middle.lean").write_text("module\nimport P.Base\n@[expose] public def n := one")

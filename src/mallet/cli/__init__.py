@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mallet import __version__
-from mallet.cli import fill, measure, serve, train, upkeep
+from mallet.cli import fill, mcp, measure, prove, serve, train, upkeep
 from mallet.errors import MalletError, require_posix
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fill.fill, serve.serve, upkeep.doctor, upkeep.index, train.extract):
+for command in (prove.prove, fill.fill, mcp.mcp, serve.serve, upkeep.doctor, upkeep.index, train.extract):
     app.command()(command)
 app.add_typer(measure.app)
 app.add_typer(upkeep.cache, name="cache")

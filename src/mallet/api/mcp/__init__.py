@@ -1,0 +1,1 @@
+"""The API as tools for a coding agent, by the Model Context Protocol."""

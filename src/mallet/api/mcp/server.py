@@ -1,0 +1,54 @@
+"""Serves the tools over stdio. The `mcp` package keeps all other output off the wire."""
+
+import inspect
+from pathlib import Path
+from typing import Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult
+from pydantic import ValidationError
+
+from mallet import __version__
+from mallet.api.mcp.goals import GoalTools
+from mallet.api.mcp.session import Session
+
+INSTRUCTIONS = """Mallet is a hammer for the Lean 4 project in {folder}. It finds short proofs of routine goals, which \
+Lean's kernel has checked, and counterexamples to false ones. Try it before you write such a proof yourself. It sees \
+each file as it is saved, and changes none: apply its scripts and diffs yourself. The first call in a file waits for \
+Lean to build and load the imports, and later calls are quick."""
+
+
+class Server(MCPServer[None]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """The package would pass over a misspelt argument, and would not say what a bad one should be."""
+        tools = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        if (fields := tools.get(name)) is None:
+            raise ToolError(f"There is no tool `{name}`. Call one of: {', '.join(tools)}.")
+        if unknown := sorted(arguments.keys() - fields):
+            raise ToolError(f"`{name}` has no argument `{unknown[0]}`. It takes: {', '.join(fields)}.")
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if type(error) is not ToolError or not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = {str(fault["loc"][0]): fault["msg"] for fault in error.__cause__.errors()}
+            lines = (f"Bad `{field}`: {fault}. {fields[field]['description']}" for field, fault in faults.items())
+            raise ToolError("\n".join(lines)) from error
+
+
+def serve(folder: Path, workers: int) -> None:
+    """Until the client closes standard input."""
+    session = Session(folder, workers)
+    instructions = INSTRUCTIONS.format(folder=session.folder)
+    server = Server("mallet", instructions=instructions, version=__version__, log_level="WARNING")
+    goals = GoalTools(session)
+    # No tool is marked read-only, which a client may take for leave not to ask: Lean runs the code that it is sent.
+    for tool in (goals.prove, goals.premises):
+        server.add_tool(tool, description=inspect.getdoc(tool))
+    try:
+        server.run()
+    finally:
+        session.close()

@@ -1,0 +1,146 @@
+"""`mallet mcp` through the `mcp` package's own client, and `mallet prove`."""
+
+import json
+import subprocess
+from concurrent.futures import CancelledError
+
+import psutil
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from tests import toy
+from tests.test_api import ENDLESS
+from tests.test_engine import eventually
+
+BASE = "def size : List Nat → Nat\n  | [] => 0\n  | _ :: l => size l + {}\n"
+GOALS = """import Mine.Base
+theorem size_eq (l : List Nat) : size l = l.length := by
+  sorry
+theorem same (a b : Nat) (h : a ∣ b) (k : b ∣ a) : a = b := sorry
+"""
+FILE = "Mine/My goals.lean"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, cache):
+    folder = tmp_path_factory.mktemp("my project")
+    (folder / "lakefile.toml").write_text('name = "mine"\n[[lean_lib]]\nname = "Mine"\n')
+    (folder / "Mine").mkdir()
+    (folder / "Mine/Base.lean").write_text(BASE.format(1), encoding="utf-8")
+    return folder
+
+
+class Agent:
+    def __init__(self, portal, client, process):
+        self.portal, self.client, self.process = portal, client, process
+
+    def call(self, tool, **arguments):
+        result = self.portal.call(self.client.call_tool, tool, arguments)
+        assert not result.is_error, result.content
+        return result.structured_content
+
+    def refusal(self, tool, **arguments):
+        result = self.portal.call(self.client.call_tool, tool, arguments)
+        assert result.is_error, result.content
+        return result.content[0].text
+
+    def workers(self):
+        return [child for child in self.process.children() if child.name() == "lean" and child.status() != "zombie"]
+
+
+@pytest.fixture(scope="module")
+def agent(folder):
+    """Registered as the manual says, so the server has only the variables that `--config` names."""
+    printed = subprocess.check_output(["mallet", "mcp", "--config", "--workers", "1"], cwd=folder / "Mine")
+    server = StdioServerParameters(**json.loads(printed)["mcpServers"]["mallet"])
+    connection = Client(server, read_timeout_seconds=300)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(connection) as client:
+        (process,) = (child for child in psutil.Process().children() if "mcp" in child.cmdline())
+        yield (agent := Agent(portal, client, process))
+        left = [process, *agent.workers()]
+    assert eventually(lambda: not any(each.is_running() and each.status() != "zombie" for each in left))
+
+
+@pytest.fixture
+def file(folder):
+    """As an editor on Windows may save it. No tool changes it."""
+    (file := folder / FILE).write_bytes(saved := ("\ufeff" + GOALS.replace("\n", "\r\n")).encode())
+    yield file
+    assert file.read_bytes() == saved
+
+
+def test_each_tool_and_argument_is_described(agent):
+    tools = agent.portal.call(agent.client.list_tools).tools
+    assert [tool.name for tool in tools] == ["prove", "premises"]
+    for tool in tools:
+        assert "Call this" in tool.description and tool.output_schema
+        assert all(field["description"] for field in tool.input_schema["properties"].values())
+
+
+def test_one_lean_gives_premises_and_proofs_and_follows_unsaved_text(agent, file):
+    assert "Nat.dvd_antisymm" in [each["name"] for each in agent.call("premises", file=FILE, line=4)["premises"]]
+    workers = agent.workers()
+    answer = agent.call("prove", file=str(file), line=4, hints=["Nat.dvd_antisymm"])
+    assert (answer["status"], answer["line"], answer["column"]) == ("proved", 4, 60) and answer["script"][:3] == "by "
+    false = agent.call("prove", file=FILE, line=4, text=GOALS.replace(" (k : b ∣ a)", ""))
+    assert false["status"] == "failed" and set(false["counterexample"]) == {"a", "b"}
+    assert agent.workers() == workers
+
+
+def test_a_cancelled_search_frees_the_only_worker(agent, file):
+    arguments = {"file": FILE, "line": 2, "text": f"import Mine.Base\nexample : {ENDLESS.text} := sorry"}
+    agent.call("premises", **arguments)
+    (worker,) = agent.workers()
+    idle = worker.cpu_times().user
+    searching = agent.portal.start_task_soon(agent.client.call_tool, "prove", arguments | {"timeout": 3600})
+    eventually(lambda: worker.cpu_times().user > idle + 0.2)
+    searching.cancel()
+    with pytest.raises(CancelledError):
+        searching.result()
+    assert agent.call("prove", file=FILE, line=4)["status"] == "proved"
+
+
+def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
+    (outside := tmp_path / "Outside.lean").write_text(GOALS, encoding="utf-8")
+    file.with_name("Link.lean").symlink_to(outside)
+    for path in (str(outside), "../Outside.lean", "Mine/Link.lean"):
+        assert "leads out of the project" in agent.refusal("prove", file=path, line=3, text=GOALS)
+    for arguments, advice in [
+        ({}, "Send either `file` and `line`"),
+        ({"file": FILE, "line": 3, "statement": "True"}, "Send either `file` and `line`"),
+        ({"file": FILE, "line": 0}, "counted from 1"),
+        ({"file": FILE, "line": 3, "hints": "size"}, "one in each string"),
+        ({"file": FILE, "line": 3, "hints": ["nowhere"]}, "Give the name of a theorem"),
+        ({"file": FILE, "line": 1}, "No tactic or `sorry` begins on line 1"),
+        ({"file": "lakefile.toml", "line": 1}, "ends with `.lean`"),
+        ({"file": "Absent.lean", "line": 1}, "or its `text` too"),
+        ({"path": FILE}, "It takes: file, line"),
+        ({"statement": "theorem t : True"}, "a proposition alone"),
+    ]:
+        assert advice in agent.refusal("prove", **arguments)
+    assert "Call one of: prove" in agent.refusal("hammer")
+    file.with_name("Link.lean").unlink()
+
+
+def test_an_edit_of_an_import_is_noticed(agent, file):
+    assert agent.call("prove", file=FILE, line=3)["status"] == "proved"
+    file.with_name("Base.lean").write_text(BASE.format(2), encoding="utf-8")
+    assert list(agent.call("prove", file=FILE, line=3)["counterexample"]) == ["l"]
+
+
+def test_the_server_needs_a_project(tmp_path):
+    assert "Give your project's folder" in toy.mallet("mcp", tmp_path, library=tmp_path, fails=True)
+
+
+def test_the_command_proves_one_goal(cache, tmp_path):
+    def prove(*arguments):
+        done = subprocess.run(["mallet", "prove", *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
+        return done.returncode, done.stdout
+
+    (tmp_path / "A b.lean").write_text("\ufeffexample : 1 = 2 ∧ 1 = 1 := ⟨sorry, sorry⟩\r\n", encoding="utf-8")
+    assert prove("A b.lean:1:30") == (0, "(by rfl)\n")
+    status, printed = prove("∀ a b : Nat, a - b + b = a", "--json")
+    assert (status, json.loads(printed)["counterexample"]) == (1, {"a": "0", "b": "1"})
+    status, printed = prove("A b.lean", "--json")
+    assert (status, json.loads(printed)["status"]) == (2, "error") and "line too" in printed
