@@ -72,7 +72,7 @@ def file(folder):
 
 def test_each_tool_and_argument_is_described(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
-    assert [tool.name for tool in tools] == ["prove", "premises"]
+    assert [tool.name for tool in tools] == ["prove", "premises", "fill"]
     for tool in tools:
         assert "Call this" in tool.description and tool.output_schema
         assert all(field["description"] for field in tool.input_schema["properties"].values())
@@ -88,17 +88,27 @@ def test_one_lean_gives_premises_and_proofs_and_follows_unsaved_text(agent, file
     assert agent.workers() == workers
 
 
-def test_a_cancelled_search_frees_the_only_worker(agent, file):
-    arguments = {"file": FILE, "line": 2, "text": f"import Mine.Base\nexample : {ENDLESS.text} := sorry"}
-    agent.call("premises", **arguments)
+def test_fill_returns_a_diff_that_compiles(agent, folder, file, tmp_path):
+    filled = agent.call("fill", file=str(file))
+    assert [hole["status"] for hole in filled["holes"]] == ["proved"] * 2 and filled["error"] is None
+    patched = tmp_path / "Patched.lean"
+    subprocess.run(["patch", "-p0", "--binary", "-o", patched], input=filled["diff"].encode(), cwd=folder, check=True)
+    assert subprocess.check_output(["lake", "env", "lean", patched], cwd=folder) == b""
+
+
+@pytest.mark.parametrize(("tool", "place"), [("prove", {"line": 2}), ("fill", {})])
+def test_a_cancelled_search_frees_the_only_worker(agent, file, tool, place):
+    file.with_name("Endless.lean").write_text("\n".join([f"example : {ENDLESS.text} := sorry"] * 2), encoding="utf-8")
+    arguments = {"file": "Mine/Endless.lean", "timeout": 3600} | place
+    agent.call("premises", file="Mine/Endless.lean", line=1)
     (worker,) = agent.workers()
     idle = worker.cpu_times().user
-    searching = agent.portal.start_task_soon(agent.client.call_tool, "prove", arguments | {"timeout": 3600})
+    searching = agent.portal.start_task_soon(agent.client.call_tool, tool, arguments)
     eventually(lambda: worker.cpu_times().user > idle + 0.2)
     searching.cancel()
     with pytest.raises(CancelledError):
         searching.result()
-    assert agent.call("prove", file=FILE, line=4)["status"] == "proved"
+    assert agent.call("prove", file="Mine/Endless.lean", line=1, text="example : True := sorry")["status"] == "proved"
 
 
 def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
@@ -106,6 +116,7 @@ def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
     file.with_name("Link.lean").symlink_to(outside)
     for path in (str(outside), "../Outside.lean", "Mine/Link.lean"):
         assert "leads out of the project" in agent.refusal("prove", file=path, line=3, text=GOALS)
+        assert "leads out of the project" in agent.refusal("fill", file=path)
     for arguments, advice in [
         ({}, "Send either `file` and `line`"),
         ({"file": FILE, "line": 3, "statement": "True"}, "Send either `file` and `line`"),
@@ -114,7 +125,7 @@ def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
         ({"file": FILE, "line": 3, "hints": ["nowhere"]}, "Give the name of a theorem"),
         ({"file": FILE, "line": 1}, "No tactic or `sorry` begins on line 1"),
         ({"file": "lakefile.toml", "line": 1}, "ends with `.lean`"),
-        ({"file": "Absent.lean", "line": 1}, "or its `text` too"),
+        ({"file": "Absent.lean", "line": 1}, "Save it, or send its path"),
         ({"path": FILE}, "It takes: file, line"),
         ({"statement": "theorem t : True"}, "a proposition alone"),
     ]:

@@ -4,8 +4,10 @@ import logging
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -61,6 +63,7 @@ class Project:
         #: The free slots, the longest unused first. A slot has no worker until one is needed.
         self._idle: list[Worker | None] = [None] * workers
         self._freed = threading.Condition()
+        self._enclosing = ContextVar[tuple[threading.Event, ...]]("cancels", default=())
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +77,15 @@ class Project:
             self._closed.set()
             for worker in filter(None, self._idle):
                 worker.close()
+
+    @contextmanager
+    def cancelled_by(self, cancel: threading.Event) -> Iterator[None]:
+        """Within it, each call that this thread makes behaves as if it had been given `cancel` too."""
+        outer = self._enclosing.set((*self._enclosing.get(), cancel))
+        try:
+            yield
+        finally:
+            self._enclosing.reset(outer)
 
     def _take(self, document: Document, is_cancelled: Callable[[], bool]) -> Worker | None:
         """Waits for a free slot, and prefers one whose worker has this document, or else this file."""
@@ -100,7 +112,7 @@ class Project:
 
     def _ask(self, document: Document, request: object, *cancels: Cancel) -> dict[str, Any]:
         def is_cancelled() -> bool:
-            return any(event.is_set() for event in (self._closed, *cancels) if event)
+            return any(event.is_set() for event in (self._closed, *self._enclosing.get(), *cancels) if event)
 
         worker = self._take(document, is_cancelled)
         try:
@@ -211,12 +223,12 @@ class Project:
         cancel: Cancel = None,
     ) -> Generator[Result, None, None]:
         """A result for each goal, in order. An error costs one goal, and closing the generator cancels the rest."""
-        abandoned, entries = threading.Event(), _hint_list(hints)
+        abandoned, entries, enclosing = threading.Event(), _hint_list(hints), self._enclosing.get()
         pending: deque[Future[Result]] = deque()
 
         def attempt(goal: Goal) -> Result:
             try:
-                return self._prove(goal, timeout, options, entries, (), cancel, abandoned)
+                return self._prove(goal, timeout, options, entries, (), cancel, abandoned, *enclosing)
             except MalletError as error:
                 return Result(goal, "error", message=str(error))
 

@@ -90,7 +90,7 @@ class GoalTools:
 
         def work(project: Project, cancel: threading.Event) -> Answer:
             goal = self._goal(file, line, column, text, statement, imports)
-            return Answer.of(project.prove(goal, timeout, {"conditional": conditional}, hints=hints, cancel=cancel))
+            return Answer.of(project.prove(goal, timeout, {"conditional": conditional}, hints=hints))
 
         return await self._session.run(context, work)
 
@@ -114,6 +114,6 @@ class GoalTools:
 
         def work(project: Project, cancel: threading.Event) -> Premises:
             goal = self._goal(file, line, column, text, statement, imports)
-            return Premises(premises=project.select(goal, count, cancel=cancel))
+            return Premises(premises=project.select(goal, count))
 
         return await self._session.run(context, work)

@@ -1,6 +1,7 @@
 """Serves the tools over stdio. The `mcp` package keeps all other output off the wire."""
 
 import inspect
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from mcp.types import CallToolResult, InputRequiredResult
 from pydantic import ValidationError
 
 from mallet import __version__
+from mallet.api.mcp.fill import FillTool
 from mallet.api.mcp.goals import GoalTools
 from mallet.api.mcp.session import Session
 
@@ -42,11 +44,13 @@ class Server(MCPServer[None]):
 def serve(folder: Path, workers: int) -> None:
     """Until the client closes standard input."""
     session = Session(folder, workers)
+    # A diff names its file from here, wherever the client started the server.
+    os.chdir(session.folder)
     instructions = INSTRUCTIONS.format(folder=session.folder)
     server = Server("mallet", instructions=instructions, version=__version__, log_level="WARNING")
     goals = GoalTools(session)
     # No tool is marked read-only, which a client may take for leave not to ask: Lean runs the code that it is sent.
-    for tool in (goals.prove, goals.premises):
+    for tool in (goals.prove, goals.premises, FillTool(session).fill):
         server.add_tool(tool, description=inspect.getdoc(tool))
     try:
         server.run()

@@ -44,17 +44,22 @@ class Session:
             raise MalletError(f"{given} leads out of the project. {advice}")
         return path
 
-    def file_of(self, given: str, text: str | None) -> Path:
+    def file_of(self, given: str, text: str | None = None) -> Path:
         if (path := self.path_of(given)).suffix != ".lean":
             raise MalletError(f"{given} is not a Lean file. Send a path that ends with `.lean`.")
         if text is None and not path.is_file():
-            raise MalletError(f"There is no {given} in {self.folder}. Send its path from there, or its `text` too.")
+            raise MalletError(f"There is no {given} in {self.folder}. Save it, or send its path from there.")
         return path
 
     async def run(self, context: Context, work: Callable[[Project, threading.Event], T]) -> T:
-        """Runs `work` on a thread. Its event is set if the client cancels the call, or leaves."""
+        """Runs `work` on a thread. If the client cancels the call or leaves, its event is set and its requests end."""
         cancel = threading.Event()
-        running = asyncio.ensure_future(asyncio.to_thread(lambda: work(self._open(), cancel)))
+
+        def cancellable() -> T:
+            with (project := self._open()).cancelled_by(cancel):
+                return work(project, cancel)
+
+        running = asyncio.ensure_future(asyncio.to_thread(cancellable))
         try:
             for seconds in count(PROGRESS_SECONDS, PROGRESS_SECONDS):
                 if (await asyncio.wait([running], timeout=PROGRESS_SECONDS))[0]:
