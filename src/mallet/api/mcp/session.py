@@ -38,6 +38,9 @@ class Session:
         advice = f"Send a path in the project's folder, {self.folder}, such as `MyProject/Basic.lean`."
         try:
             path = (self.folder / given).resolve()
+            # After a loop of links and a `..`, Python follows no further link.
+            if path != path.resolve():
+                raise ValueError("it goes through a loop of links")
         except (ValueError, RuntimeError, OSError) as error:
             raise MalletError(f"{given!r} is not a path ({error}). {advice}") from error
         if not path.is_relative_to(self.folder):
