@@ -1,7 +1,9 @@
 """`mallet mcp` through the `mcp` package's own client, and `mallet prove`."""
 
 import json
+import signal
 import subprocess
+import sys
 from concurrent.futures import CancelledError
 
 import psutil
@@ -83,7 +85,7 @@ def test_one_lean_gives_premises_and_proofs_and_follows_unsaved_text(agent, file
     workers = agent.workers()
     answer = agent.call("prove", file=str(file), line=4, hints=["Nat.dvd_antisymm"])
     assert (answer["status"], answer["line"], answer["column"]) == ("proved", 4, 60) and answer["script"][:3] == "by "
-    false = agent.call("prove", file=FILE, line=4, text=GOALS.replace(" (k : b ∣ a)", ""))
+    false = agent.call("prove", file=FILE, line=4, text=GOALS.replace(" (k : b ∣ a)", ""), hints=None)
     assert false["status"] == "failed" and set(false["counterexample"]) == {"a", "b"}
     assert agent.workers() == workers
 
@@ -114,6 +116,8 @@ def test_a_cancelled_search_frees_the_only_worker(agent, file, tool, place):
 def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
     (outside := tmp_path / "Outside.lean").write_text(GOALS, encoding="utf-8")
     file.with_name("Link.lean").symlink_to(outside)
+    file.with_name("Loop").symlink_to("Loop")
+    assert "loop of links" in agent.refusal("prove", file="Mine/Loop/../Link.lean", line=3)
     for path in (str(outside), "../Outside.lean", "Mine/Link.lean"):
         assert "leads out of the project" in agent.refusal("prove", file=path, line=3, text=GOALS)
         assert "leads out of the project" in agent.refusal("fill", file=path)
@@ -123,7 +127,7 @@ def test_a_bad_call_is_told_what_to_send(agent, file, tmp_path):
         ({"file": FILE, "line": 0}, "counted from 1"),
         ({"file": FILE, "line": 3, "hints": "size"}, "one in each string"),
         ({"file": FILE, "line": 3, "hints": ["nowhere"]}, "Give the name of a theorem"),
-        ({"file": FILE, "line": 1}, "No tactic or `sorry` begins on line 1"),
+        ({"file": FILE, "line": 1}, "Write `sorry` where the proof belongs"),
         ({"file": "lakefile.toml", "line": 1}, "ends with `.lean`"),
         ({"file": "Absent.lean", "line": 1}, "Save it, or send its path"),
         ({"path": FILE}, "It takes: file, line"),
@@ -140,8 +144,20 @@ def test_an_edit_of_an_import_is_noticed(agent, file):
     assert list(agent.call("prove", file=FILE, line=3)["counterexample"]) == ["l"]
 
 
-def test_the_server_needs_a_project(tmp_path):
+def test_the_server_needs_a_project_and_its_extra(tmp_path):
     assert "Give your project's folder" in toy.mallet("mcp", tmp_path, library=tmp_path, fails=True)
+    without = "import sys, mallet.cli; sys.modules['mcp'] = None; mallet.cli.main()"
+    done = subprocess.run([sys.executable, "-c", without, "mcp"], capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stdout) == (1, "") and "pip install 'lean-mallet[mcp]'" in done.stderr
+
+
+def test_an_interrupt_ends_the_server_while_its_input_is_open(folder):
+    with subprocess.Popen(["mallet", "mcp", folder], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 7, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 7
+        server.send_signal(signal.SIGINT)
+        assert eventually(lambda: server.poll() is not None) and server.stdout.read() == b""
 
 
 def test_the_command_proves_one_goal(cache, tmp_path):

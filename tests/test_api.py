@@ -69,6 +69,15 @@ def test_a_bad_goal_costs_no_other_and_one_worker_serves_all(project):
         project.prove(Statement("True"), options={"speed": 1})
 
 
+def test_a_goal_that_lean_misreads_says_so(project):
+    assert "does not know `unimported`, `n`" in project.prove(Statement("unimported + 1 = n")).message
+    assert "does not know" not in project.prove(Statement("∀ n : Nat, n = 1")).message
+    with pytest.raises(MalletError, match=r"(?s)expected end of input.*a proposition alone"):
+        project.prove(Statement("(a : Nat) : a = a"))
+    broken = Position("Absent.lean", 1, text="example : Nat.nowhere = 1 := sorry")
+    assert "its statement has an error" in project.prove(broken, 1, {"schedule": "rfl"}).message
+
+
 def test_hints_are_read_as_the_tactic_reads_them(project):
     def prove(*hints, premises=0):
         goal = Position("Absent.lean", 3, text=HINTED)

@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from mallet.api.advice import STATEMENT_FORM, advised, message_of
 from mallet.api.goals import Declaration, Goal, Outline, Position, Premise, Result
 from mallet.errors import MalletError
 from mallet.lean.sources import BOM, read_lean_file
@@ -128,6 +129,8 @@ class Project:
                     worker.close()
                 self._idle.append(worker)
                 self._freed.notify()
+        if "error" in answer:
+            raise MalletError(advised(answer["error"].strip()))
         if (warning := answer.get("warning")) and warning not in self._warnings:
             self._warnings.add(warning)
             log.warning(warning)
@@ -145,7 +148,7 @@ class Project:
         if isinstance(goal.imports, str) or not all(map(MODULE_NAME.fullmatch, goal.imports)):
             raise MalletError(f'Give the imports as a list of names, such as ["Mathlib"], not as {goal.imports!r}.')
         if not (text := _checked(goal.text, "the statement")).strip() or DECLARATION.match(text):
-            raise MalletError("Give a proposition alone, with its variables after `∀`, as in `∀ n : Nat, n < n + 1`.")
+            raise MalletError(STATEMENT_FORM)
         header = "".join(f"import {module}\n" for module in goal.imports)
         return (None, header), {"statement": {"text": text}}
 
@@ -194,7 +197,8 @@ class Project:
             answer["counterexample"] = dict(value.split(" := ", 1) for value in values)
         if place := answer.get("place"):
             answer["place"] = replace(goal, **place) if isinstance(goal, Position) else None
-        return RESULT.validate_python(answer | {"goal": goal, "state": answer["goal"]})
+        result = RESULT.validate_python(answer | {"goal": goal, "state": answer["goal"]})
+        return replace(result, message=message_of(result))
 
     def prove(
         self,

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from mallet.console import warn
 from mallet.errors import MalletError, needing_extra
 
 #: A client starts its servers with few variables of the shell, or none. A token does not belong in its files.
@@ -41,5 +42,7 @@ def mcp(
         raise MalletError(f"There is no lakefile in or above {folder.resolve()}. Give your project's folder.")
     if config:
         typer.echo(_configuration(root, workers))
-    else:
-        serve(root, workers)
+        return
+    if sys.stdin.isatty():
+        warn("This waits for an agent's client, which should start it. `mallet mcp --config` prints the entry for one.")
+    serve(root, workers)

@@ -123,6 +123,7 @@ class Worker:
             raise
         if cancelled:
             raise CancelledError
-        if "error" in answer:
-            raise MalletError(answer["error"].strip())
+        if "followed" not in answer:
+            # Lean has read its setup. A caller that is killed would leave that behind.
+            self._folder.cleanup()
         return answer

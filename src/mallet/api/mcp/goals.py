@@ -86,6 +86,7 @@ class GoalTools:
         - failed: `partial` may have a script that leaves smaller goals. Otherwise send `hints`, take a first step
           yourself, or raise `timeout`. The search finds proofs of a few steps, induction among them, not long ones.
         - skipped: the goal is data, not a proposition.
+        Check that `goal` is what you meant: Lean may take a name that is not imported for a variable.
         """
 
         def work(project: Project, cancel: threading.Event) -> Answer:

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from mallet.api.mcp.session import Session
 INSTRUCTIONS = """Mallet is a hammer for the Lean 4 project in {folder}. It finds short proofs of routine goals, which \
 Lean's kernel has checked, and counterexamples to false ones. Try it before you write such a proof yourself. It sees \
 each file as it is saved, and changes none: apply its scripts and diffs yourself. The first call in a file waits for \
-Lean to build and load the imports, and later calls are quick."""
+Lean to build the imports and read the file, and later calls are quick. Do not write `hammer` in a file: where a \
+message suggests `hammer [foo]`, `+conditional` or `(timeout := 30)`, send `hints`, `conditional` or `timeout`."""
 
 
 class Server(MCPServer[None]):
@@ -31,8 +33,10 @@ class Server(MCPServer[None]):
             raise ToolError(f"There is no tool `{name}`. Call one of: {', '.join(tools)}.")
         if unknown := sorted(arguments.keys() - fields):
             raise ToolError(f"`{name}` has no argument `{unknown[0]}`. It takes: {', '.join(fields)}.")
+        # Many models send null for what they mean to leave out.
+        given = {field: value for field, value in arguments.items() if value is not None}
         try:
-            return await super().call_tool(name, arguments, context)
+            return await super().call_tool(name, given, context)
         except ToolError as error:
             if type(error) is not ToolError or not isinstance(error.__cause__, ValidationError):
                 raise
@@ -52,6 +56,8 @@ def serve(folder: Path, workers: int) -> None:
     # No tool is marked read-only, which a client may take for leave not to ask: Lean runs the code that it is sent.
     for tool in (goals.prove, goals.premises, FillTool(session).fill):
         server.add_tool(tool, description=inspect.getdoc(tool))
+    # Python would wait for the thread that reads standard input. The workers leave with this process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         server.run()
     finally:
