@@ -50,9 +50,25 @@ private def withinHeartbeats? {α : Type} (heartbeats : Nat) (action : MetaM α)
   let limited := withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := allowed }) action
   tryCatchRuntimeEx (some <$> limited) fun error => if error.isMaxHeartbeat then pure none else throw error
 
+private def reminderMillis : UInt32 := 20
+
+/-- Lean reads a token's flag by taking it out and putting it back, which undoes a `set` that falls in between. So once
+`token` is set, this sets it again and again until `action` has ended. -/
+private def insisting {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM α := do
+  let watched ← IO.mkRef (some token)
+  let remind : BaseIO Unit := do
+    while true do
+      IO.sleep reminderMillis
+      let some token ← watched.get | break
+      token.set
+  token.onSet do
+    if (← watched.get).isSome then discard <| BaseIO.asTask remind .dedicated
+  try action finally watched.modify fun _ => none
+
 /-- Runs `action` with fresh heartbeats, and gives `none` if `token` stops it. -/
 def untilSet? {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Option α) := do
-  let limited := withTheReader Core.Context ({ · with cancelTk? := token }) (withCurrHeartbeats action)
+  let limited := insisting token <|
+    withCurrHeartbeats <| withTheReader Core.Context ({ · with cancelTk? := token }) action
   -- No `catch` of `CoreM` sees an interrupt, so the result is taken from underneath it.
   let outcome : MetaM (Except Exception α) := fun metaContext metaState context state =>
     (limited metaContext metaState context state).toBaseIO
@@ -67,7 +83,7 @@ def withTimer {α : Type} (millis : Nat) (alarm : BaseIO Unit) (action : MetaM �
   BaseIO.chainTask (← timer.next).result? (sync := true) fun _ => do
     if ← running.get then alarm
   try action finally
-    running.set false
+    running.modify fun _ => false
     timer.stop
 
 /-- Like `untilSet?`, and sets `token` after `millis` by the clock. -/
@@ -121,7 +137,7 @@ def spawn {α : Type} (token : IO.CancelToken) (action : MetaM α) : MetaM (Task
   let quiet : MetaM α := do
     Elab.enableInfoTree false
     -- Most trials are thrown away. `withKernel` is for those that matter.
-    withOptions (debug.skipKernelTC.set · true) (withCurrHeartbeats action)
+    insisting token <| withOptions (debug.skipKernelTC.set · true) (withCurrHeartbeats action)
   let job ← Core.wrapAsync (fun () => quiet.run' context state) token
   EIO.asTask (job ()) .dedicated
 

@@ -31,3 +31,10 @@ class Many (α : Type) where
 example {α : Type} [Many α] (x : α) : Many.f x = x := by
   proposals "apply" []
   exact Many.fixed x
+
+-- A goal that failed under one assumption is tried again under another.
+/-- info: exact Or.inr h -/
+#guard_msgs in
+example (A B C : Prop) (h : B → C) : (A → C) ∨ (B → C) := by
+  proposals "apply" []
+  exact .inr h

@@ -44,12 +44,6 @@ def test_there_is_none_unless_every_hypothesis_holds(cache):
     assert len(messages) == 3 and not any("is false" in message.text for message in messages)
 
 
-def test_a_search_that_got_halfway_shows_its_steps_and_what_is_left(cache):
-    (error,) = complaints(run_lean(TREES + "example (n : Nat) : n ≤ n + 1 ∧ P n := by hammer (timeout := 1)"))
-    steps, _, left = error.partition("It got this far:")[2].partition("That leaves:")
-    assert "constructor" in steps and steps.count("sorry") == 1 and "⊢ P n" in left
-
-
 @pytest.mark.usefixtures("cache")
 def test_the_doctor_passes_a_sound_machine_and_names_a_cure(tmp_path):
     status, printed = mallet("doctor")

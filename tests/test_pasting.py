@@ -23,6 +23,33 @@ def test_a_call_that_serves_several_goals_offers_one_script():
     assert len(found) == len(calls) and "solve" not in alike
 
 
+def test_a_script_with_cases_pastes_wherever_the_call_stands():
+    start = START + "inductive Even : Nat → Prop | zero : Even 0 | step : Even n → Even (n + 2)\n"
+    goal = "example (h : Even n) : ∃ k, n = k + k := by"
+    places = [
+        "first | hammer | skip",
+        "first\n  | hammer | done",
+        "skip <;> -- the rest\n    hammer",
+        "cases Nat.zero_lt_one with | refl => hammer | step h => cases h",
+    ]
+    found = hammer(start + "".join(f"{goal}\n  {place}\n" for place in places))
+    assert len(found) == len(places) and all("\n" in script for script in found)
+
+
+def test_a_call_that_is_not_in_the_text_replaces_nothing():
+    text = """macro "both" : tactic => `(tactic| constructor <;> hammer)
+macro "mine" : tactic => `(tactic| hammer)
+def first (l : List Nat) (h : 0 < l.length := by hammer) := l[0]
+example (n : Nat) : n ≤ n + 1 ∧ 0 ≤ n := by both
+example := first [1, 2]
+example (n : Nat) : n ≤ n + 1 := by mine
+"""
+    messages = run_lean(START + text)
+    (offered,) = (message for message in messages if message.script)
+    assert complaints(messages) == [] and offered.end_column - offered.column == len("mine")
+    assert sum("no call here to replace" in message.text for message in messages) == 3
+
+
 def test_scripts_paste_where_warnings_are_errors():
     goals = [
         "(p q : Prop) (h : p) : q → p",

@@ -15,7 +15,7 @@ def protocol : Nat := 1
 /-- Must equal `__version__` in `src/mallet/__init__.py`. Each version has an engine of its own. -/
 public def version : String := "0.1.0"
 
-def cacheFolder : IO FilePath := do
+public def cacheFolder : IO FilePath := do
   if let some folder ← setting? "MALLET_CACHE" then return folder
   if let some folder ← setting? "XDG_CACHE_HOME" then return folder / "mallet"
   let some home := (← setting? "HOME") <|> (← setting? "USERPROFILE")

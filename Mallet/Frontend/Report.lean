@@ -1,5 +1,6 @@
 module
 public import Mallet.Frontend.Config
+public import Mallet.Frontend.Placement
 public import Mallet.Frontend.Trust
 public import Mallet.Search.Run
 
@@ -8,28 +9,16 @@ public import Mallet.Search.Run
 namespace Mallet.Frontend
 open Lean Meta Search
 
-/-- Puts brackets around `lines`, and keeps them aligned. -/
-public def enclose (opening closing : String) (lines : List String) : List String :=
-  lines.mapIdx fun i line =>
-    (if i == 0 then opening else "".pushn ' ' opening.length) ++ line ++ if i + 1 == lines.length then closing else ""
-
-/-- The script as it must stand in the source. Several steps get brackets where `<;>` or `;` would take just one. -/
-public def layOut (call : Syntax) (lines : List String) : CoreM (List String × Nat) := do
-  let map ← getFileMap
-  let some range := call.getRange? | return (lines, 0)
-  let before := (String.Pos.Raw.extract map.source 0 range.start).trimAsciiEnd
-  let rest := ((String.Pos.Raw.extract map.source range.stop map.source.rawEndPos).takeWhile (· != '\n')).trimAscii
-  let column := (map.toPosition range.start).column
-  let isChained := before.endsWith "<;>" || before.endsWith ";" || rest.startsWith "<;>" || rest.startsWith ";"
-  let needsBrackets := isChained && (lines.length > 1 || lines.any (·.contains "<;>"))
-  return (if needsBrackets then enclose "(" ")" lines else lines, column)
-
 public def traceAttempts (result : Result) : CoreM Unit := do
-  for ({ node, estimate, millis, text, edge?, children, traces, .. }, _) in result.attempts do
+  for ({ node, estimate, millis, text, edge?, children, traces, fault?, .. }, _) in result.attempts do
     modifyTraces (· ++ traces)
     let outcome := if edge?.isNone then "fails" else if children.isEmpty then "closes" else s!"leaves {children.toList}"
     trace[mallet.attempt] "goal {node}, {estimate.rule}, {(100 * estimate.chance).toUInt64}%, {millis.toUInt64} ms, \
-      {outcome}{if text.isEmpty then "" else ": "}{text}"
+      {outcome}{if text.isEmpty then "" else ": "}{text}{fault?.elim .nil (m!", and throws: {·}")}"
+
+def describeWanted (stuck : MessageData) (statements : Array MessageData) : MessageData :=
+  m!"This case is stuck:{indentD stuck}\n{if statements.size == 1 then "A lemma" else "Lemmas"} that would close it, \
+    and that held in every test:{indentD (.joinSep statements.toList "\n")}"
 
 public def describeFinding : Finding → Option MessageData
   | .notReplayed slice facts =>
@@ -38,36 +27,56 @@ public def describeFinding : Finding → Option MessageData
   | .proverFailed reason => m!"A prover failed: {reason}"
   | .refuted [] => m!"The goal is false."
   | .refuted values => m!"The goal is false for {MessageData.joinSep values ", "}."
-  | .wanted stuck statement =>
-    m!"This case is stuck:{indentD stuck}\nA lemma that would close it, and that held in every test:{indentD statement}"
+  | .wanted stuck statements _ => describeWanted stuck statements
+  | .tooLarge term wasHidden =>
+    m!"Computing `{term}` could end Lean, so " ++ if wasHidden
+      then m!"it was tried only with variables in place of the numbers that make it large."
+      else m!"nothing was tried. Use `generalize` to put a variable in place of what makes it large."
   | .replayed | .untranslated | .unproved => none
 
 /-- The finding that matters most to the user. -/
 public def chiefFinding? (findings : Array Finding) : Option Finding :=
-  findings.find? (· matches .refuted _) <|> findings.find? (· matches .wanted ..) <|>
+  findings.find? (· matches .refuted _ | .tooLarge ..) <|> findings.find? (· matches .wanted ..) <|>
     findings.find? (· matches .notReplayed ..) <|> findings.find? (· matches .proverFailed _)
 
-def describePartial (found : Partial) : MessageData :=
-  m!"It got this far:{indentD found.script.render}\nThat leaves:{indentD (.joinSep found.goals.toList "\n\n")}"
+/-- Tuned: with these, a failure fits on a screen. -/
+def maxGoalLines : Nat := 6
+def maxTried : Nat := 12
+
+/-- A goal in at most `room` lines: its hypotheses give way first. The editor has the whole of it, folded. -/
+public def abridge (goal : MessageData) (room : Nat) : CoreM MessageData := do
+  let lines := (← goal.toString).splitOn "\n"
+  if lines.length ≤ room then return goal
+  let target := lines.dropWhile (!·.startsWith "⊢")
+  let shown := "\n".intercalate (target.take (room - 1)) ++ if target.length < room then "" else " …"
+  let whole := if Elab.inServer.get (← getOptions) then .trace { cls := `goal } "in full" #[goal] else m!"…"
+  return m!"{whole}\n{shown}"
+
+public def refusalOfData (target : Expr) : MessageData :=
+  m!"`hammer` proves propositions, but this goal asks for data of the type{indentExpr target}\n\
+    It matters which value that is, so write it yourself. `hammer` can prove what it must satisfy."
 
 public def failure (config : Config) (hints : Hints) (result : Result) (premises : Array Name) :
-    MessageData := Id.run do
-  let finding? := chiefFinding? result.findings
+    CoreM MessageData := do
+  let finding? ← (chiefFinding? result.findings).mapM fun
+    | .wanted stuck statements holds => return .wanted (← abridge stuck maxGoalLines) statements holds
+    | other => pure other
   let findings := (finding? >>= describeFinding).toList
-  if finding? matches some (.refuted _) then
-    let clears := hints.steps.any (·.head.startsWith "clear")
+  if finding? matches some (.refuted _) | some (.tooLarge ..) then
+    let clears := finding? matches some (.refuted _) && hints.steps.any (·.head.startsWith "clear")
     let without := if clears then [m!"That is without the hypotheses excluded."] else []
     return .joinSep (m!"`hammer` found no proof." :: findings ++ without) " "
   let headline :=
     if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
   let names := (result.attempts.toList.map (·.1.name)).eraseDups
-  let tried := if names.isEmpty then m!"No rule of the schedule applies." else m!"Tried: {", ".intercalate names}."
+  let others := if names.length > maxTried then s!", and {names.length - maxTried} more" else ""
+  let tried := if names.isEmpty then m!"No rule of the schedule applies."
+    else m!"Tried: {", ".intercalate (names.take maxTried)}{others}."
   let best := if premises.isEmpty then [] else
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]
   let advice := m!"Check that the goal is true. Then name a lemma or definition that it needs, as in `hammer [foo]`; \
     or take a first step by hand; or allow more time, as in `hammer (timeout := {3 * config.timeout})`."
-  let progress := (result.partial?.map describePartial).toList
-  return .joinSep ([headline, tried] ++ best ++ findings ++ progress ++ [advice]) "\n"
+  return .joinSep ([headline, tried] ++ best ++ findings ++ [advice]) "\n"
 
 /-- The message for a conditional proof. `result` is of the search that did without the lemmas in doubt. -/
 public def conditional (script : Script) (doubts : Array Doubt) (result : Result) : MetaM MessageData := do

@@ -64,8 +64,7 @@ partial def searchClean (call : Call) (hints : Hints) (goal : MVarId) (doubted? 
   let result ← (if doubted?.isNone then searchPastRefutation else searchSparing) call hints goal
   traceAttempts result
   let some proof := result.proof? | return (result, doubted?)
-  let isCited (name : Name) := before.contains name || isReservedName before name
-  let doubts ← audit call hints goal (proof.used.toArray.filter isCited)
+  let doubts ← audit call hints goal (proof.citedFrom before)
   if doubts.isEmpty then return (result, none)
   saved.restore
   let others ← if doubted?.isSome then pure #[] else audit call hints goal (← finishedLemmas call)
@@ -74,9 +73,16 @@ partial def searchClean (call : Call) (hints : Hints) (goal : MVarId) (doubted? 
   if fresh.isEmpty then return ({ result with proof? := none }, doubted?)
   searchClean call { hints with excluded := hints.excluded ++ fresh.toList.eraseDups } goal doubted?
 
+/-- Whether it matters which term closes the goal. A type that is still unknown may yet be a proposition. -/
+def isData (goal : MVarId) : MetaM Bool := do
+  let target ← instantiateMVars (← goal.getType)
+  unless (← instantiateLevelMVars (← getLevel target)).isNeverZero && (← isClass? target).isNone do return false
+  return (← quietly? do synthInstance (← mkAppM ``Subsingleton #[target])).isNone
+
 /-- The answer, with the last search and the premises. They are selected, unless they are `given?`. -/
 public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none) :
     TermElabM (Answer × Result × Premise.Selection) := goal.withContext do
+  if ← isData goal then return (.failed (← addMessageContext (refusalOfData (← goal.getType))), {}, {})
   let token ← childToken
   try
     let call ← Call.start config hints given? token goal
@@ -90,7 +96,7 @@ public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given?
         .conditional script (doubts.map (·.name)) <$> addMessageContext (← conditional script doubts result)
       | none, none =>
         let advice := (← Rules.adviceOnBits config.schedule goal) ++ (← Rules.adviceOnTactics)
-        .failed <$> addMessageContext (failure config hints result (selected.suggestions.map (·.name)) ++ advice)
+        .failed <$> addMessageContext ((← failure config hints result (selected.suggestions.map (·.name))) ++ advice)
     return (answer, result, selected)
   finally token.set
 

@@ -1,7 +1,9 @@
 module
 public import Mallet.Frontend.Config
 public import Mallet.Search.Run
+import Mallet.Frontend.Trust
 import Mallet.Rules.Schedules
+import Mallet.Magnitude.Survey
 import Mallet.Unfinished
 
 /-! From a call's options to the search that they ask for. -/
@@ -12,6 +14,10 @@ open Lean Meta Elab Search
 public register_option mallet.priorities : String := {
   defValue := ""
   descr := "A file of priorities that `mallet train schedule` wrote. If empty, the shipped ones." }
+
+public register_option mallet.tryFallback : Bool := {
+  defValue := true
+  descr := "Let `try?` call Mallet when all of its own tactics have failed." }
 
 def maxThreads : Nat := 64
 /-- Tuned: the percentages of the limit that are kept for the last replay, and that an unfinished index is
@@ -83,10 +89,27 @@ public def Call.start (config : Config) (hints : Hints) (given? : Option (Array 
 /-- When a search must end, on the call's clock. -/
 public def Call.limit (call : Call) : Nat := 1000 * call.config.timeout * (100 - replayShare) / 100
 
+/-- The `Decidable` instances that `names` lead to through the project's definitions. -/
+partial def decisionsIn (names : Array Name) : StateRefT NameSet MetaM (Array Name) := names.flatMapM fun name => do
+  let env ← getEnv
+  if (← get).contains name || Magnitude.isOfLibrary env name || !(env.findAsync? name).any (·.kind == .defn) then
+    return #[]
+  modify (·.insert name)
+  let info ← getConstInfo name
+  if (← isClass? info.type) == some ``Decidable then return #[name]
+  decisionsIn (info.value?.toArray.flatMap (·.getUsedConstants))
+
+/-- A refutation is audited as a proof is. But an unfinished instance may decide wrongly, so it is not accepted even if
+the statement rests on it. -/
+def trustsRefutation (hints : Hints) (goal : MVarId) (used : Array Name) : MetaM Bool := do
+  let (granted, bare) := ({ filled := hints.filled }, (← withLCtx {} {} (mkFreshExprMVar (mkConst ``True))).mvarId!)
+  (·.isEmpty) <$> doubtsAbout granted goal used <&&> do
+    (·.isEmpty) <$> doubtsAbout granted bare (← (decisionsIn used).run' {})
+
 public def Call.context (call : Call) (hints : Hints) (goal : MVarId) : TermElabM GoalContext :=
   return { runner := ← Runner.here, hints, vocabulary := hints.steer (← Premise.vocabularyOf goal)
            selection := await call.selection, cache := ← IO.mkRef #[], findings := ← IO.mkRef #[]
-           premiseCache := ← IO.mkRef {}, effort := ← IO.mkRef {} }
+           premiseCache := ← IO.mkRef {}, effort := ← IO.mkRef {}, trusts := trustsRefutation hints }
 
 /-- Closes `goal` if it finds a script that leaves `frozen` open. -/
 public def Call.search (call : Call) (hints : Hints) (goal : MVarId) (frozen : Array MVarId) (limit : Nat) :

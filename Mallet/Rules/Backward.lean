@@ -22,10 +22,12 @@ structure Backward where
   /-- Whether a rule is tried on a goal that has another head, in case the two unfold alike. -/
   looksThrough : Bool
   context : GoalContext
+  /-- The size of the context that the search began in. -/
+  outerLocals : Nat
 
 /-- What has failed at targets without metavariables. -/
 structure Failures where
-  /-- For a target and the size of its context, the largest budget that was not enough. -/
+  /-- For a target, closed over so many locals that were introduced, the largest budget that was not enough. -/
   budgets : Std.HashMap (Expr × Nat) Nat := {}
   /-- Targets, each with the proof of a rule that does not apply to it. -/
   misfits : Std.HashSet (Expr × Expr) := {}
@@ -83,7 +85,9 @@ partial def solve (goals : List Pending) (budget : Nat) : BackwardM (Option Nat)
     if target.getAppFn.isMVar then return none
     if target.hasExprMVar then return ← expand first target rest budget
     -- Nothing later depends on how this goal is closed, so there is no coming back to it.
-    let key := (target, (← getLCtx).numIndices)
+    let locals := (← getLCtx).foldl (start := (← read).outerLocals) (·.push ·.toExpr) #[]
+    let key := (← instantiateMVars ((← getLCtx).mkForall locals target), locals.size)
+    if key.1.hasExprMVar then return ← expand first target rest budget
     if budget ≤ (← get).budgets.getD key 0 then return none
     let some left ← expand first target [] budget
       | modify (fun failed => { failed with budgets := failed.budgets.insert key budget }); return none
@@ -144,7 +148,8 @@ public def backwardFrom (lemmas : Array Name) (transparency : TransparencyMode) 
     let own ← (← (← locals).filterM (isProp ·.type)).flatMapM (readingsOf ·.toExpr 1)
     let ranked ← lemmas.zipIdx.flatMapM fun (name, rank) => readingsOfPremise context name (2 + (rank / 4 + 1).log2)
     let logical ← logicalRules.toArray.mapM fun (name, cost) => return (← readingsOfPremise context name cost).take 1
-    let backward := { context, rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default }
+    let backward := { context, rules := own ++ ranked ++ logical.flatten, looksThrough := transparency == .default
+                      outerLocals := (← getLCtx).numIndices }
     let target ← goal.getType
     let search : BackwardM (Option Expr) := (List.range' 1 limit).findSomeM? fun budget => do
       let root ← mkFreshExprMVar target

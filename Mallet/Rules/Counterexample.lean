@@ -16,7 +16,7 @@ def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
     let verdict ← Testing.testGoal goal 1
     if verdict matches .untestable then context.didNotRun
     return verdict matches .refuted
-  let some values ← Testing.refute? goal (rootEffort context * 5 ^ context.round)
+  let some values ← Testing.refute? goal (rootEffort context * 5 ^ context.round) (context.trusts goal)
     | if context.round < 2 then context.askForMore
       return false
   context.findings.modify (·.push (.refuted values))

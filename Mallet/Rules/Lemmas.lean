@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.RecExt
 import Mallet.Conjecture.Recursion
+import Mallet.Conjecture.Statement
 import Mallet.Rules.Lemmas.Prove
 import Mallet.Rules.Programs
 import Mallet.Rules.Schemes
@@ -34,6 +35,20 @@ def unfoldsOneOf (definitions : Array Name) (name : Name) : MetaM Bool := do
     pure (part.getAppFn == left.getAppFn) <&&> withoutModifyingMCtx (withReducible (isDefEq left part))
   return !(← (subterms right).anyM recurs)
 
+/-- Tuned: a lemma that the user is asked to prove is tested harder than one that the search tries. -/
+def adviceEffort : Nat := 20
+
+/-- The first case that lacks only general laws of the `definitions`, none of which has failed a test. -/
+def wanted? (theory : Theory) (definitions : Array Name) : MetaM (Option Finding) := do
+  let (context, instances) := (← getLCtx, ← getLocalInstances)
+  theory.closable.findSomeM? fun (stuck, facts) => do
+    let missing := (facts.filter fun fact => !theory.proved.any (·.fact == fact)).map (·.statement)
+    let isLaw (statement : Expr) := statement.isForall && !theory.implausible.contains statement &&
+      statement.getForallBody.getUsedConstants.any definitions.contains
+    unless !missing.isEmpty && missing.all isLaw do return none
+    let shown ← missing.mapM fun statement => addMessageContext m!"{statement}"
+    return some (.wanted stuck shown (withLCtx context instances (missing.allM (isPlausible · adviceEffort))))
+
 def inventing : Closer := fun context goal => do
   let own := context.definitions .own
   let folds ← accumulating own goal
@@ -51,8 +66,8 @@ def inventing : Closer := fun context goal => do
     let some script ← scriptWithLemmas? context.runner memory definitions forSimp forGrind goal | return none
     return if ← context.runner.closes goal script.withoutUnusedNames.render then some script else none
   finally
-    if let some (stuck, statement) := (← memory.theory.get).wanted? then
-      context.findings.modify fun findings => (findings.filter (!· matches .wanted ..)).push (.wanted stuck statement)
+    let wanted? ← wanted? (← memory.theory.get) definitions
+    context.findings.modify fun findings => findings.filter (!· matches .wanted ..) ++ wanted?.toArray
 
 public def lemmaRules : Array Rule := #[
   { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true

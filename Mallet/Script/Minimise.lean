@@ -43,6 +43,10 @@ structure Proof where
   /-- Lean logs a warning when it runs. -/
   warns : Bool
 
+/-- The constants that it takes from `before`, or that Lean derives from those. -/
+def Proof.citedFrom (proof : Proof) (before : Environment) : Array Name :=
+  proof.used.toArray.filter fun name => before.contains name || isReservedName before name
+
 /-- `check` runs a script within some milliseconds. Gives the best script found by `deadline`. -/
 def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadline) (proof : Proof) : MetaM Proof := do
   let env ← getEnv

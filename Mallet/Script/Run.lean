@@ -3,6 +3,7 @@ public import Lean.Elab.Tactic.Basic
 public import Mallet.Limits
 public import Mallet.Script.Layout
 import Lean.Elab.SyntheticMVars
+import Mallet.Magnitude.Survey
 
 /-! Runs scripts from their text, so that what is tried is exactly what would be pasted. -/
 
@@ -32,13 +33,24 @@ def orUndo {α : Type} (action : MetaM (Option α)) : MetaM (Option α) := do
     unless outcome.join.isSome do saved.restore
   return result
 
+/-- Runs the tactics in the brackets. One of them may bring in a number that the next must not compute. -/
+private def runInTurn (bracketed : Syntax) : Tactic.TacticM Unit := do
+  let tactics := bracketed[1][0][0].getSepArgs
+  if tactics.size < 2 then return ← Tactic.evalTactic bracketed
+  for (tactic, index) in tactics.zipIdx do
+    let onlyStates := ["have", "generalize", "clear", "clear_value"].contains (tactic.getHead?.getD .missing).getAtomVal
+    unless index == 0 || onlyStates do
+      for goal in ← Tactic.getUnsolvedGoals do
+        if (← Magnitude.hazardOf? goal).isSome then throwError "the goal has a number that is too large to compute"
+    Tactic.evalTactic tactic
+
 /-- The goals that `text` leaves of `goals`. Throws if it fails. The log then holds just its messages. -/
 def Runner.run (runner : Runner) (goals : List MVarId) (text : String) : MetaM (List MVarId) := do
   let first :: _ := goals | return []
   let tactic ← parseScript text
   Core.resetMessageLog
   let run := first.withContext do
-    let left ← Tactic.run first (Tactic.setGoals goals *> Tactic.withoutRecover (Tactic.evalTactic tactic))
+    let left ← Tactic.run first (Tactic.setGoals goals *> Tactic.withoutRecover (runInTurn tactic))
     Term.synthesizeSyntheticMVarsNoPostponing
     return left
   let left ← run.run' runner.context { levelNames := runner.levelNames }

@@ -26,7 +26,7 @@ public partial def GoalGraph.scriptOf (graph : GoalGraph) (leaves : Std.HashMap 
 public def Search.checkAt (search : Search) (graph : GoalGraph) (node millis : Nat) (script : Script) :
     MetaM (Option Proof) := do
   let goal ← graph.goal node
-  goal.enter (replay goal.context search.frozen · millis script)
+  goal.enter (replay goal.context.runner goal.context.hints search.frozen · millis script)
 
 /-- One tactic that has the lemmas of all of `steps` that are of its kind. -/
 def pooled (steps : Array Step) (model : Step) : Step :=
@@ -54,9 +54,9 @@ def shareTactic (search : Search) (graph : GoalGraph) (deadline : Deadline) (lea
   return leaves
 
 /-- Each closing move without the parts that it does not need. That is far quicker than running the whole script. -/
-public def Search.shortenLeaves (search : Search) (graph : GoalGraph) (deadline : Deadline) :
-    MetaM (Std.HashMap Nat Script) := do
-  let edges := graph.proofOf.toList.eraseDups
+public def Search.shortenLeaves (search : Search) (graph : GoalGraph) (deadline : Deadline)
+    (proved : Array Nat := #[0]) : MetaM (Std.HashMap Nat Script) := do
+  let edges := (proved.flatMap (graph.proofOf ·)).toList.eraseDups
   let closing := edges.filterMap fun edge => graph.edges[edge]!.move.proof?.map (edge, ·)
   let mut leaves := {}
   for ((edge, proof), index) in closing.zipIdx do

@@ -30,12 +30,15 @@ public def judge (hints : Hints) (frozen : Array MVarId) (goal : MVarId) (act : 
   let warns := (← Core.getMessageLog).toList.any (·.severity matches .warning)
   return some { script, term, used, millis := (← now) - start, warns }
 
+/-- Generous, as a script that runs out of time is given up. It has been `known` to take so long. -/
+public def replayMillis (known : Nat) : Nat := 3 * known + 2000
+
 /-- Runs `script` from its text, as a whole. -/
-public def replay (context : GoalContext) (frozen : Array MVarId) (goal : MVarId) (millis : Nat) (script : Script) :
-    MetaM (Option Proof) :=
-  judge context.hints frozen goal <| attempt? millis do
+public def replay (runner : Runner) (hints : Hints) (frozen : Array MVarId) (goal : MVarId) (millis : Nat)
+    (script : Script) : MetaM (Option Proof) :=
+  judge hints frozen goal <| attempt? millis do
     let before ← getMCtx
-    unless ← context.runner.closes goal script.render do return none
+    unless ← runner.closes goal script.render do return none
     -- A tactic may leave a hole that it lists as no goal.
     return guard ((← getMVarsNoDelayed (.mvar goal)).all (before.findDecl? · |>.isSome)) *> some script
 

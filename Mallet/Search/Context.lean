@@ -32,8 +32,10 @@ inductive Finding where
   | notReplayed (slice : String) (facts : Array MessageData)
   | proverFailed (reason : MessageData)
   | refuted (values : List MessageData)
-  /-- A lemma that would close the `stuck` case, and that passed its tests but was not proved. -/
-  | wanted (stuck statement : MessageData)
+  /-- Lemmas that would close the `stuck` case, but were not proved. `holds` tests them at length. -/
+  | wanted (stuck : MessageData) (statements : Array MessageData) (holds : MetaM Bool)
+  /-- A term that no tactic may compute. Unless it `wasHidden`, there has been no search. -/
+  | tooLarge (term : MessageData) (wasHidden : Bool)
 
 /-- Steps that are worth running at a goal. The goals that they leave are searched in their turn. -/
 structure Proposal where
@@ -53,6 +55,8 @@ structure Effort where
   proverMillis : Nat := 0
   /-- It could not close the goal, but knows that these steps lead to one that can be proved. -/
   leads : Array Proposal := #[]
+  /-- What the rule's own code threw, as opposed to a tactic that it tried. -/
+  fault? : Option MessageData := none
 
 structure GoalContext where
   runner : Runner
@@ -71,6 +75,15 @@ structure GoalContext where
   /-- How often this rule has run out of its budget at this goal. -/
   round : Nat := 0
   effort : IO.Ref Effort
+  /-- Whether a refutation of the goal may rest on these constants. -/
+  trusts : MVarId → Array Name → MetaM Bool
+
+/-- Runs a rule's code, and notes what it throws. -/
+def GoalContext.watching {α : Type} (context : GoalContext) (action : MetaM α) : MetaM α := do
+  try action catch error =>
+    let fault? := some (← addMessageContext error.toMessageData)
+    context.effort.modify ({ · with fault? })
+    throw error
 
 def GoalContext.askForMore (context : GoalContext) : BaseIO Unit := context.effort.modify ({ · with wantsMore := true })
 

@@ -77,6 +77,9 @@ public def Clock.spent (clock : Clock) : BaseIO Nat := do
   clock.update id
   return (← clock.reading.get).spent.toUInt64.toNat
 
+/-- Whether this call is the one that lowers `flag`. A `swap` can be undone by a `get` on another thread. -/
+def lower (flag : IO.Ref Bool) : BaseIO Bool := flag.modifyGet (·, false)
+
 /-- Tuned: work that takes longer, while proofs above are unfinished, may be waiting for one of them. -/
 def suspectMillis : Nat := 1500
 
@@ -89,11 +92,11 @@ public def withCore {α : Type} (clock : Clock) (token : IO.CancelToken) (action
   let counted ← BaseIO.mapTask (t := turn) (sync := true) fun _ => clock.resume
   let (isHeld, isWorking) := (← IO.mkRef true, ← IO.mkRef true)
   let giveBack : BaseIO Unit := do
-    if ← isHeld.swap false then BaseIO.chainTask counted (sync := true) fun _ => release
+    if ← lower isHeld then BaseIO.chainTask counted (sync := true) fun _ => release
   let ended ← IO.Promise.new (α := Unit)
   let finish : BaseIO Unit := do
     giveBack
-    if ← isWorking.swap false then
+    if ← lower isWorking then
       ended.resolve ()
       BaseIO.chainTask counted (sync := true) fun _ =>
         clock.update fun reading => { reading with working := reading.working - 1 }
@@ -105,7 +108,7 @@ public def withCore {α : Type} (clock : Clock) (token : IO.CancelToken) (action
     clock.pause
     let isPaused ← IO.mkRef true
     for event in [above.map (sync := true) fun _ => (), ended.result?.map (sync := true) fun _ => ()] do
-      BaseIO.chainTask event (sync := true) fun _ => do if ← isPaused.swap false then clock.resume
+      BaseIO.chainTask event (sync := true) fun _ => do if ← lower isPaused then clock.resume
   try
     await counted
     if ← IO.hasFinished above then action else withTimer suspectMillis stepAside action

@@ -26,7 +26,8 @@ partial def State.take (state : State) (worker : Nat) (token : IO.CancelToken) (
       if let some later := state.repriced? worth item then
         take { state with graph := graph.enqueue node [later] } worker token hasPremises isPatient
       else if hasPremises || !item.rule.usesPremises then
-        (.work node item, { state with graph, running := state.running.push (worker, node, token) })
+        let running := state.running.push { worker, node, entry := (worth, item), token }
+        (.work node item, { state with graph, running })
       else if isPatient then (.idle, state)
       else take { state with graph, parked := state.parked.push (node, worth, item) } worker token hasPremises isPatient
 
@@ -34,25 +35,27 @@ partial def State.take (state : State) (worker : Nat) (token : IO.CancelToken) (
 def patienceMillis : Nat := 250
 def idleMillis : UInt32 := 2
 
-def Search.turn (search : Search) (worker : Nat) (token : IO.CancelToken) (isPatient : Bool) : MetaM Turn := do
+def Search.turn (search : Search) (shift worker : Nat) (token : IO.CancelToken) (isPatient : Bool) : MetaM Turn := do
   let hasPremises ← IO.hasFinished search.selection
-  let turn ← search.state.modifyGet (·.take worker token hasPremises isPatient)
+  let turn ← search.state.modifyGet fun state =>
+    if state.shift == shift then state.take worker token hasPremises isPatient else (.done, state)
   let .work node item := turn | return turn
-  try search.perform node item token
-  finally search.state.modify fun state => { state with running := state.running.filter (·.1 != worker) }
+  try search.perform shift node item token
+  finally search.state.modify <| State.during shift fun state =>
+    { state with running := state.running.filter (·.worker != worker) }
   let { graph, running, .. } ← search.state.get
-  for (_, node, token) in running do
+  for { node, token, .. } in running do
     if graph.isSettled node then token.set
   return if graph.isSettled 0 then .done else turn
 
-def Search.work (search : Search) (worker limit : Nat) : MetaM Unit := do
+def Search.work (search : Search) (shift worker limit : Nat) : MetaM Unit := do
   resetTraceState
   -- One worker leaves its core to the engine, and the others go on with what needs no premise.
   let patience := (← IO.monoMsNow) + if worker == 0 then patienceMillis else 0
   while (← search.clock.spent) < limit do
     Core.checkInterrupted
     let token ← childToken
-    match ← withCore search.clock token (do search.turn worker token ((← IO.monoMsNow) < patience)) with
+    match ← withCore search.clock token (do search.turn shift worker token ((← IO.monoMsNow) < patience)) with
     | .done => return
     | .idle => IO.sleep idleMillis
     | .work .. => pure ()
@@ -67,11 +70,13 @@ public partial def Clock.await? {α : Type} (clock : Clock) (limit : Nat) (task 
 /-- Works until the root is settled, nothing is left to try, or the clock shows `limit`. -/
 public def Search.explore (search : Search) (limit : Nat) : MetaM Unit := do
   let (token, ended) := (← childToken, ← IO.Promise.new (α := Except Exception Unit))
-  search.state.modify ({ · with running := #[] })
+  let shift := (← search.state.get).shift
   try
     for worker in [:search.workers] do
-      BaseIO.chainTask (← spawn token (search.work worker limit)) (sync := true) ended.resolve
+      BaseIO.chainTask (← spawn token (search.work shift worker limit)) (sync := true) ended.resolve
     if let some (some (.error error)) ← search.clock.await? limit ended.result? then throw error
-  finally token.set
+  finally
+    search.state.modify State.endShift
+    token.set
 
 end Mallet.Search

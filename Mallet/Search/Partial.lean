@@ -1,8 +1,9 @@
 module
 public import Mallet.Search.State
 import Mallet.Search.Assemble
+import Mallet.Testing.Basic
 
-/-! For a goal that resists: the likeliest steps that split it, and the proofs of some of the parts. -/
+/-! For a goal that resists: steps that split it and lose nothing, and the proofs of most of the parts. -/
 
 namespace Mallet.Search
 open Lean Meta
@@ -12,33 +13,56 @@ public structure Partial where
   script : Script
   goals : Array MessageData
 
-/-- Tuned: how many steps deep a goal that is left is looked for. -/
+/-- Tuned: how many steps deep a goal that is left is looked for; and what a person would still paste. -/
 def partialDepth : Nat := 3
+def maxLeft : Nat := 3
+def maxLines : Nat := 12
+def maxColumns : Nat := 120
 
-/-- The script that gets furthest from `node`, the nodes that it leaves, and how much it promises. -/
-partial def progress? (graph : GoalGraph) (depth node : Nat) : Option (Script × Array Nat × Float) := do
+structure Progress where
+  /-- Given shorter scripts for the closing moves. -/
+  script : Std.HashMap Nat Script → Script
+  proved : Array Nat := #[]
+  left : Array Nat := #[]
+  /-- How much of the goal is proved, from zero to one. -/
+  share : Float
+  chance : Float := 1
+
+/-- Each part of a conjunction is worth having. Of cases, it takes most: a base case is nearly always easy. -/
+partial def progress? (graph : GoalGraph) (depth node : Nat) : Option Progress := do
   guard (depth > 0)
+  let hasParts := graph.nodes[node]!.goal.any (·.shape.target matches .and | .iff)
   let options := graph.nodes[node]!.edges.filterMap fun id => do
     let edge := graph.edges[id]!
-    let (proved, left) := edge.children.partition graph.isProved
-    guard (graph.isLive edge && !left.isEmpty && (edge.isSafe || !proved.isEmpty))
+    guard (edge.move.losesNothing && graph.isLive edge && (edge.children.size == 1 || edge.children.any graph.isProved))
     guard (edge.children.all fun child => graph.nodes[child]!.goal.any (!·.shape.hasHoles))
-    -- A lemma is progress only if the goal follows from it.
-    guard (edge.move.script.layout != .lemma || edge.children.back?.any graph.isProved)
-    let parts := edge.children.map fun child =>
-      if graph.isProved child then (graph.scriptOf {} child, #[], 1)
+    let parts : Array Progress := edge.children.map fun child =>
+      if graph.isProved child then { script := (graph.scriptOf · child), proved := #[child], share := 1 }
       else (progress? graph (if edge.isSafe then depth else depth - 1) child).getD
-        (.of { head := "sorry" }, #[child], 0)
-    let share := (parts.map (·.2.2)).sum / parts.size.toFloat
-    guard (share > 0)
-    return (graph.join id (parts.map (·.1)), parts.flatMap (·.2.1), edge.chance * share)
-  options.getMax? (·.2.2 < ·.2.2)
+        { script := fun _ => .of { head := "sorry" }, left := #[child], share := 0 }
+    let (share, left) := ((parts.map (·.share)).sum / parts.size.toFloat, parts.flatMap (·.left))
+    let isSplit := hasParts && edge.move.script.steps.any (·.head == "constructor")
+    guard (!left.isEmpty && left.size ≤ maxLeft && share > if isSplit || parts.size == 1 then 0 else 0.5)
+    return { script := fun leaves => graph.join id (parts.map (·.script leaves)), proved := parts.flatMap (·.proved)
+             left, share, chance := edge.chance : Progress }
+  options.getMax? fun one other => one.chance * one.share < other.chance * other.share
 
-/-- `opening` puts the steps that led to the root in front. -/
-public def GoalGraph.partial? (graph : GoalGraph) (opening : Script → Script) : MetaM (Option Partial) := do
-  let some (script, left, _) := progress? graph partialDepth 0 | return none
-  let goals ← withoutModifyingState <| left.mapM fun node => do
-    (← graph.goal node).enter fun goal => addMessageContext (.ofGoal goal)
-  return some { script := (opening script).withoutUnusedNames, goals }
+/-- Tuned: how long shortening the script may take, and how long all of this may keep the failure waiting. -/
+def shorteningMillis : Nat := 250
+def partialMillis : Nat := 800
+
+/-- The script is run as it is printed, and no goal that it leaves has failed a test. -/
+public def Search.partial? (search : Search) (start : Start) (graph : GoalGraph) : MetaM (Option Partial) := do
+  let some progress := progress? graph partialDepth 0 | return none
+  withoutModifyingState <| Elab.withEnableInfoTree false <| attempt? partialMillis do
+    let goals ← progress.left.mapM fun node => do
+      (← graph.goal node).enter fun goal => do
+        guard (!(← Testing.testGoal goal 4) matches .refuted | .doubted)
+        addMessageContext (.ofGoal goal)
+    let leaves ← search.shortenLeaves graph (← Deadline.after shorteningMillis) progress.proved
+    start.state.restore
+    let fit := (start.opening (progress.script leaves)).spellings.filter fun script =>
+      script.lines.length ≤ maxLines && script.lines.all (·.length ≤ maxColumns)
+    return (← fit.findM? (start.context.runner.closes start.goal ·.render)).map ({ script := ·, goals })
 
 end Mallet.Search

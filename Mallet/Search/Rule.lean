@@ -52,6 +52,8 @@ structure Rule where
   fillsHoles : Bool := false
   /-- The form of the goal calls for its steps, so they keep most of their chance when tactics fail after them. -/
   followsForm : Bool := false
+  /-- If the goal is true, so are all that its steps leave. That goes without saying for a safe rule. -/
+  losesNothing : Bool := false
   action : Action
 
 instance : Inhabited Rule := ⟨{ id := "", prior := fun _ => 0, action := .close default }⟩
@@ -60,10 +62,11 @@ def Rule.leavesGoals (rule : Rule) : Bool := rule.action matches .step _ | .safe
 
 /-- Gives `closer` a share of the budget, which grows with each round. -/
 def Closer.within (closer : Closer) (millis : Nat) : Closer := fun context goal => orUndo do
-  Option.join <$> withHeartbeats? (millis * 2 ^ context.round * heartbeatsPerMilli) (closer context goal)
+  Option.join <$> withHeartbeats? (millis * 2 ^ context.round * heartbeatsPerMilli)
+    (context.watching (closer context goal))
 
 def firstOf (closers : List Closer) : Closer := fun context goal =>
-  closers.findSomeM? fun closer => orUndo (goal.withContext (closer context goal))
+  closers.findSomeM? fun closer => orUndo (goal.withContext (context.watching (closer context goal)))
 
 def ofStep (step : Step) : Closer := fun context goal => do
   return if ← context.runner.closes goal step.render then some (.of step) else none

@@ -3,6 +3,7 @@ public import Mallet.Search.Partial
 import Mallet.Search.Assemble
 import Mallet.Search.Check
 import Mallet.Search.Explore
+import Mallet.Search.Hiding
 import Mallet.Search.Subgoals
 
 /-! One search, from the user's goal to a script that has closed it. -/
@@ -19,19 +20,12 @@ public structure Result where
   attempts : Array (Attempt × Option Bool) := #[]
   ranOutOfTime : Bool := false
 
-/-- The user's goal, and the way from it to the root. -/
-structure Start where
-  goal : MVarId
-  state : Meta.SavedState
-  context : GoalContext
-  opening : Script → Script
-
 /-- Tuned: the longest that shortening a script, and looking for a better one, may keep the user waiting. -/
 def minimiseMillis : Nat := 1500
 def improveMillis : Nat := 1200
 
-/-- Generous, as a script that runs out of time here is given up. -/
-def replayMillis (known : Nat) : Nat := 3 * known + 2000
+def Start.replay (start : Start) (search : Search) : Nat → Script → MetaM (Option Proof) :=
+  Mallet.Search.replay start.context.runner start.context.hints search.frozen start.goal
 
 def GoalGraph.millis (graph : GoalGraph) : Nat :=
   (graph.proofOf.map fun edge => (graph.edges[edge]!.move.proof?.map (·.millis)).getD 20).sum
@@ -43,8 +37,8 @@ def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) 
   let check (millis : Nat) (script : Script) : MetaM (Option Proof) := do
     start.state.restore
     presumeModulesUsed
-    let proof? ← search.instances.lend (replay start.context search.frozen start.goal millis script)
-    if proof?.isSome then best.set proof?
+    let proof? ← search.instances.lend (start.replay search millis script)
+    if proof?.isSome then best.modify fun _ => proof?
     return proof?
   let leaves ← search.shortenLeaves graph deadline
   let spellings := (start.opening (graph.scriptOf leaves 0)).spellings
@@ -77,7 +71,8 @@ def blemishes (proof : Proof) : Nat :=
 
 /-- Takes back the closing move with the longest script, and looks for another proof for a moment. -/
 def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : MetaM Proof := do
-  let (graph, spent) := ((← search.state.get).graph, ← search.clock.spent)
+  let (before, spent) := (← search.state.get, ← search.clock.spent)
+  let graph := before.graph
   let length (edge : Nat) := graph.edges[edge]!.move.script.render.length
   let some worst := graph.proofOf.getMax? (length · < length ·) | return proof
   if blemishes proof == 0 || spent + improveMillis + minimiseMillis + 2 * proof.millis > limit then return proof
@@ -86,13 +81,13 @@ def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : Me
   if (← search.state.get).graph.isProved 0 then
     if let some other ← candidate? search start limit then
       if blemishes other < blemishes proof then return other
-  search.state.modify ({ · with graph })
+  search.state.modify fun after => { before with shift := after.shift }
   return proof
 
 /-- Closes the user's goal, with the user's own options. -/
 def accept? (search : Search) (start : Start) (options : Options) (proof : Proof) : MetaM (Option Proof) := orUndo do
   let messages ← Core.getMessageLog
-  let run := replay start.context search.frozen start.goal (replayMillis proof.millis) proof.script
+  let run := start.replay search (replayMillis proof.millis) proof.script
   let proof? ← withOptions (fun _ => options) <| Elab.withEnableInfoTree false <| withReadyKernel run
   Core.setMessageLog messages
   return proof?
@@ -115,14 +110,19 @@ partial def pursue (search : Search) (start : Start) (options : Options) (limit 
   search.state.modify fun state => { state with graph := state.graph.retract edge }
   pursue search start options limit
 
-/-- States the hints, names the locals, and enters the root. -/
-def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Start := do
+/-- States the hints, hides large numbers, names the locals, and enters the root. -/
+def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM (Option Start × Option MessageData) := do
   let state ← Meta.saveState
   let (named, entry) ← nameLocals goal
-  let steps := context.hints.steps
-  let stated ← steps.foldlM (init := named) fun goal step => do
+  let stated ← context.hints.steps.foldlM (init := named) fun goal step => do
     let [next] ← context.runner.run [goal] step.render | throwError "`{step.render}` does not leave one goal."
     return next
+  let hidden ← hideLargeNumbers context stated
+  let some stated := hidden.goal? | state.restore; return (none, hidden.term?)
+  let steps := context.hints.steps ++ hidden.steps
+  let vocabulary ← if hidden.steps.isEmpty then pure context.vocabulary
+    else context.hints.steer <$> Premise.vocabularyOf stated
+  let context := { context with hints.steps := steps, vocabulary }
   let (main, inner) ← nameLocals stated
   presumeModulesUsed
   let root ← Goal.root context main
@@ -131,7 +131,7 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM Star
   state.restore
   let opening (script : Script) : Script :=
     if steps.isEmpty then { script with entry } else { entry, steps, branches := #[{ script with entry := inner }] }
-  return { goal, state, context, opening }
+  return (some { goal, state, context, opening }, hidden.term?)
 
 /-- Tuned: a step has had its chance once so many items have failed at one of its goals. -/
 def fairTrial : Nat := 3
@@ -148,17 +148,29 @@ def labelled (graph : GoalGraph) (attempts : Array Attempt) : Array (Attempt × 
     guard (children.any resists)
     return false
 
+/-- Tuned: the longest that a failure waits for the tests of a lemma that it would ask for. -/
+def retestMillis : Nat := 300
+
+def isWorthTelling : Finding → MetaM Bool
+  | .wanted _ _ holds => return (← attempt? retestMillis (some <$> holds)).getD false
+  | _ => pure true
+
 /-- Searches until the clock shows `limit`. -/
 public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) (limit : Nat) : MetaM Result := do
   let options ← getOptions
   -- A list of lemmas may draw warnings until it is minimised.
   withOptions (warningAsError.set · false) do
-    let start ← begin search context goal
+    let (start?, large?) ← begin search context goal
+    let some start := start? | return { findings := large?.toArray.map (.tooLarge · false) }
     let proof? ← pursue search start options limit
     let { graph, attempts, .. } ← search.state.get
-    return {
-      proof?, findings := ← context.findings.get, ranOutOfTime := (← search.clock.spent) ≥ limit
-      partial? := ← if proof?.isSome || graph.isSettled 0 then pure none else graph.partial? start.opening
-      attempts := labelled graph attempts.toArray }
+    let ranOutOfTime := (← search.clock.spent) ≥ limit
+    let result : Result := { proof?, ranOutOfTime, attempts := labelled graph attempts.toArray }
+    -- What was found is then about a more general goal, which may be false where the user's is not.
+    if let some term := large? then return { result with findings := #[.tooLarge term true] }
+    let findings ← context.findings.get
+    if proof?.isSome || graph.isSettled 0 then
+      return { result with findings := findings.filter (!· matches .wanted ..) }
+    return { result with findings := ← findings.filterM isWorthTelling, partial? := ← search.partial? start graph }
 
 end Mallet.Search

@@ -52,6 +52,8 @@ structure Move where
   links : Array Link := #[]
   /-- Of a move that leaves no goal. -/
   proof? : Option Proof := none
+  /-- If its goal is true, so are those that it leaves. -/
+  losesNothing : Bool := false
   deriving Inhabited
 
 /-- A work item that ran. -/
@@ -69,10 +71,18 @@ structure Attempt where
   children : Array Nat
   /-- A step that did not apply says nothing of the chance of one that does. -/
   isEvidence : Bool
+  fault? : Option MessageData
   traces : PersistentArray TraceElem
 
 /-- A `Goal` is never made up, but `Graph` asks for a default. -/
 abbrev GoalGraph := Graph (Option Goal) Move Item
+
+/-- An item that a worker has taken from the queue. -/
+structure Running where
+  worker : Nat
+  node : Nat
+  entry : Float × Item
+  token : IO.CancelToken
 
 structure State where
   graph : GoalGraph := {}
@@ -80,11 +90,22 @@ structure State where
   known : PersistentHashMap Expr Nat := {}
   /-- Items that wait for the first premises. -/
   parked : Array (Nat × Float × Item) := #[]
-  /-- For each worker that is busy: its number, its node, and what stops it. -/
-  running : Array (Nat × Nat × IO.CancelToken) := #[]
+  running : Array Running := #[]
+  /-- How many teams of workers have been dismissed. A tactic may be slow to stop, and its worker must then leave the
+  graph alone, which may have been rolled back since. -/
+  shift : Nat := 0
   attempts : PersistentArray Attempt := {}
   /-- By `Item.costKey?`: how often such items have run in vain or only proposed, and how long that took in all. -/
   costs : PersistentHashMap String (Nat × Float) := {}
+
+/-- Changes the state on behalf of a worker of `shift`, unless that has ended. -/
+def State.during (shift : Nat) (change : State → State) (state : State) : State :=
+  if state.shift == shift then change state else state
+
+/-- Dismisses the workers, and puts their items back. -/
+def State.endShift (state : State) : State :=
+  { state with shift := state.shift + 1, running := #[]
+               graph := state.running.foldl (fun graph { node, entry, .. } => graph.enqueue node [entry]) state.graph }
 
 /-- Tuned: how many runs the stated cost of a rule counts for, beside those of this search. -/
 def statedRuns : Float := 1.5
@@ -124,6 +145,13 @@ structure Search where
   select : MVarId → MetaM (Task Premise.Selection)
   /-- Metavariables of the user's other goals, which must stay open. -/
   frozen : Array MVarId
+
+/-- The user's goal, and the way from it to the root. -/
+structure Start where
+  goal : MVarId
+  state : Meta.SavedState
+  context : GoalContext
+  opening : Script → Script
 
 def GoalGraph.goal (graph : GoalGraph) (node : Nat) : CoreM Goal :=
   graph.nodes[node]!.goal.getDM (throwError "the search has no goal {node}")

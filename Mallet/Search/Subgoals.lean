@@ -4,6 +4,7 @@ import Lean.Meta.Instances
 import Lean.Util.CollectMVars
 import Lean.Util.FoldConsts
 import Mallet.Script.Print
+import Mallet.Search.Hiding
 
 /-! Turns the goals that a step leaves into nodes, with what they inherit from their parent. -/
 
@@ -49,9 +50,9 @@ def topicOf (goal : MVarId) : MetaM (Array Name) := do
 def reselectionChance : Float := 0.04
 
 /-- Selects at the first use. The root's premises stay, taking every second place. -/
-def reselection (search : Search) (goal : MVarId) : BaseIO (MetaM Premise.Selection) := do
+def reselection (search : Search) (goal : MVarId) : MetaM (MetaM Premise.Selection) := do
   let started ← IO.mkRef (none : Option (Task Premise.Selection))
-  return do
+  screened goal do
     let root ← await search.selection
     unless root.engineIsUp do return root
     let task ← (← started.get).getDM (search.select goal)
@@ -59,7 +60,8 @@ def reselection (search : Search) (goal : MVarId) : BaseIO (MetaM Premise.Select
     return { root with suggestions := Premise.interleave (← await task).suggestions root.suggestions }
 
 /-- The user's goal, once the hints have been stated. -/
-public def Goal.root (context : GoalContext) (goal : MVarId) : MetaM Goal :=
+public def Goal.root (context : GoalContext) (goal : MVarId) : MetaM Goal := do
+  let context := { context with selection := ← screened goal context.selection }
   return { goals := [goal], context, shape := ← Shape.of context goal false, names := ← namesOf goal
            selectedFor := (← constantsOf goal, ← topicOf goal), chance := 1, state := ← Meta.saveState }
 

@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.State
+import Mallet.Magnitude.Survey
 import Mallet.Search.Check
 import Mallet.Search.Subgoals
 
@@ -35,6 +36,7 @@ def inScriptOrder (steps : Array Step) (goals : List MVarId) : MetaM (List MVarI
 def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (goals : List MVarId) : MetaM Outcome := do
   let isShared := parent.goals.length > 1
   if goals.length > maxBranches || isShared && !script.branches.isEmpty then return .nothing
+  if ← goals.anyM fun goal => Option.isSome <$> Magnitude.hazardOf? goal then return .nothing
   let mut (links, children) := (#[], #[])
   for (cluster, index) in (← clustersOf search.frozen goals).zipIdx do
     let (named, entry) ← nameLocals cluster.head! (item.rule.family == .induction)
@@ -45,7 +47,8 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
     let new? ← if isKnown then pure none else some <$> Goal.child search parent item goals
     links := links.push { entry := { entry with isCluster := goals.length > 1 }, names := ← namesOf narrowed }
     children := children.push { statement, new? }
-  return .move { script := if isShared then script.mapSteps ({ · with layout := .shared }) else script, links } children
+  let script := if isShared then script.mapSteps ({ · with layout := .shared }) else script
+  return .move { script, links, losesNothing := item.rule.losesNothing || item.rule.action matches .safe _ } children
 
 def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : Item) (main : MVarId) :
     MetaM Outcome := do
@@ -57,17 +60,20 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
       left.set goals
       return if item.rule.leavesGoals || goals.all goal.goals.contains then some { steps } else none
     | none, .close closer => pure do
-      let script? ← closer context main
+      let script? ← context.watching (closer context main)
       left.set (← goal.goals.tail.filterM fun other => return !(← other.isAssigned))
       return script?
-    | none, .refute test => return if ← test context main then .refuted else .nothing
+    | none, .refute test => return if ← context.watching (test context main) then .refuted else .nothing
     | none, .finish proposer | none, .step proposer | none, .safe proposer =>
-      return .proposals (← proposer context main)
+      return .proposals (← context.watching (proposer context main))
   let some proof ← judge context.hints search.frozen main act | return .nothing
   let goals ← left.get
   if goals.isEmpty then
     return .move { script := proof.script, proof? := guard (goal.goals.length == 1) *> some proof } #[]
   branch search goal item proof.script goals
+
+/-- Each node keeps a state of Lean's. A search of ten seconds makes up to a thousand. -/
+def maxNodes : Nat := 5000
 
 /-- Gives the number of the new edge, unless the graph refuses it or has its like. -/
 def State.addMove (state : State) (search : Search) (node : Nat) (item : Item) (move : Move) (children : Array Child) :
@@ -75,6 +81,7 @@ def State.addMove (state : State) (search : Search) (node : Nat) (item : Item) (
   let mut (graph, known, ids) := (state.graph, state.known, #[])
   for { statement, new? } in children do
     if let (false, some goal) := (known.contains statement, new?) then
+      if graph.nodes.size ≥ maxNodes then return (none, state)
       known := known.insert statement graph.nodes.size
       graph := graph.addNode goal (search.itemsFor goal.shape)
     ids := ids.push (known.findD statement 0)
@@ -96,19 +103,22 @@ def limited? (token : IO.CancelToken) (budget : Nat) (action : MetaM Outcome) : 
   if ← isDeterministic then untilSet? token counted else untilTimer? token (clockCap budget) counted
 
 /-- An item that ran out of its budget comes back with more; one that was only stopped comes back as it was. -/
-public def Search.perform (search : Search) (node : Nat) (item : Item) (token : IO.CancelToken) : MetaM Unit := do
-  let goal ← (← search.state.get).graph.goal node
+public def Search.perform (search : Search) (shift node : Nat) (item : Item) (token : IO.CancelToken) :
+    MetaM Unit := do
+  let state ← search.state.get
+  unless state.shift == shift do return
+  let goal ← state.graph.goal node
   let context := { goal.context with round := item.round, effort := ← IO.mkRef {} }
   let (rule, budget) := (item.rule, item.rule.budgetIn item.round)
   let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
   let outcome? ← search.instances.lend <| limited? token budget (goal.enter (outcomeOf search goal context item))
   let own := ((← IO.getNumHeartbeats) - heartbeats).toFloat / heartbeatsPerMilli.toFloat
-  let { wantsMore, didNotRun, proverMillis, leads } ← context.effort.get
+  let { wantsMore, didNotRun, proverMillis, leads, fault? } ← context.effort.get
   let millis := own + proverMillis.toFloat
   search.clock.charge millis
   let ranOut := wantsMore || own ≥ budget.toFloat || outcome?.isNone && (← IO.monoMsNow) - start ≥ clockCap budget
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
-  search.state.modify fun state => Id.run do
+  search.state.modify <| State.during shift fun state => Id.run do
     let enqueue (items : List (Float × Item)) := { state with graph := state.graph.enqueue node items }
     let again (round : Nat) := if rule.budgetIn round > maxBudget then state
       else enqueue [search.item goal.shape rule item.proposal? item.rank round]
@@ -133,10 +143,11 @@ public def Search.perform (search : Search) (node : Nat) (item : Item) (token : 
     -- A test is worth its time, unless the goals of this search cannot be tested.
     let isInVain := edge?.isNone && didNotRun == (rule.action matches .refute _)
     let state := if isInVain then state.noteCost item millis else state
-    if didNotRun then return state
+    if didNotRun && fault?.isNone then return state
     let isEvidence := !(rule.action matches .refute _ | .safe _) && (edge?.isSome || !rule.leavesGoals)
     let children := edge?.elim #[] (state.graph.edges[·]!.children)
-    let attempt := { item with node, name := rule.name, millis, text, edge?, children, isEvidence, traces : Attempt }
+    let attempt : Attempt :=
+      { item with node, name := rule.name, millis, text, edge?, children, isEvidence, fault?, traces }
     return { state with attempts := state.attempts.push attempt }
 
 end Mallet.Search

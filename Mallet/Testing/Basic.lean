@@ -4,6 +4,7 @@ import Lean.Meta.Tactic.Util
 import Mallet.Limits
 import Mallet.Testing.Evidence
 import Mallet.Testing.Kernel
+import Mallet.Testing.Landmarks
 
 /-! Tests claims on values. One unit of effort is a few milliseconds, and the same call gives the same answer.
 
@@ -35,9 +36,12 @@ private def closure? (claim : Expr) (keeps : LocalDecl → Bool) : MetaM (Option
 private def closedGoal? (goal : MVarId) : MetaM (Option Expr) :=
   goal.withContext do closure? (← goal.getType) (!·.isImplementationDetail)
 
+private def trialOf (claim : Expr) : MetaM Trial :=
+  return { ← (compileTrial claim).start with landmarks := landmarksOf (← getEnv) claim }
+
 private def verdictOn (closed? : Option Expr) (effort : Nat) : MetaM Verdict := withLCtx {} {} do
   let some claim := closed? | return .untestable
-  let tally ← ((← (compileTrial claim).start).search effort).run' {}
+  let tally ← ((← trialOf claim).search effort).run' {}
   return if tally.counterexample?.isSome then .refuted
     else if tally.doubtful > 0 then .doubted
     else if tally.judged > 0 then .survived tally.passed else .untestable
@@ -49,16 +53,19 @@ def test (claim : Expr) (effort : Nat := 1) : MetaM Verdict := do
 /-- Tests a goal under its hypotheses. -/
 def testGoal (goal : MVarId) (effort : Nat := 1) : MetaM Verdict := do verdictOn (← closedGoal? goal) effort
 
-/-- Small values at which the goal is false, each as `x := …`. The kernel has confirmed them. -/
-def refute? (goal : MVarId) (effort : Nat) : MetaM (Option (List MessageData)) := do
+/-- Small values at which the goal is false, each as `x := …`. The kernel has confirmed them, by a proof whose
+constants were given to `trusts`. -/
+def refute? (goal : MVarId) (effort : Nat) (trusts : Array Name → MetaM Bool := fun _ => pure true) :
+    MetaM (Option (List MessageData)) := do
   let some claim ← closedGoal? goal | return none
   withLCtx {} {} <| withoutModifyingState <| StateRefT'.run' (s := ({} : Machine)) do
-    let trial ← (compileTrial claim).start
+    let trial ← trialOf claim
     let some (size, found) := (← trial.search effort).counterexample? | return none
     let small ← trial.shrink size found
     withLocalDeclD `claim claim fun assumed => do
       let some (shown, absurdity) ← quietly? ((falsify claim assumed small.values).run' (← get)) | return none
-      unless ← kernelAccepts (mkNot claim) (← instantiateMVars (← mkLambdaFVars #[assumed] absurdity)) do return none
+      let proof ← instantiateMVars (← mkLambdaFVars #[assumed] absurdity)
+      unless (← kernelAccepts (mkNot claim) proof) && (← trusts proof.getUsedConstants) do return none
       shown.mapM fun (name, value) => addMessageContext m!"{name.eraseMacroScopes} := {value}"
 
 end Mallet.Testing

@@ -15,6 +15,8 @@ structure Draws where
   /-- The values so far, by the key of their type. Hypotheses often hold only if two of them agree. -/
   pool : Array (UInt64 × Value) := #[]
   reuses : Bool := true
+  /-- If there are any, half of the numbers are one of these, or next to one. -/
+  landmarks : Array Nat := #[]
 
 /-- Shapes hold code, and code holds shapes, so the evaluator is passed in. -/
 structure Evaluator where
@@ -42,9 +44,14 @@ def rarely (odds : Nat) : GenerateM Bool := return (← drawBy 2 fun word => if 
 /-- From this size on, a number is now and then far larger than the size. Tuned. -/
 private def wideSize : Nat := 7
 
-private def drawNat (size : Nat) : GenerateM Nat :=
-  drawBy 2000 fun word =>
-    if size ≥ wideSize && word % 8 == 0 then word / 64 % 2 ^ (4 + word / 8 % 7) else word / 8 % (size + 1)
+/-- A larger amount of a shift would be slow to compute, when the kernel is asked. -/
+def maxLandmark : Nat := 2 ^ 20
+
+private def drawNat (size : Nat) : GenerateM Nat := do
+  let landmarks := (← get).landmarks
+  drawBy (maxLandmark + 2) fun word =>
+    if !landmarks.isEmpty && word % 2 == 1 then landmarks[word / 8 % landmarks.size]! + word / 65536 % 3 - 1
+    else if size ≥ wideSize && word % 8 == 0 then word / 64 % 2 ^ (4 + word / 8 % 7) else word / 8 % (size + 1)
 
 /-- Mostly small, or near the top, or near a power of two: that is where arithmetic wraps. -/
 private def drawBelow (bound size : Nat) : GenerateM Nat := do

@@ -31,6 +31,8 @@ inductive Stage where
 structure Trial where
   stages : List Stage := []
   conclusion : Claim
+  /-- The numerals that the claim rests on, at which its behaviour may change. -/
+  landmarks : Array Nat := #[]
   deriving Inhabited
 
 def Trial.after (stage : Stage) (trial : Trial) : Trial := { trial with stages := stage :: trial.stages }
@@ -90,20 +92,26 @@ structure Tally where
   /-- With the size at which it was drawn. -/
   counterexample? : Option (Nat × Outcome) := none
 
-def Trial.search (trial : Trial) (effort : Nat) : TestM Tally := do
-  let mut tally : Tally := {}
+private def Trial.searchNear (trial : Trial) (landmarks : Array Nat) (effort : Nat) (tally : Tally) : TestM Tally := do
+  let mut tally := tally
   unless trial.isPossible do return tally
   let limit := (← get).spent + effort * fuelPerEffort
   for index in [:if trial.stages.any (· matches .draw _) then effort * testsPerEffort else 1] do
     if (← get).spent > limit || index ≥ testsPerEffort && tally.judged == 0 then break
     let size := sizeOfTest index
-    let some outcome ← run? testFuel (trial.run size { seed := mixHash 1 (hash index) }) | continue
+    let some outcome ← run? testFuel (trial.run size { seed := mixHash 1 (hash index), landmarks }) | continue
     if outcome.refutes then return { tally with counterexample? := (size, outcome) }
     if outcome.assumed matches .no | .unlikely || outcome.concluded != .unknown then
       tally := { tally with judged := tally.judged + 1 }
     if outcome.concluded matches .yes | .likely then tally := { tally with passed := tally.passed + 1 }
     if outcome.concluded matches .no | .unlikely then tally := { tally with doubtful := tally.doubtful + 1 }
   return tally
+
+/-- Large values use up the fuel of many tests, so they come last, with a quarter of the effort again. -/
+def Trial.search (trial : Trial) (effort : Nat) : TestM Tally := do
+  let tally ← trial.searchNear #[] effort {}
+  if tally.counterexample?.isSome || trial.landmarks.isEmpty || effort < 4 then return tally
+  trial.searchNear trial.landmarks (effort / 4) tally
 
 /-- Simpler lists of draws: with a run deleted, or one number lowered. -/
 private def simplifications (draws : Array Nat) : List (Array Nat) :=

@@ -14,6 +14,7 @@ REMADE = {
     "encoders-1": "Encoders that were exported",
     "links-1": "Links to modules in Lake's artifact cache",
     "packages-1": "Mallet's Lean package, for a wheel",
+    "scripts-1": "Scripts that `hammer` tries first",
 }
 LEARNED = {"learned-1.sqlite": "Proofs that `hammer` found (never pruned)"}
 DAY_SECONDS = 24 * 3600

@@ -147,21 +147,19 @@ def closeAssuming? (goal : MVarId) (generalises : Bool) : ProveM (Option Found) 
   unless ← known.anyM fun fact => return !(← isProved fact) || !fact.simplifies do return none
   grind? goal normal known
 
-/-- Notes that `goal` needs `fact`, in case that `attempt` fails or time runs out in it. -/
-def wanting (goal : MVarId) (fact : Fact) (attempt : ProveM Bool) : ProveM Bool := goal.withContext do
-  if (← read).depth > 0 || (← theory).wanted?.isSome then return ← attempt
-  let wanted? := some (← addMessageContext (.ofGoal goal), ← addMessageContext m!"{fact.statement}")
-  changeTheory ({ · with wanted? })
-  unless ← attempt do return false
-  changeTheory ({ · with wanted? := none })
-  return true
+/-- Notes that `facts` close `goal`, in case that they are not proved. -/
+def noteClosable (goal : MVarId) (facts : Array Fact) : ProveM Unit := goal.withContext do
+  if (← read).depth > 0 then return
+  let shown ← addMessageContext (.ofGoal goal)
+  changeTheory fun theory => { theory with closable := theory.closable.push (shown, facts.toList.eraseDups.toArray) }
 
 mutual
 /-- Closes `goal` by conjectures, and proves them. If one fails, tries a few more times without it. -/
 partial def closeWithLemmas? (goal : MVarId) (splits : Nat) (generalises := false) : ProveM (Option Found) := do
   for _ in [:4] do
     let some found ← closeAssuming? goal generalises | break
-    if ← found.uses.allM fun fact => wanting goal fact (proveLemma fact) then return found
+    noteClosable goal found.uses
+    if ← found.uses.allM proveLemma then return found
   if splits == 0 then return none
   unlessRewritten goal fun normal => split? goal normal (onConditions := generalises) fun case =>
     either (closePlainly? case 0) (closeInAnyWay? case (splits - 1) generalises)
@@ -174,7 +172,10 @@ partial def proveLemma (fact : Fact) : ProveM Bool := do
   if ← isProved fact then return true
   let { depth, pending, base, .. } ← read
   let attempt : ProveM (Option Lemma) := base.withContext <| traced m!"{fact.statement}" do
-    unless depth < maxDepth && (← isPlausible fact.statement 5) do return none
+    unless depth < maxDepth do return none
+    unless ← isPlausible fact.statement 5 do
+      changeTheory fun theory => { theory with implausible := theory.implausible.insert fact.statement }
+      return none
     let some (signature, goal) ← state? fact | return none
     let pending := (← readings fact.statement) ++ pending
     return (← withReader ({ · with pending, depth := depth + 1 }) (prove? goal)).map ({ fact, signature, proof := · })

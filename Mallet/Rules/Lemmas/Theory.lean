@@ -43,8 +43,10 @@ structure Theory where
   /-- The depth at which each attempt was given up. -/
   failed : Std.HashMap Expr Nat := {}
   laws? : Option (Array Fact) := none
-  /-- The first case of the goal that a lemma would have closed, with that lemma, which was not proved. -/
-  wanted? : Option (MessageData × MessageData) := none
+  /-- Cases of the goal, each with the conjectures that would close it. The earliest first. -/
+  closable : Array (MessageData × Array Fact) := #[]
+  /-- The statements that have failed a test. -/
+  implausible : Std.HashSet Expr := {}
 
 structure Setting where
   runner : Runner

@@ -1,0 +1,57 @@
+"""What a failure says must be true, and worth reading."""
+
+import pytest
+
+from tests.lean import run_lean
+
+pytestmark = pytest.mark.usefixtures("cache")
+
+SORTING = """def insert' (x : Nat) : List Nat → List Nat
+  | [] => [x]
+  | y :: ys => if x ≤ y then x :: y :: ys else y :: insert' x ys
+def sort : List Nat → List Nat | [] => [] | x :: xs => insert' x (sort xs)
+def clip : List Nat → List Nat | [] => [] | x :: xs => min x 100 :: clip xs
+"""
+
+
+def errors_of(text):
+    return [message.text for message in run_lean(f"import Mallet\n{text}") if message.severity == "error"]
+
+
+def test_an_unfinished_decision_refutes_nothing():
+    text = """opaque Fine (n : Nat) : Prop := n = n
+instance (n : Nat) : Decidable (Fine n) := isFalse sorry
+example (n : Nat) : Fine n := by hammer (schedule := "counterexample") (timeout := 2)
+"""
+    (error,) = errors_of(text)
+    assert "found no proof" in error and "is false" not in error
+
+
+def test_a_lemma_that_fails_only_at_a_large_value_is_not_asked_for():
+    calls = [
+        '(xs) : sort (clip xs) = clip (sort xs) := by hammer (schedule := "lemmas") (timeout := 3)',
+        "(xs) : clip xs = xs := by hammer",
+    ]
+    *stuck, refuted = errors_of(SORTING + "".join(f"example {call}\n" for call in calls))
+    assert "The goal is false for xs := [101]" in refuted and not any("clip xs = xs" in error for error in stuck)
+
+
+def test_progress_is_shown_only_if_it_is_real():
+    goals = ["(n : Nat) : n ≤ n + 1 ∧ P n", "(n : Nat) : P n ∨ n < 5", "(n : Nat) (h : P 0) : P n"]
+    text = "opaque P : Nat → Prop\n" + "".join(f"example {goal} := by hammer (timeout := 1)\n" for goal in goals)
+    half, *nothing = errors_of(text)
+    steps, _, left = half.partition("It got this far:")[2].partition("That leaves:")
+    assert "constructor" in steps and steps.count("sorry") == 1 and "⊢ P n" in left
+    assert len(nothing) == 2 and not any("It got this far" in error for error in nothing)
+
+
+def test_a_failure_fits_on_a_screen():
+    facts = " ".join(f"(h{n} : P (n + {n}))" for n in range(1, 60))
+    (error,) = errors_of(f"opaque P : Nat → Prop\nexample (n) {facts} : P (n + 1) ∧ P n := by hammer (timeout := 2)")
+    assert "⊢ P n" in error and error.count("\n") < 24
+
+
+def test_data_is_refused_unless_any_value_will_do():
+    goals = ["Nat → Prop", "Inhabited (Nat × Nat)", "Unit"]
+    text = "import Mallet\n" + "".join(f"example : {goal} := by hammer (timeout := 1)\n" for goal in goals)
+    assert [message.line for message in run_lean(text) if "asks for data" in message.text] == [2]
