@@ -1,18 +1,14 @@
 """`hammer` through the real language server."""
 
-import json
-import subprocess
-from itertools import count
-from pathlib import Path
-
 import pytest
 
 from mallet.service.engine import launch
+from tests.editor import editing
 from tests.lean import complaints, run_lean
 from tests.test_engine import eventually, provers_of
 
-ROOT = Path(__file__).parents[1]
-URI = (ROOT / "Unsaved.lean").as_uri()
+pytestmark = pytest.mark.usefixtures("cache")
+
 PROVABLE = """import Mallet
 def size : List Nat → Nat | [] => 0 | _ :: l => size l + 1
 example (l : List Nat) : size l = l.length ∧ "𝔸" = "𝔸" := by refine ⟨?_, rfl⟩; hammer
@@ -20,56 +16,63 @@ example (l : List Nat) : size l = l.length ∧ "𝔸" = "𝔸" := by refine ⟨?
 ENDLESS = """import Mallet
 example (x y z : Int) : x * x * x + y * y * y + z * z * z ≠ 114 := by hammer (schedule := "z3") (timeout := 3600)
 """
+STUCK = {
+    "sorry": "example (a b : Nat) (h : a ∣ b) (k : b ∣ a) : a = b := by\n  sorry\n",
+    "sorry, ": "example (n : Nat) : n ≤ n + 1 ∧ True := ⟨sorry, trivial⟩\n",
+    "sorry\n": "example (n : Nat) : Fin (n + 1) := Fin.mk n sorry\n",
+    "constructor": "example (n : Nat) : n ≤ n + 1 ∧ 0 ≤ n := by\n  constructor -- two parts\n",
+    "intro": "example : ∀ n : Nat, n ≤ n + 1 := by intro n\n",
+}
+CALLS = """import Mallet
+set_option trace.mallet.attempt true
+opaque P : Nat → Prop
+def zeros : Nat → List Nat | 0 => [] | n + 1 => 0 :: zeros n
+-- Three calls.
+theorem one (n) : (zeros n).length = n := by hammer
+theorem two (n) : P (n + 1) := by hammer (timeout := 1)
+theorem three (a b : Nat) (h : a ∣ b) (k : b ∣ a) : a = b := by hammer
+"""
 
 
-class Editor:
-    def __init__(self, server):
-        self.server, self.numbers, self.version = server, count(), 0
-        self.ask("initialize", processId=None, rootUri=ROOT.as_uri(), capabilities={})
-        self.tell("initialized")
-        self.tell(
-            "textDocument/didOpen", textDocument={"uri": URI, "languageId": "lean4", "version": 0, "text": ENDLESS}
-        )
-
-    def send(self, **message):
-        body = json.dumps({"jsonrpc": "2.0"} | message).encode()
-        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.server.stdin.flush()
-
-    def tell(self, method, **params):
-        self.send(method=method, params=params)
-
-    def ask(self, method, **params):
-        self.send(id=(number := next(self.numbers)), method=method, params=params)
-        while True:
-            length = int(self.server.stdout.readline().split()[1])
-            message = json.loads(self.server.stdout.read(length + 2))
-            if message.get("id") == number and "method" not in message:
-                return message["result"]
-
-    def type(self, text):
-        self.version += 1
-        document = {"uri": URI, "version": self.version}
-        self.tell("textDocument/didChange", textDocument=document, contentChanges=[{"text": text}])
+def compiles_alone(text):
+    return "hammer" not in text and complaints(run_lean(text.replace("import Mallet", ""))) == []
 
 
-@pytest.fixture
-def editor(cache):
-    with subprocess.Popen(["lake", "serve"], cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        yield Editor(server)
+def test_an_edit_ends_the_search_and_the_code_action_compiles(cache):
+    with editing(ENDLESS) as editor:
+        address = launch.start(cache)
+        (prover,) = eventually(lambda: provers_of(address))
+        editor.type(PROVABLE)
+        assert eventually(lambda: not prover.is_running())
+        editor.click("hammer", "Try this")
+    assert editor.text.startswith(PROVABLE.removesuffix("hammer\n")) and compiles_alone(editor.text)
 
 
-def test_an_edit_ends_the_search_and_the_code_action_compiles(editor, cache):
-    address = launch.start(cache)
-    (prover,) = eventually(lambda: provers_of(address))
-    editor.type(PROVABLE)
-    assert eventually(lambda: not prover.is_running())
-    editor.ask("textDocument/waitForDiagnostics", uri=URI, version=editor.version)
-    # The protocol counts in UTF-16.
-    before = PROVABLE.splitlines()[2].removesuffix("hammer")
-    place = {"line": 2, "character": len(before.encode("utf-16-le")) // 2}
-    asked = {"textDocument": {"uri": URI}, "range": {"start": place, "end": place}, "context": {"diagnostics": []}}
-    (action,) = editor.ask("textDocument/codeAction", **asked)
-    (edit,) = action["edit"]["documentChanges"][0]["edits"]
-    assert edit["range"] == {"start": place, "end": place | {"character": place["character"] + len("hammer")}}
-    assert complaints(run_lean(PROVABLE.replace("hammer", edit["newText"]).replace("import Mallet", ""))) == []
+def test_two_clicks_lead_from_a_sorry_or_an_unsolved_goal_to_a_proof():
+    with editing("import Mallet\ndef three : Nat := sorry\n") as editor:
+        assert editor.actions_at("sorry") == {}
+        editor.type("import Mallet\n")
+        for word, example in STUCK.items():
+            editor.type(editor.text + example)
+            editor.click(word, "Prove")
+            editor.click("hammer", "Try this")
+        assert editor.wait() == [] and editor.actions_at("intro") == {} and compiles_alone(editor.text)
+        editor.type("import Mallet\nopaque P : Prop\nexample (n : Nat) : n ≤ n + 1 ∧ P := by hammer (timeout := 1)\n")
+        editor.click("hammer", "Begin with")
+        assert ["sorry" in each["message"] for each in editor.wait()] == [True]
+
+
+def test_an_edit_above_searches_nothing_again_unless_it_could_help(cache, tmp_path):
+    def searched(editor):
+        """The names of the theorems that were searched for, and of those that failed."""
+        lines, said = editor.text.split("\n"), editor.wait()
+        traced = {lines[each["range"]["start"]["line"]].split()[1] for each in said if "goal 0" in each["message"]}
+        return traced, {lines[each["range"]["start"]["line"]].split()[1] for each in said if each["severity"] == 1}
+
+    with editing(CALLS, MALLET_LEARN="1") as editor:
+        assert searched(editor) == ({"one", "two", "three"}, {"two"})
+        editor.type(CALLS.replace("opaque P", "-- A comment.\ndef unrelated := 3\nopaque P"))
+        assert searched(editor) == (set(), {"two"})
+        assert sum(each["message"].startswith("Try this") for each in editor.diagnostics) == 2
+        editor.type(CALLS.replace("-- Three calls.", "axiom any (n) : P n").replace("0 :: zeros n", "zeros n ++ [0]"))
+        assert "two" in searched(editor)[0] and "one" not in searched(editor)[1]

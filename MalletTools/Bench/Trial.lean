@@ -3,9 +3,9 @@ public import MalletTools.Bench.Goal
 public import Mallet.Frontend.Config
 import Lean.AddDecl
 import Lean.Util.ReplaceLevel
+import Mallet.Frontend.Memory
 import Mallet.Frontend.Report
 import Mallet.Frontend.Run
-import Mallet.Frontend.Suggestion
 import Mallet.Script.Minimise
 import Mallet.Premise.Options
 
@@ -84,6 +84,8 @@ def certify (elaborated : Elaborated) (goal : Goal) (millis : Nat) (tactic : Str
       let messages ← (← Core.getMessageLog).toList.mapM (·.data.toString)
       checkByKernel goal env root
       return { outcome := "proved", script := messages.findSome? suggestionIn }
+    -- `try?` is measured as a peer, so it must not call Mallet.
+    let run := withOptions (Frontend.mallet.tryFallback.set · false) run
     let verdict? ← within? millis <| tryCatchRuntimeEx run fun error =>
       return { outcome := "no proof", detail := ← error.toMessageData.toString }
     let spent := (← IO.monoMsNow) - start
