@@ -25,6 +25,8 @@ public structure Document where
 def startOf (context : Command.Context) : Position :=
   context.fileMap.toPosition (context.ref.getPos?.getD context.cmdPos)
 
+public def Step.start (step : Step) : Position := startOf step.context
+
 public def Document.load (module : Name) (source : Source) : IO Document := do
   let found ← IO.mkRef ((#[], #[]) : Array Step × Array Position)
   let env ← forCommands module source #[] fun elaborated@{ command, context, before, .. } => do
@@ -60,7 +62,7 @@ public structure Site where
   call : Syntax
 
 def Probed.failOnError (probed : Probed) : IO Unit :=
-  probed.error?.forM fun error => do throw <| .userError (← error.toString)
+  probed.errors.head?.forM fun error => do throw <| .userError (← error.toString)
 
 def Document.probeSorries (document : Document) (index : Nat) (step : Step) : IO Probed := do
   if let some (_, probed) := (← document.probed.get).filter (·.1 == index) then return probed
@@ -74,7 +76,7 @@ def Document.siteAt (document : Document) (index : Nat) (step : Step) (call : Sy
     let all ← document.probeSorries index step
     let goals := all.goals.filter (·.start == call.getPos?)
     -- A probe is a tactic block, which is put off. Where a `sorry` stands for a type, that can hide other goals.
-    if all.error?.isNone || !goals.isEmpty then return { goals, command, call }
+    if all.errors.isEmpty || !goals.isEmpty then return { goals, command, call }
   let alone ← probe context before command #[call]
   if alone.goals.isEmpty then
     alone.failOnError

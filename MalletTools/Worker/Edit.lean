@@ -15,9 +15,6 @@ def headerOf? (input : Parser.InputContext) : IO (Option (String.Pos.Raw × Bool
   if messages.hasErrors then return none
   return some (parserState.pos, HeaderSyntax.isModule header, HeaderSyntax.imports header)
 
-def Step.start (step : Step) : Position :=
-  step.context.fileMap.toPosition (step.command.getPos?.getD step.context.cmdPos)
-
 /-- A last step that has no command stands for the rest of the file, which is not yet elaborated. -/
 def Step.rest (context : Command.Context) (cmdPos : String.Pos.Raw) (state : Command.State) : Step :=
   { command := .missing, context := { context with cmdPos, ref := .missing }

@@ -57,8 +57,12 @@ def runProbe (caught : IO.Ref (Array Caught)) : Tactic.Tactic := fun probe => do
 public structure Probed where
   /-- The main goal, each time that a target ran. -/
   goals : Array Caught
-  /-- The command's first error. The use of `sorry` does not count, even under `warningAsError`. -/
-  error? : Option Message
+  messages : List Message
+  after : Command.State
+
+/-- The use of `sorry` does not count, even under `warningAsError`. -/
+public def Probed.errors (probed : Probed) : List Message :=
+  probed.messages.filter fun each => each.severity == .error && each.kind != `hasSorry
 
 public def probe (context : Command.Context) (before : Command.State) (command : Syntax) (targets : Array Syntax) :
     IO Probed := do
@@ -66,8 +70,8 @@ public def probe (context : Command.Context) (before : Command.State) (command :
   let entry := { key := probeKind, declName := ``runProbe, isBuiltin := true, value := runProbe caught }
   let state ← IO.mkRef { before with env := Tactic.tacticElabAttribute.ext.addLocalEntry before.env entry }
   discard <| (Command.elabCommandTopLevel (withProbes command targets) #[] context state).toBaseIO
-  let messages := (← allMessages (← state.get)).toList
-  let error? := messages.find? fun each => each.severity == .error && each.kind != `hasSorry
-  return { goals := ← caught.get, error? }
+  let after ← state.get
+  let messages := (← allMessages after).toList
+  return { goals := ← caught.get, messages, after }
 
 end Mallet.Worker

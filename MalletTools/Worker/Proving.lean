@@ -25,6 +25,14 @@ def Declaration.resolve? (declaration : Declaration) (env : Environment) : Optio
   guard (env.contains name && module.toString == declaration.module)
   return name
 
+/-- What the caller has learned about declarations that are unfinished in the text. -/
+public structure Known where
+  /-- It has a script for each of their holes. -/
+  filled : Array Declaration
+  /-- Their statements are false. -/
+  refuted : Array Declaration
+  deriving FromJson
+
 /-- The constants of this file that are among `names`, or that `names` cite, directly or not. -/
 partial def restsOn (env : Environment) (names : Array Name) (found : NameSet := {}) : NameSet :=
   names.foldl (init := found) fun found name =>
@@ -65,13 +73,17 @@ def counterexampleIn? (hints : Search.Hints) (result : Search.Result) : Option (
   guard !(hints.steps.any (·.head.startsWith "clear"))
   result.findings.findSome? fun | .refuted values => some values | _ => none
 
-public def proveOne (config : Config) (entries : Array String) (filled : Array Declaration) (goal : MVarId) :
+/-- A lemma that is known to be false is avoided, even if a hint names it. -/
+def Known.steer (known : Known) (env : Environment) (hints : Search.Hints) : Search.Hints :=
+  let refuted := known.refuted.filterMap (·.resolve? env)
+  { hints with filled := known.filled.filterMap (·.resolve? env), excluded := hints.excluded ++ refuted
+               lemmas := hints.lemmas.filter (!refuted.contains ·) }
+
+public def proveOne (config : Config) (readHints : TermElabM Search.Hints) (known : Known) (goal : MVarId) :
     TermElabM Attempt :=
   tryCatchRuntimeEx (handler := fun error => return { outcome := .error (← error.toMessageData.toString) }) do
-    let hints ← readHints entries
-    let before := (← getEnv).setExporting false
-    let (answer, result, _) ←
-      Frontend.investigate config { hints with filled := filled.filterMap (·.resolve? before) } goal
+    let (hints, filled) := (known.steer ((← getEnv).setExporting false) (← readHints), known.filled)
+    let (answer, result, _) ← Frontend.investigate config hints goal
     let shown (message : MessageData) : TermElabM String := do (← addMessageContext message).toString
     let counterexample? ← (counterexampleIn? hints result).mapM (·.mapM shown)
     match answer with

@@ -50,6 +50,11 @@ def _hint_list(hints: Sequence[str]) -> list[str]:
     return [_checked(hint, "a hint") for hint in hints]
 
 
+def known_of(filled: Iterable[Declaration] = (), refuted: Iterable[Declaration] = ()) -> dict[str, object]:
+    """As `Known` in `MalletTools/Worker/Proving.lean`."""
+    return {"filled": [vars(each) for each in filled], "refuted": [vars(each) for each in refuted]}
+
+
 class Project:
     """The Lake project at or above `folder`, which need not require Mallet. Threads may share it."""
 
@@ -152,6 +157,10 @@ class Project:
         header = "".join(f"import {module}\n" for module in goal.imports)
         return (None, header), {"statement": {"text": text}}
 
+    def ask(self, file: Path, text: str, request: object, cancel: Cancel = None) -> dict[str, Any]:
+        """For `mallet.api.editing`: any request of `MalletTools/Worker/Serve.lean`, about `text` in place of `file`."""
+        return self._ask(self._file(file, text), request, cancel)
+
     def outline(self, file: Path | str, *, text: str | None = None, cancel: Cancel = None) -> Outline:
         """The holes of the file, or of `text` in its place. Each position then has that text."""
         answer = self._ask(self._file(file, text), "outline", cancel)
@@ -183,12 +192,12 @@ class Project:
         timeout: int,
         options: Options | None,
         hints: list[str],
-        filled: Iterable[Declaration],
+        known: Mapping[str, object],
         *cancels: Cancel,
     ) -> Result:
         document, target = self._locate(goal)
         settings = {**(options or {}), "timeout": timeout}
-        request = {"target": target, "settings": settings, "hints": hints, "filled": [vars(each) for each in filled]}
+        request = {"target": target, "settings": settings, "hints": hints, "known": known}
         try:
             answer = self._ask(document, {"prove": request}, *cancels)
         except CancelledError:
@@ -208,14 +217,16 @@ class Project:
         *,
         hints: Sequence[str] = (),
         filled: Iterable[Declaration] = (),
+        refuted: Iterable[Declaration] = (),
         cancel: Cancel = None,
     ) -> Result:
         """Runs `hammer` with these options. Raises `MalletError` if the goal cannot be stated or found.
 
         Each of `hints` is an entry as in `hammer [foo, h x, -bar]`. One that cannot be used raises `MalletError`.
         The `sorry`s of `filled` count as proved: name those that you have scripts for, and have not yet pasted.
+        Those of `refuted` are not used: name those whose statements are false.
         """
-        return self._prove(goal, timeout, options, _hint_list(hints), filled, cancel)
+        return self._prove(goal, timeout, options, _hint_list(hints), known_of(filled, refuted), cancel)
 
     def prove_all(
         self,
@@ -232,7 +243,7 @@ class Project:
 
         def attempt(goal: Goal) -> Result:
             try:
-                return self._prove(goal, timeout, options, entries, (), cancel, abandoned, *enclosing)
+                return self._prove(goal, timeout, options, entries, known_of(), cancel, abandoned, *enclosing)
             except MalletError as error:
                 return Result(goal, "error", message=str(error))
 

@@ -1,0 +1,72 @@
+module
+public import MalletTools.Worker.Repair.Draft
+-- For the functions on info trees, whose module has another name from Lean 4.35 on.
+import Lean.Linter.Coe
+import Lean.Linter.Deprecated
+
+/-! What a name has become: the successor of one that is deprecated, and the likeliest for one that is gone. -/
+
+namespace Mallet.Worker.Repair
+open Lean
+
+/-- The name itself, if it has none. -/
+public def successorOf (env : Environment) (name : Name) : Name :=
+  -- A successor may be deprecated in its turn.
+  Nat.repeat (fun name => (Linter.getDeprecatedNewName env name).getD name) 8 name
+
+def lastOf (name : Name) : String := (name.components.getLast?.getD name).toString
+
+/-- Changes only the last component of the name at `span`, which keeps field notation and open namespaces. -/
+def withLast (source : String) (span : Span) (name : Name) : Edit :=
+  { span := ⟨span.stop - ((span.text source).splitOn ".").getLast!.utf8ByteSize, span.stop⟩, text := lastOf name }
+
+/-- An edit for each deprecated name that Lean has met in `span`, the last first. -/
+public def Draft.renamings (draft : Draft) (span : Span) : List Edit :=
+  let env := draft.probed.after.env
+  let found := draft.probed.after.infoState.trees.foldl (init := []) fun found tree =>
+    tree.foldInfo (init := found) fun _ info found => Id.run do
+      let .ofTermInfo { stx, expr, .. } := info | found
+      let some old := expr.getAppFn.constName? | found
+      let (new, own) := (successorOf env old, spanOf stx)
+      unless new != old && stx.isIdent && span.includes own && (own.text draft.source).endsWith (lastOf old) do
+        return found
+      let whole : Edit := { span := own, text := (privateToUserName new).toString }
+      return (if new.getPrefix == old.getPrefix then withLast draft.source own new else whole) :: found
+  (found.eraseDupsBy fun (one other : Edit) => one.span.stop == other.span.stop).mergeSort (·.span.start ≥ ·.span.start)
+
+/-- The name that Lean did not find, as fully as its message gives it. -/
+public def Fault.unknownName? (fault : Fault) (source : String) : IO (Option Name) := do
+  let kinds := [`lean.unknownIdentifier, `lean.invalidField].map kindOfErrorName
+  unless fault.message.hasTag kinds.contains do return none
+  let last := ((fault.span.text source).splitOn ".").getLast!
+  let quoted := ((← fault.message.toString).splitOn "`").filter fun text => text.endsWith last && !text.contains ' '
+  return (quoted.mergeSort (·.length ≥ ·.length)).head?.map (·.toName)
+
+def pairsOf (text : String) : List (Char × Char) :=
+  let letters := ('_' :: text.toList ++ ['_']).map Char.toLower
+  letters.zip letters.tail
+
+/-- Tuned: the least likeness, and what a namespace in common adds to it. -/
+def leastLikeness : Float := 0.5
+def namespaceBonus : Float := 0.25
+
+/-- The constants whose last components share the most pairs of letters with that of `gone`. -/
+public def namesLike (env : Environment) (currNamespace gone : Name) (count : Nat) : Array Name :=
+  let wanted := Std.HashSet.ofList (pairsOf (lastOf gone))
+  let spaces := [gone.getPrefix, currNamespace ++ gone.getPrefix]
+  let found := env.constants.fold (init := #[]) fun found name _ => Id.run do
+    let .str space last := name | found
+    if last.length > 2 * wanted.size || 2 * last.length < wanted.size then return found
+    let pairs := pairsOf last
+    let shared := (pairs.filter wanted.contains).eraseDups.length
+    let likeness := 2 * shared.toFloat / (pairs.length + wanted.size).toFloat
+    if likeness < leastLikeness || name.isInternalDetail || Linter.isDeprecated env name then return found
+    return found.push (name, likeness + if spaces.contains space then namespaceBonus else 0)
+  ((found.qsort (·.2 > ·.2)).take count).map (·.1)
+
+/-- The ways to write `name` in place of `gone`. -/
+public def respellings (source : String) (span : Span) (gone name : Name) : List Edit :=
+  let (short, whole) := (withLast source span name, { span, text := name.toString })
+  if gone.getPrefix == name.getPrefix then [short] else if gone.isAtomic then [short, whole] else [whole]
+
+end Mallet.Worker.Repair
