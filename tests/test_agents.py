@@ -74,7 +74,7 @@ def file(folder):
 
 def test_each_tool_and_argument_is_described(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
-    assert [tool.name for tool in tools] == ["prove", "premises", "fill"]
+    assert [tool.name for tool in tools] == ["prove", "premises", "fill", "repair"]
     for tool in tools:
         assert "Call this" in tool.description and tool.output_schema
         assert all(field["description"] for field in tool.input_schema["properties"].values())
@@ -96,6 +96,13 @@ def test_fill_returns_a_diff_that_compiles(agent, folder, file, tmp_path):
     patched = tmp_path / "Patched.lean"
     subprocess.run(["patch", "-p0", "--binary", "-o", patched], input=filled["diff"].encode(), cwd=folder, check=True)
     assert subprocess.check_output(["lake", "env", "lean", patched], cwd=folder) == b""
+
+
+def test_repair_returns_a_diff_and_writes_nothing(agent, folder):
+    (file := folder / "Mine/Broken.lean").write_text(text := "theorem a : 1 = 1 := by assumption\n")
+    mended = agent.call("repair", file="Mine/Broken.lean", only=["a"])
+    assert [(hole["name"], hole["status"]) for hole in mended["holes"]] == [("a", "proved")]
+    assert f"-{text}+theorem a : 1 = 1 := by " in mended["diff"] and file.read_text() == text
 
 
 @pytest.mark.parametrize(("tool", "place"), [("prove", {"line": 2}), ("fill", {})])

@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mallet.api import Project
-from mallet.api.fill.edits import splice
-from mallet.api.fill.file import fill_file
+from mallet.api.editing.edits import splice
+from mallet.api.editing.fill import Filler
+from mallet.api.editing.run import Run
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -76,7 +77,7 @@ def test_without_write_it_prints_a_patch_in_any_locale(tmp_path, monkeypatch):
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=tmp_path, check=True)
     # Attempts race, so any of the quick ones may win.
     assert file.read_bytes() in [text.replace(b"sorry", script) for script in (b"rfl", b"simp", b"grind")]
-    assert b"Other" not in done.stdout and b"a file.lean: tried 1 of 1" in done.stderr
+    assert b"Other" not in done.stdout and b"a file.lean:2:2: Proved." in done.stderr
 
 
 def test_a_file_that_does_not_compile_with_the_projects_options_is_left(project):
@@ -95,7 +96,7 @@ def test_a_file_that_is_edited_meanwhile_is_left(tmp_path):
 
     (file := tmp_path / "Edited.lean").write_text("example : 1 = 1 := sorry")
     with Project(tmp_path) as own:
-        report = fill_file(own, file, 10, True, edit)
+        report = Filler(own, Run(write=True)).edit(file, edit)
     assert "changed meanwhile" in report.error and file.read_text() == "-- mine"
 
 

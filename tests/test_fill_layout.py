@@ -1,7 +1,7 @@
 """A script of several lines is indented as a person would, and still compiles."""
 
 from mallet.api import Project
-from mallet.api.fill.edits import splice
+from mallet.api.editing.edits import splice
 from tests.lean import complaints, run_lean
 
 BEFORE = """theorem by_term (n : Nat) :

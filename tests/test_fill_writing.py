@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from mallet.api.fill.writing import rewrite
+from mallet.api.editing.writing import rewrite
 from mallet.errors import MalletError
 from tests.test_fill import fill
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 import psutil
 
 from mallet.api import Project
-from mallet.api.fill.file import fill_file
+from mallet.api.editing.fill import Filler
+from mallet.api.editing.run import Run
 from mallet.service.engine import launch
 from tests.lean import plugin
 from tests.test_engine import ENDLESS, begin_proving, eventually, provers_of
@@ -44,7 +45,7 @@ def test_fill_outlasts_a_frozen_engine(tmp_path, empty_cache):
     # Little to index.
     (file := tmp_path / "Cold.lean").write_text("prelude\nimport Init.Tactics\nexample : True := sorry")
     with Project(tmp_path) as project:
-        report = fill_file(project, file, 60, False, lambda *_: None)
+        report = Filler(project, Run(timeout=60)).edit(file)
     assert [hole.status for hole in report.holes] == ["proved"]
     assert launch.find(empty_cache).pid != frozen.pid
 

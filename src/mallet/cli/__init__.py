@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mallet import __version__
-from mallet.cli import fill, mcp, measure, prove, serve, train, upkeep
+from mallet.cli import fill, mcp, measure, prove, repair, serve, train, upkeep
 from mallet.errors import MalletError, require_posix
 
 app = typer.Typer(
@@ -16,7 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (prove.prove, fill.fill, mcp.mcp, serve.serve, upkeep.doctor, upkeep.index, train.extract):
+COMMANDS = (prove.prove, fill.fill, repair.repair, mcp.mcp, serve.serve, upkeep.doctor, upkeep.index, train.extract)
+for command in COMMANDS:
     app.command()(command)
 app.add_typer(measure.app)
 app.add_typer(upkeep.cache, name="cache")

@@ -12,7 +12,7 @@ from mcp.types import CallToolResult, InputRequiredResult
 from pydantic import ValidationError
 
 from mallet import __version__
-from mallet.api.mcp.fill import FillTool
+from mallet.api.mcp.files import FileTools
 from mallet.api.mcp.goals import GoalTools
 from mallet.api.mcp.session import Session
 
@@ -52,9 +52,9 @@ def serve(folder: Path, workers: int) -> None:
     os.chdir(session.folder)
     instructions = INSTRUCTIONS.format(folder=session.folder)
     server = Server("mallet", instructions=instructions, version=__version__, log_level="WARNING")
-    goals = GoalTools(session)
+    goals, files = GoalTools(session), FileTools(session)
     # No tool is marked read-only, which a client may take for leave not to ask: Lean runs the code that it is sent.
-    for tool in (goals.prove, goals.premises, FillTool(session).fill):
+    for tool in (goals.prove, goals.premises, files.fill, files.repair):
         server.add_tool(tool, description=inspect.getdoc(tool))
     # Python would wait for the thread that reads standard input. The workers leave with this process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -41,6 +41,17 @@ def splice(text: str, scripts: Mapping[Place, str], indents: Mapping[Place, int 
     return mark + "".join(lines)
 
 
+def with_line_ends_of(original: str, edited: str) -> str:
+    """`edited` has LF alone. A line that `original` has too gets its end back, and the others the usual one."""
+    old, new = lines_of(original), lines_of(edited)
+    usual_end = "\r\n" if 2 * original.count("\r\n") > original.count("\n") else "\n"
+    lines = [line.replace("\n", usual_end) for line in new]
+    matcher = difflib.SequenceMatcher(None, [line.replace("\r\n", "\n") for line in old], new, autojunk=False)
+    for old_start, new_start, count in matcher.get_matching_blocks():
+        lines[new_start : new_start + count] = old[old_start : old_start + count]
+    return "".join(lines)
+
+
 def diff(name: str, before: str, after: str) -> str:
     """A unified diff that `patch -p0` reads."""
     lines = difflib.unified_diff(lines_of(before), lines_of(after), f"{name}\t", f"{name}\t")

@@ -1,16 +1,15 @@
-"""Fills files and folders, in the order of their imports."""
+"""Finds the Lean files among some paths, and edits them in the order of their imports."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing
 from itertools import groupby
 from pathlib import Path
 
-from mallet.api import Declaration, Project
-from mallet.api.fill.file import fill_file
-from mallet.api.fill.report import FileReport
-from mallet.console import progress_bar
+from mallet.api import Project
+from mallet.api.editing.editor import Editor, Progress
+from mallet.api.editing.report import FileReport
+from mallet.api.editing.run import Run
 from mallet.errors import MalletError, reading
 from mallet.lean.workspace import root_of
 
@@ -35,11 +34,11 @@ def _imports_of(file: Path) -> list[str]:
     try:
         return [name.decode(errors="replace") for name in IMPORT.findall(file.read_bytes())]
     except OSError:
-        # Filling the file will report the error.
+        # Editing the file will report the error.
         return []
 
 
-def _lean_files(paths: Sequence[Path]) -> list[Path]:
+def lean_files(paths: Sequence[Path]) -> list[Path]:
     """Each file once, and after the files that it imports, whose lemmas are then proved."""
     files = {file.resolve(): file for path in paths for file in (_inside(path) if path.is_dir() else [path])}
     by_module: dict[str, list[Path]] = {}
@@ -61,32 +60,17 @@ def _lean_files(paths: Sequence[Path]) -> list[Path]:
     return [given for file in files for given in visit(file)]
 
 
-@contextmanager
-def _showing_progress(file: Path) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and lines in a log."""
-    with progress_bar() as bar:
-        task = bar.add_task(file.name.replace("[", r"\["), total=None)
-
-        def on_progress(done: int, total: int) -> None:
-            bar.update(task, completed=done, total=total)
-            if bar.disable and total:
-                print(f"{file}: tried {done} of {total}", file=sys.stderr)
-
-        yield on_progress
-
-
-def fill_files(paths: Sequence[Path], timeout: int, write: bool, conditional: bool) -> Iterator[FileReport]:
-    for folder, own in groupby(
-        _lean_files(paths), lambda file: root_of(file.resolve().parent) or file.resolve().parent
-    ):
+def edit_files(
+    kind: type[Editor], paths: Sequence[Path], run: Run, showing: Callable[[Path], AbstractContextManager[Progress]]
+) -> Iterator[FileReport]:
+    for folder, own in groupby(lean_files(paths), lambda file: root_of(file.resolve().parent) or file.resolve().parent):
         try:
             project = Project(folder)
         except (MalletError, OSError) as error:
             yield from (FileReport(file=str(file), error=str(error)) for file in own)
             continue
-        proved: set[Declaration] = set()
-        with project:
+        with project, closing(kind(project, run)) as editor:
             for file in own:
-                with _showing_progress(file) as on_progress:
-                    report = fill_file(project, file, timeout, write, on_progress, conditional, proved)
+                with showing(file) as on_progress:
+                    report = editor.edit(file, on_progress)
                 yield report

@@ -1,1 +1,0 @@
-"""Replaces the `sorry`s of a file with proofs."""
