@@ -33,7 +33,7 @@ example {α : Type} [Many α] (x : α) : Many.f x = x := by
   exact Many.fixed x
 
 -- A goal that failed under one assumption is tried again under another.
-/-- info: exact Or.inr h -/
+/-- info: exact Or.inr fun h₁ => h h₁ -/
 #guard_msgs in
 example (A B C : Prop) (h : B → C) : (A → C) ∨ (B → C) := by
   proposals "apply" []
