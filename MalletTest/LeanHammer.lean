@@ -3,8 +3,8 @@ import Mallet
 /-! What LeanHammer's options are turned into. -/
 
 open Lean Mallet.Frontend in
-elab "#configure" given:LeanHammer.braces : command => Elab.Command.liftCoreM do
-  let config ← LeanHammer.configure {} given.raw[1].getSepArgs
+elab "#configure" braces:LeanHammer.braces : command => Elab.Command.liftCoreM do
+  let config ← LeanHammer.configure {} braces.raw[1].getSepArgs
   let usual := toJson ({} : Mallet.Config)
   let changed := (← ofExcept (toJson config).getObj?).toList.filter fun (name, value) => usual.getObjValD name != value
   logInfo (Json.mkObj changed).compress
@@ -51,3 +51,17 @@ end
 
 /-- error: Unknown option `hammer.nothingDefault` -/
 #guard_msgs in set_option hammer.nothingDefault 1
+
+/-- info: Mallet has no use for LeanHammer's `premiseSelection.maxUnindexedPremises`, and goes on without. -/
+#guard_msgs in set_option premiseSelection.maxUnindexedPremises 512
+
+/-- error: `trace.hammer.profiling` takes `true` or `false`. -/
+#guard_msgs in example : True := by set_option trace.hammer.profiling 1 in trivial
+
+/--
+info: Mallet ignores `premiseSelection.apiBaseUrl`: a file alone may name only a server on this machine. To send your
+goals there, set MALLET_MODEL=http://team.invalid in your environment.
+-/
+#guard_msgs (whitespace := lax) in
+set_option premiseSelection.apiBaseUrl "http://team.invalid" in
+run_meta (← Mallet.Premise.chosenModel).refusal?.forM (Lean.logInfo ·)

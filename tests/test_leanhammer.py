@@ -30,3 +30,12 @@ def test_its_settings_reach_the_search():
 
 def test_braces_that_hold_tactics_are_for_the_next_goal():
     assert len(hammer("import Mallet\nexample : 1 < 2 ∧ True := by\n  constructor\n  hammer\n  { trivial }\n")) == 1
+
+
+def test_its_options_are_read_inside_a_proof():
+    inside = "set_option hammer.duperPremisesDefault 3 in\n  set_option trace.hammer.premises true in\n  "
+    as_term = GOAL.replace("by\n  ", "set_option trace.hammer.profiling true in by hammer")
+    messages = run_lean(f"import Mallet\n{GOAL}{inside}hammer {{aesopPremises := 2}}\n{as_term}\n{GOAL}hammer")
+    (traced,) = (message for message in messages if "[mallet.premises]" in message.text)
+    assert complaints(messages) == [] and traced.text.count(",") == 2 and len(scripts(messages)) == 3
+    assert {message.line for message in messages if "[mallet.time]" in message.text} == {6}

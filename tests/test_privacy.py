@@ -121,3 +121,9 @@ def test_a_socks_proxy_is_used_for_other_hosts_alone(monkeypatch):
         assert client.get("/max-new-premises").json() == 8
     with pytest.raises(MalletError, match="refused"), calling(Server(url=FOREIGN), 60) as client:
         client.get("/health")
+
+
+def test_leanhammers_option_for_its_server_chooses_the_selector(cache):
+    with listening() as (url, seen):
+        messages = run_lean(f'{HEADER}set_option premiseSelection.apiBaseUrl "{url}"\n{asking()}')
+    assert complaints(messages) == [] and ("/retrieve", None) in seen

@@ -3,7 +3,7 @@ public meta import Lean.Elab.Tactic.Config
 public meta import Mallet.Frontend.Hints
 public meta import Mallet.Frontend.Suggestion
 public import Lean.LibrarySuggestions.Basic
-public import Mallet.Frontend.Braces
+public import Mallet.Frontend.SetOption
 
 /-! The syntax of `hammer`, and the selector's registration. -/
 

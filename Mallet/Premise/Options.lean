@@ -13,6 +13,9 @@ register_option mallet.model : String := {
   defValue := ""
   descr := "Mallet's premise selector: a model's path or name. If empty, MALLET_MODEL or else the shipped ranker." }
 
+/-- LeanHammer's option for its server. It sets `mallet.model`, and is stored too, so that a warning can name it. -/
+def leanHammerServer : Name := `premiseSelection.apiBaseUrl
+
 structure ModelChoice where
   /-- Empty for the shipped ranker. -/
   name : String
@@ -35,7 +38,8 @@ def chosenModel : CoreM ModelChoice := do
   -- The engine refuses to download for such a choice.
   if !(name.startsWith "http://" || name.startsWith "https://") || Engine.isLoopback name then
     return { name, mayDownload := false }
-  return { own with refusal? := s!"Mallet ignores `mallet.model`: a file alone may name only a server on this machine. \
+  let written := if (← getOptions).get? leanHammerServer == some option then leanHammerServer else `mallet.model
+  return { own with refusal? := s!"Mallet ignores `{written}`: a file alone may name only a server on this machine. \
     To send your goals there, set MALLET_MODEL={option} in your environment." }
 
 def isLearning : CoreM Bool := return (← IO.getEnv "MALLET_LEARN") != some "0" && !(← isDeterministic)
