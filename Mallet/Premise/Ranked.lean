@@ -51,6 +51,20 @@ initialize uploaded : IO.Ref (Std.HashMap String Uploaded) ← IO.mkRef {}
 /-- Printed signatures, by digest. Printing is slow, so a call that runs out of time leaves its work to the next. -/
 initialize printed : IO.Ref (Std.HashMap (Nat × Printing) String) ← IO.mkRef {}
 
+/-- Tuned: how many entries a table may hold beside those of the latest call. Each edit of a declaration leaves one. -/
+def maxStale : Nat := 2048
+/-- Typing a model's name makes a new one at each key. -/
+def maxModels : Nat := 8
+
+/-- Cuts a table that has grown too large down to the `current` digests. What is needed again is sent anew. -/
+def forgetStale (model : String) (current : Std.HashSet Nat) : BaseIO Unit := do
+  let isLarge (size : Nat) := size > current.size + maxStale
+  printed.modify fun all => if isLarge all.size then all.filter fun (digest, _) _ => current.contains digest else all
+  uploaded.modify fun all =>
+    let all := if all.size > maxModels then all.filter fun name _ => name == model else all
+    all.modify model fun known =>
+      if isLarge known.digests.size then { known with digests := known.digests.filter current.contains } else known
+
 /-- Modules may be rebuilt between two Lean processes, so each process names its library anew. -/
 initialize processNonce : UInt64 ← return hash (← IO.monoNanosNow, ← IO.Process.getPID)
 
@@ -103,6 +117,8 @@ public def rank (goal : MVarId) (count definitions patience : Nat) : MetaM Ranki
       model: $model, mayDownload: $mayDownload, count: $count, definitions: $definitions, patience: $patience,
       library: $library, description: $description,
       locals: $(locals.map (·.digest)), facts: $((facts.run' .empty).run), signatures: $signatures }
+  let current := Std.HashSet.ofArray ((locals.map (·.digest)).push library)
+  forgetStale model current
   let mut known := (← uploaded.get).getD model {}
   let mut response ← ask known
   -- The engine is new or has forgotten this library. Its second 409 may ask for text.
@@ -111,8 +127,7 @@ public def rank (goal : MVarId) (count definitions patience : Nat) : MetaM Ranki
     known := { printing? := (response.body.getObjValAs? Printing "printing").toOption }
     response ← ask known
   let reply ← response.read Reply
-  let digests := locals.foldl (·.insert ·.digest) (known.digests.insert library)
-  uploaded.modify (·.insert model { known with digests })
+  uploaded.modify (·.insert model { known with digests := known.digests.insertMany current })
   let warnings := [← Engine.serverRefusal?, refusal?, reply.warning?].reduceOption
   let warning? := if warnings.isEmpty then none else some ("\n".intercalate warnings)
   return { reply with names := reply.names.map (·.toName), definitions := reply.definitions.map (·.toName), warning? }
