@@ -80,3 +80,12 @@ def test_a_first_call_works_while_the_index_is_made(empty_cache):
     messages = run_lean(f"import Mallet\n{LIBRARY}example (h : Big n) : Big (n + 1) := by hammer")
     assert complaints(messages) == []
     assert "Big.succ" in messages[-1].script or "h.succ" in messages[-1].script
+
+
+def test_what_only_generated_code_cites_is_not_suggested():
+    types = "inductive Colour | red | green | blue deriving DecidableEq\n"
+    types += "def Colour.next : Colour → Colour | red => green | green => blue | blue => red\n"
+    types += "set_option Elab.async false\ntheorem red_ne : Colour.red ≠ .green := by simp\n"
+    types += "theorem next_ne (c : Colour) : c.next ≠ c := by cases c <;> (intro h; cases h)\n"
+    names = suggested(f"import Mallet\n{types}example (c : Colour) : c.next.next ≠ c := by\n  suggestions\n  sorry")
+    assert "next_ne" in names and not [name for name in names if "noConfusion" in name or "ctorIdx" in name]

@@ -95,10 +95,14 @@ public def call (route : String) (body : Json) : CoreM Response := do
     start cache
     send cache route body
 
+/-- Whether an engine sent this error, so that it is running. -/
+public def isAnswer (error : Exception) : Bool := error.toMessageData.hasTag (· == `mallet.answer)
+
 public def Response.read (α : Type) [FromJson α] (response : Response) : CoreM α := do
   if response.status != 200 then
     let detail := response.body.getObjValD "detail"
-    throwError "the engine answered {response.status}: {detail.getStr?.toOption.getD detail.compress}"
+    let reason := m!"the engine answered {response.status}: {detail.getStr?.toOption.getD detail.compress}"
+    throwError (MessageData.tagged `mallet.answer reason)
   ofExcept (fromJson? response.body)
 
 end Mallet.Engine

@@ -45,17 +45,13 @@ public def planOf (config : Config) : CoreM Plan := do
     throwError "A priority is in percent, and must be from 1 to 99."
   ofExcept (Rules.plan config.schedule config.toPaperOptions config.provers config.induction (← chosenPriorities))
 
-/-- The proofs that `grind` and `omega` make are full of these, and no script gains by naming one. -/
-def isCertificateLemma (name : Name) : Bool :=
-  [`Nat.ToInt, `Int.Nonneg, `Nat.Simproc].any (·.isPrefixOf name)
-
 def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) :
     MetaM (Task Premise.Selection) := do
   let select : MetaM Premise.Selection := do
     let some selection ← untilTimer? (← childToken) (patience + engineMillis) (Premise.select goal count patience)
       | return { engineIsUp := false, notice? := some (.warning, m!"Mallet's engine did not answer, so there are no \
           premises and no provers. Run `mallet engine stop`, and then `mallet doctor`.") }
-    return { selection with suggestions := selection.suggestions.filter (!isCertificateLemma ·.name) }
+    return selection
   return (← spawn token select).map (sync := true) (·.toOption.getD {})
 
 /-- What the searches of one call share. -/

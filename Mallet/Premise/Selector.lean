@@ -1,8 +1,10 @@
 module
 public import Lean.LibrarySuggestions.Basic
 import Lean.LibrarySuggestions.SineQuaNon
+import Mallet.Engine.Client
 import Mallet.Premise.Imports
 import Mallet.Premise.Local
+import Mallet.Premise.Plumbing
 import Mallet.Limits
 public import Mallet.Premise.Ranked
 
@@ -43,26 +45,35 @@ private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageD
     some (.information, m!"Mallet is still indexing your imports, and has read {count}. \
       It will do better once that is done.")
 
+/-- Tuned: how many more premises are asked for, to make up for the plumbing among them. -/
+private def spare : Nat := 24
+
+private def failureOf (error : Exception) : MessageData :=
+  if Engine.isAnswer error then m!"Mallet's engine could not select premises, so they come from Lean's own selector. \
+    Run `mallet doctor`.\nReason: {error.toMessageData}"
+  else m!"Mallet's engine is not available, so there are no provers, and premises come from \
+    Lean's own selector. To install the engine, run `lake run mallet/setup` in your project.\n\
+    Reason: {error.toMessageData}"
+
 /-- The best `count` premises that the file can name without Mallet. Waits up to `patience`
 milliseconds for an unfinished index. -/
 def select (goal : MVarId) (count patience : Nat) (definitions : Nat := 16) : MetaM Selection := do
   let selection : Selection ← try
-      let ranking ← rank goal count definitions patience
+      let ranking ← rank goal (count + spare) definitions patience
       let ranked := ranking.names.zipWith (fun name score => { name, score : Suggestion }) ranking.scores
       let notice? := (ranking.warning?.map fun warning => (.warning, m!"{warning}")) <|> noticeOf ranking.progress
       let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
         else interleave ranked <$> stock goal count (patience / 2)
       pure { suggestions, definitions := ranking.definitions, notice? }
     catch error =>
-      let notice := m!"Mallet's engine is not available, so there are no provers, and premises come from \
-        Lean's own selector. To install the engine, run `lake run mallet/setup` in your project.\n\
-        Reason: {error.toMessageData}"
-      pure { suggestions := ← stock goal count patience, notice? := some (.warning, notice), engineIsUp := false }
+      pure { suggestions := ← stock goal count patience, notice? := some (.warning, failureOf error)
+             engineIsUp := Engine.isAnswer error }
   let env ← getEnv
   let imports ← ownImports env
   let isUsable (name : Name) := env.contains name && imports.sees env name
+  let isPremise (name : Name) := isUsable name && !isPlumbing env name
   return { selection with
-    suggestions := (selection.suggestions.filter (isUsable ·.name)).take count
+    suggestions := (selection.suggestions.filter (isPremise ·.name)).take count
     definitions := selection.definitions.filter isUsable }
 
 def Selection.report (selection : Selection) : CoreM Unit :=
