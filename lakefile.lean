@@ -20,7 +20,7 @@ lean_lib Mallet where
   needs := #[priorities]
   precompileModules := true
   -- The engine loads the shared library to index modules.
-  defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
+  defaultFacets := #[LeanLib.sharedFacet]
 
 lean_lib MalletTest where
   globs := #[.submodules `MalletTest]
@@ -32,7 +32,7 @@ lean_lib MalletMathlibTest where
 /-- For `mallet fill`, `bench` and `extract`. In a user's project, they build it when they first need it. -/
 @[default_target]
 lean_lib MalletTools where
-  defaultFacets := #[LeanLib.leanArtsFacet, LeanLib.sharedFacet]
+  defaultFacets := #[LeanLib.sharedFacet]
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
 script setup do

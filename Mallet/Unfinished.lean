@@ -1,10 +1,10 @@
 module
 public import Lean.Meta.Basic
-import Lean.ReducibilityAttrs
 import Lean.Util.FindExpr
 import Lean.Util.FoldConsts
 import Lean.Util.ReplaceExpr
-import Mallet.Premise.Declared
+import Mallet.Compat.Declared
+import Mallet.Compat.Reducibility
 
 /-! Using a theorem of the open file without waiting for its proof. -/
 
@@ -19,12 +19,10 @@ private def isUnfinished (constant : AsyncConstantInfo) : BaseIO Bool :=
 def freshConstant (name : Name) : MetaM Expr :=
   return mkConst name (← mkFreshLevelMVars (← getConstVal name).levelParams.length)
 
-/-- `grind` asks each lemma's reducibility, which waits too. A local entry is read first, and a theorem is never
-anything but semireducible. -/
+/-- `grind` asks each lemma's reducibility, which waits too. A theorem is never anything but semireducible. -/
 def settleReducibility : CoreM Unit := do
-  for constant in Premise.declaredHere (← getEnv) do
-    if ← isUnfinished constant then
-      modifyEnv (reducibilityExtraExt.addLocalEntry · (constant.name, .semireducible))
+  for constant in ← Compat.declaredHere (← getEnv) do
+    if ← isUnfinished constant then modifyEnv (Compat.presumeSemireducible · constant.name)
 
 /-- The pretty printer waits for every constant, so `print` is given locals of the same names in their place. -/
 def withStandIns {α : Type} (term : Expr) (print : Expr → MetaM α) : MetaM α := do

@@ -51,7 +51,7 @@ def test_the_embeddings(exported, tmp_path, place):
 
 def test_the_lean_package_of_a_wheel(toolchain, empty_cache, tmp_path, monkeypatch):
     (sources := tmp_path / "sources").mkdir()
-    library = '[[lean_lib]]\nname = "Mallet"\ndefaultFacets = ["leanArts", "shared"]\n'
+    library = '[[lean_lib]]\nname = "Mallet"\ndefaultFacets = ["shared"]\n'
     (sources / "lakefile.toml").write_text(f'name = "mallet"\ndefaultTargets = ["Mallet"]\n{library}')
     (sources / "Mallet.lean").write_text("def answer := 1")
     monkeypatch.setattr(package, "SOURCES", sources)

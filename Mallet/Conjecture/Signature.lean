@@ -4,7 +4,7 @@ public import Mallet.Testing.Trial
 import Lean.Meta.AppBuilder
 import Lean.Meta.FunInfo
 import Lean.Meta.Match.MatcherInfo
-import Mallet.Premise.Body
+import Mallet.Compat.Recursion
 import Mallet.Conjecture.Statement
 import Mallet.Testing.Compile
 
@@ -112,7 +112,7 @@ private partial def survey (e : Expr) (above : List Name := []) : SurveyM Nat :=
     let mut depth := 0
     if (← read).definitions.contains name && !above.contains name then
       let info ← getConstInfo name
-      if let some body := Premise.recursiveBody? (← getEnv) name <|> info.value? then
+      if let some body := (← Compat.recursiveBody? name) <|> info.value? then
         let body := body.instantiateLevelParams info.levelParams e.getAppFn.constLevels!
         depth := 1 + (← survey (body.beta (outline.getAppArgs.takeWhile (· != gap))) (name :: above))
     unless above.contains name do

@@ -1,6 +1,5 @@
 module
 public import Lean.Server.CodeActions.Basic
-import Lean.Server.InfoUtils
 import Mallet.Frontend.Placement
 
 /-! The editor's offer to put `hammer` at a `sorry`, or at the end of a block that leaves goals. -/

@@ -3,7 +3,7 @@ public import Lean.Meta.Basic
 import Lean.Meta.Instances
 import Lean.Parser.Extension
 import Lean.Util.FoldConsts
-import Mallet.Premise.Declared
+import Mallet.Compat.Declared
 import Mallet.Premise.Definitions
 
 /-! A digest of what a search could use of the open file. Comments, layout, other proofs, and declarations about other
@@ -17,7 +17,7 @@ an instance that is only about imported things may serve any goal. -/
 def relevantDeclarations (goal : MVarId) : MetaM (Array (Name × Array Expr)) := do
   let env := (← getEnv).setExporting false
   let own (terms : Array Expr) := (terms.flatMap (·.getUsedConstants)).filter (!env.isImportedConst ·)
-  let declared := (Premise.declaredHere env).filter fun constant => !isReservedName env constant.name
+  let declared := (← Compat.declaredHere env).filter fun constant => !isReservedName env constant.name
   let all ← declared.filterMapM fun constant => do
     let (name, type) := (constant.name, constant.toConstantVal.type)
     if constant.kind == .thm && (privateToUserName name).isInternalDetail then return none

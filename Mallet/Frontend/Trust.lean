@@ -1,6 +1,6 @@
 module
 public import Mallet.Search.Context
-import all Lean.Util.CollectAxioms
+import Lean.Util.CollectAxioms
 import Lean.Util.FoldConsts
 
 /-! What a proof rests on beside Lean's own axioms: `sorry`, added axioms and native code. -/
@@ -23,6 +23,10 @@ public partial def ownerOf (env : Environment) (name : Name) : Name :=
     let owner := ownerOf env name.getPrefix
     ([owner, privateToUserName owner].find? (env.contains ·)).getD name
 
+def axiomsIn (env : Environment) (name : Name) : Array Name :=
+  let _ : MonadEnv Id := { getEnv := env, modifyEnv := fun _ => () }
+  Id.run (collectAxioms name)
+
 structure Audit where
   /-- Constants that are not looked into. -/
   granted : NameSet
@@ -33,7 +37,9 @@ partial def axiomsOf (name : Name) : ReaderT Audit (StateRefT (NameMap NameSet) 
   if let some known := (← get).find? name then return known
   let (env, { granted, filled }) := ((← getEnv).setExporting false, ← read)
   if granted.contains name then return {}
-  if let some recorded := (exportedAxiomsExt.getState env (asyncMode := .local)).find? env name then
+  if env.isImportedConst name then
+    -- A compiled module records the axioms of its public constants, and the imports alone have no proof to wait for.
+    let recorded := axiomsIn (env.importEnv?.getD env) name
     -- The record does not know what has been filled since. A `module` cannot look past it.
     if filled.isEmpty || env.header.isModule || !recorded.contains ``sorryAx then return .ofArray recorded
   let some constant := env.findAsync? name | return {}

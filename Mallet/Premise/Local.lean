@@ -2,7 +2,7 @@ module
 public import Lean.Meta.Basic
 public import Mallet.Premise.Fact
 import Lean.Meta.Tactic.Simp.Attr
-import Mallet.Premise.Declared
+import Mallet.Compat.Declared
 
 /-! The open file's declarations, from the live environment. Nothing here waits for a proof. -/
 
@@ -22,7 +22,7 @@ structure LocalFact where
 def localFacts : MetaM (Array LocalFact) := do
   let env := (← getEnv).setExporting false
   let simpLemmas ← getSimpTheorems
-  (declaredHere env).filterMapM fun constant => do
+  (← Compat.declaredHere env).filterMapM fun constant => do
     let name := constant.name
     unless isWorthKnowing env name do return none
     unless ← IO.hasFinished constant.sig do return none

@@ -1,8 +1,8 @@
 module
 public import Lean.Meta.Basic
 import Lean.Util.FoldConsts
-import Mallet.Compat
-import Mallet.Premise.Declared
+import Mallet.Compat.Declared
+import Mallet.Compat.Mentions
 import Mallet.Premise.Imports
 
 /-! Whether a library reasons about a definition through lemmas, or by unfolding it. -/
@@ -34,7 +34,8 @@ initialize lastUnfolded : IO.Ref (UInt64 × NameSet) ← IO.mkRef (0, {})
 
 /-- The definitions whose equations the finished proofs just above use. -/
 def unfoldedNearby (env : Environment) : BaseIO NameSet := do
-  let theorems := (declaredHere env).filter fun constant => constant.kind == .thm && !constant.name.isInternalDetail
+  let theorems := (← Compat.declaredHere env).filter fun constant =>
+    constant.kind == .thm && !constant.name.isInternalDetail
   let finished ← (theorems.drop (theorems.size - nearby)).filterM (IO.hasFinished ·.constInfo)
   let proofs := finished.filterMap (·.constInfo.get.value? (allowOpaque := true))
   let (key, known) ← lastUnfolded.get

@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.Eqns
 import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Simp.Attr
+import Mallet.Compat
 import Mallet.Script.Print
 
 /-! Lean's finishing tactics, given premises. -/
@@ -54,7 +55,7 @@ def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal
   unless ← canParse "grind" do context.didNotRun; return none
   let inductives := if unfolding == .nothing then #[] else context.vocabulary.inductives
   let step ← grindStep context ((← context.premises count) ++ context.definitions unfolding ++ inductives)
-  let raised := if context.round == 0 then #[] else #["(splits := 30)", "(ematch := 10)", "(gen := 12)"]
+  let raised := if context.round == 0 then #[] else #[Compat.moreSplits 30, "(ematch := 10)", "(gen := 12)"]
   let step := { step with flags := step.flags ++ raised }
   orUndo do
     try return guard (← context.runner.run [goal] step.render).isEmpty *> some (.of step)

@@ -1,9 +1,10 @@
 module
 public import Mallet.Script.Basic
 public import Lean.Meta.Basic
-import Lean.Elab.PreDefinition.Structural.Eqns
 import Lean.Meta.AppBuilder
 import Lean.Meta.Check
+import Lean.Meta.Tactic.Util
+import Mallet.Compat.Recursion
 import Mallet.Conjecture.Statement
 import Mallet.Script.Print
 
@@ -14,7 +15,7 @@ namespace Mallet.Rules
 open Lean Meta
 
 def siblingsOf (env : Environment) (name : Name) : Array Name :=
-  ((Elab.Structural.eqnInfoExt.find? env name).map (·.declNames)).getD #[]
+  ((Compat.recursionOf? env name).filter (!·.isWellFounded)).elim #[] (·.family)
 
 /-- `e` with `new` for `old`, and with the functions that then fit. Throws if none does. -/
 partial def transposed (old new e : Expr) : MetaM Expr := do

@@ -3,7 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.Instances
 import Lean.Meta.SynthInstance
 import Lean.Util.FoldConsts
-import Mallet.Premise.Declared
+import Mallet.Compat.Declared
 import Mallet.Premise.Fact
 import Mallet.Unfinished
 
@@ -44,7 +44,8 @@ def maxMakers : Nat := 10
 public def makers (context : GoalContext) : MetaM Makers := context.cached `makers do
   let env ← getEnv
   let spoken ← (← context.premises premisesSeen).flatMapM fun name => return (← getConstVal name).type.getUsedConstants
-  let own := if context.hints.only then #[] else ((Premise.declaredHere env).filter (·.kind == .defn)).reverse
+  let declared ← Compat.declaredHere env
+  let own := if context.hints.only then #[] else (declared.filter (·.kind == .defn)).reverse
   let names := (context.hints.definitions ++ spoken ++ own.map (·.name)).foldl (init := (#[], ({} : NameSet)))
     fun (names, seen) name => if seen.contains name then (names, seen) else (names.push name, seen.insert name)
   return .mk <| names.1.filterMap fun name => do

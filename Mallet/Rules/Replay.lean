@@ -1,6 +1,7 @@
 module
 public import Mallet.Prover.Instances
 public import Mallet.Search.Rule
+import Mallet.Compat
 import Mallet.Rules.Backward
 import Mallet.Rules.Closers
 import Mallet.Rules.Mathematics.Inequalities
@@ -18,7 +19,7 @@ def definitionOf? (definitions : Array Name) (proof : Expr) : Option Name :=
   definitions.find? (privateToUserName · == name.getPrefix && name.isInternalDetail)
 
 /-- By default `grind` never splits on an implication, so it misses some purely propositional proofs. -/
-def exhaustive (step : Step) : Step := { step with flags := step.flags ++ #["+splitImp", "(splits := 40)"] }
+def exhaustive (step : Step) : Step := { step with flags := step.flags ++ #["+splitImp", Compat.moreSplits 40] }
 
 /-- Mathlib's arithmetic, where the file has it. -/
 def byArithmetic : Closer := fun context goal => do

@@ -1,7 +1,9 @@
 module
 public import Mallet.Conjecture.Recursion
 public import Mallet.Script.Basic
-import Lean.Elab.PreDefinition.WF.Eqns
+import Lean.Meta.InferType
+import Lean.Meta.Tactic.Util
+import Mallet.Compat.Recursion
 import Mallet.Script.Locals
 import Mallet.Script.Print
 
@@ -38,7 +40,7 @@ def inductionOn (subject : FVarId) (others : Array FVarId) (eliminator := "") : 
 private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM (Option Step) := do
   let { call, recursion, blockers, .. } := blocked
   let name := call.getAppFn.constName!
-  let isWellFounded := (Elab.WF.eqnInfoExt.find? (← getEnv) name).isSome
+  let isWellFounded := (Compat.recursionOf? (← getEnv) name).any (·.isWellFounded)
   let constructors ← blockers.mapM fun blocker => blocker.fvarId?.bindM typeInfo?
   let isPlain := constructors.size == 1 && constructors[0]!.any fun info =>
     info.numCtors == recursion.patterns.size && !info.isNested
@@ -63,7 +65,7 @@ def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (
     inductionOn subject (← changedBy (calls.filter fun { call, .. } => call.containsFVar subject))
   let env ← getEnv
   let (wellFounded, others) :=
-    calls.partition fun { call, .. } => (Elab.WF.eqnInfoExt.find? env call.getAppFn.constName!).isSome
+    calls.partition fun { call, .. } => (Compat.recursionOf? env call.getAppFn.constName!).any (·.isWellFounded)
   return (← wellFounded.filterMapM (functionalStep? calls)) ++ structural.take 2 ++
     (← others.filterMapM (functionalStep? calls)).take 2 ++ structural.drop 2
 

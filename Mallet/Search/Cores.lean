@@ -1,5 +1,6 @@
 module
 public import Mallet.Limits
+import Mallet.Compat.Cores
 
 /-! Lean proves a file's theorems side by side. Their calls take turns on the cores, and each has a clock that runs
 only during its own turns. -/
@@ -7,7 +8,7 @@ only during its own turns. -/
 namespace Mallet.Search
 open Lean Meta
 
-public def coreCount : Nat := max 2 (System.Platform.Internal.getHardwareConcurrency ()).toNat
+public def coreCount : Nat := max 2 Compat.cores
 
 structure Pool where
   taken : Nat := 0

@@ -7,9 +7,9 @@ import Lean.Meta.Match.MatcherInfo
 import Lean.Meta.WHNF
 import Lean.Util.Recognizers
 import Mallet.Compat
+import Mallet.Compat.Recursion
 import Mallet.Testing.Predicate
 import Mallet.Testing.Primitive
-import Mallet.Premise.Body
 
 /-! Compiles terms and propositions to `Code`. Types and proofs are erased. What cannot be computed becomes
 `stuck`, which matters only if a test reaches it. -/
@@ -199,7 +199,7 @@ partial def compileClaim (e : Expr) : CompileM Claim := orElseCompile (.test .st
     if (primitiveIndex? name).isNone && !isMatcherCore env name && name != ``ite then
       if let some decision ← decision? e then return .test (← compileData decision)
       -- Unfolded here, its quantifiers range over known types.
-      if (Premise.recursiveBody? env name).isNone then
+      if (← Compat.recursiveBody? name).isNone then
         if let some unfolded ← unfoldDefinition? e then return ← compileClaim unfolded
     return .test (← compileData e)
 end
@@ -208,7 +208,7 @@ def compiler : Compiler := ⟨compileTerm, compileClaim⟩
 
 def compileDefinition (info : ConstantInfo) : MetaM Code := withLCtx {} {} <| CompileM.start <| orElseCompile .stuck do
   match info with
-  | .defnInfo { name, value, safety := .safe, .. } => compileTerm ((Premise.recursiveBody? (← getEnv) name).getD value)
+  | .defnInfo { name, value, safety := .safe, .. } => compileTerm ((← Compat.recursiveBody? name).getD value)
   | .inductInfo info => compilePredicate compiler info
   | _ => return .stuck
 

@@ -1,9 +1,9 @@
 module
 public import Mallet.Testing.Trial
 import Lean.Meta.Tactic.Cases
-import Lean.Meta.Tactic.Cbv.Main
 import Lean.Meta.Tactic.Simp.Main
 import Lean.Meta.WHNF
+import Mallet.Compat.Evaluation
 import Mallet.Testing.Compile
 import Mallet.Testing.Kernel
 import Mallet.Testing.Quote
@@ -27,8 +27,7 @@ private def computation (term value : Expr) : MetaM Expr := do
   let claim ← mkEq term value
   let direct ← mkExpectedTypeHint (← mkEqRefl value) claim
   if ← kernelAccepts claim direct then return direct
-  let .step _ proof .. ← Tactic.Cbv.cbvEntry term | failure
-  mkExpectedTypeHint proof claim
+  mkExpectedTypeHint (← Compat.evaluateByEquations term) claim
 
 /-- A proof of `claim` if it `holds`, or else of its negation. -/
 private def byDecision? (claim : Expr) (holds : Bool) : TestM (Option Expr) := do

@@ -1,6 +1,9 @@
 module
 public import Lean.Meta.Basic
+import Lean.AddDecl
 import Lean.Util.FoldConsts
+import Mallet.Compat.Kernel
+import Mallet.Limits
 
 /-! Asks the kernel about a proof without waiting for the proofs above it in the file, as `addDecl` would. -/
 
@@ -28,26 +31,33 @@ private def declarationOf (name : Name) : CoreM (Declaration × List Expr) := do
   | .recInfo info => family info.all.head!
   | _ => return assumed
 
-/-- Adds what `e` needs of the open file. -/
-private partial def declare (e : Expr) : StateRefT (Kernel.Environment × NameSet) CoreM Unit := do
+/-- Gathers what `e` needs of the open file, each declaration after those that it needs. -/
+private partial def gatherNeeds (e : Expr) : StateRefT (Array Declaration × NameSet) CoreM Unit := do
   for name in e.getUsedConstants do
-    if ((← get).1.find? name).isSome || (← get).2.contains name then continue
+    if (← getEnv).isImportedConst name || (← get).2.contains name then continue
     let (declaration, parts) ← declarationOf name
-    modify fun (env, started) => (env, started.insertMany (name :: declaration.getNames))
-    parts.forM declare
-    let env ← ofExceptKernelException ((← get).1.addDeclWithoutChecking declaration)
-    modify fun (_, started) => (env, started)
+    modify fun (needs, started) => (needs, started.insertMany (name :: declaration.getNames))
+    parts.forM gatherNeeds
+    modify fun (needs, started) => (needs.push declaration, started)
 
 /-- About a fifth of a second. -/
 private def kernelHeartbeats : Nat := 3000000
 
+/-- The fallback, which waits. -/
+private def acceptsInTurn (declaration : Declaration) : MetaM Bool := withoutModifyingEnv do
+  discard <| await (← getEnv).checked
+  let limited := withOptions (maxHeartbeats.set · (kernelHeartbeats / 1000)) (withKernel (addDecl declaration))
+  return (← quietly? limited).isSome
+
 def kernelAccepts (claim proof : Expr) : CoreM Bool := do
-  let some imported := (← getEnv).importEnv? | return false
-  let (_, env, _) ← (declare (.app claim proof)).run (imported.toKernelEnv, {})
-  let declaration := .thmDecl { name := `_counterexample, levelParams := [], type := claim, value := proof }
-  let result :=
-    env.addDeclCore kernelHeartbeats.toUSize (maxRecDepth.get (← getOptions)).toUSize declaration (← read).cancelTk?
+  let name ← mkAuxDeclName `_counterexample
+  let declaration := .thmDecl { name, levelParams := [], type := claim, value := proof }
+  let accepted ← match Compat.checkAgainstImports? with
+    | some check => do
+      let (_, needs, _) ← (gatherNeeds (.app claim proof)).run (#[], {})
+      check needs declaration kernelHeartbeats
+    | none => (acceptsInTurn declaration).run'
   Core.checkInterrupted
-  return result.isOk
+  return accepted
 
 end Mallet.Testing

@@ -61,8 +61,7 @@ public def forCommands (module : Name) (source : Source) (moreImports : Array Na
     let finished ← Frontend.processCommand { inputCtx := input } state
     let { commandState := after, commands, .. } ← state.get
     state.modify ({ · with commandState.snapshotTasks := #[] })
-    let context := { fileName := source.file, fileMap := input.fileMap, cmdPos := before.parserState.pos,
-                     ref := commands.back!, snap? := none, cancelTk? := none }
+    let context := { ← Frontend.runCommandElabM read { inputCtx := input } state with ref := commands.back! }
     let next ← visit { command := commands.back!, context, before := before.commandState, after }
     if finished || next matches .done _ then break
   return (← state.get).commandState.env.setExporting false
