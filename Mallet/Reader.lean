@@ -1,6 +1,8 @@
 module
 public import Lean.Data.Json
 import Lean.Compiler.InitAttr
+import Mallet.Compat.Mathlib
+import Mallet.Compat.Shortcut
 import Mallet.Entry
 import Mallet.Premise.Indexer
 import Mallet.Premise.Printed
@@ -16,6 +18,8 @@ inductive Job where
   | facts (modules : Array String)
   | signatures (modules : Array String) (printing : Printing)
   | exposed (modules : Array String)
+  /-- What Mallet lacks of this Lean, and of the Mathlib in `modules` if there are any. -/
+  | lacking (modules : Array String)
   deriving FromJson
 
 public def resolve (names : Array String) : Array Name := names.map (·.toName)
@@ -32,6 +36,9 @@ def Job.run : Job → IO Unit
     -- In the public part of a `module`, a definition that is not exposed looks like an axiom.
     let (data, _) ← readModuleData (← findOLean module)
     printLine <| json% { names: $(data.constants.filter (· matches .defnInfo _) |>.map (·.name.toString)) }
+  | .lacking modules => do
+    let names ← if modules.isEmpty then pure #[] else Compat.Mathlib.lackedBy <$> importForPrinting (resolve modules)
+    printLine <| json% { shortcuts: $(← Compat.missingShortcuts), names: $names }
 
 /-- Reads the job from standard input, and makes Lean ready to import. -/
 public unsafe def readJob : IO Json := do

@@ -1,5 +1,6 @@
 module
 public import Lean.Expr
+import Mallet.Compat.Mathlib
 
 /-! How large a number may turn out to be, and the operations that Lean cannot survive on large ones. It computes with
 numerals natively, which heeds neither heartbeats nor cancellation, and ends the process if a result is too big. -/
@@ -39,7 +40,7 @@ def Size.exponential (size : Size) : Size := { size with bits := size.value }
 /-- Tuned: numbers of up to `2 ^ 17` bits take well under a millisecond to multiply. -/
 def amountBits : Float := 17
 
-def powers : List Name := [``HPow.hPow, ``Pow.pow, ``NatPow.pow, ``Nat.pow, `Int.pow, `Monoid.npow]
+def powers : List Name := [``HPow.hPow, ``Pow.pow, ``NatPow.pow, ``Nat.pow, `Int.pow, `NPow.npow]
 
 def leftShifts : List Name := [``HShiftLeft.hShiftLeft, ``ShiftLeft.shiftLeft, `Nat.shiftLeft, `Int.shiftLeft]
 
@@ -48,10 +49,9 @@ def rightShifts : List Name := [``HShiftRight.hShiftRight, ``ShiftRight.shiftRig
 
 /-- For other functions that some tactic computes: which argument, counted from the last, may have how many bits. -/
 def costly : List (Name × Nat × Float) := [
-  (`Nat.testBit, 0, amountBits), (`Int.testBit, 0, amountBits), (`OfScientific.ofScientific, 0, amountBits),
-  (`List.replicate, 1, 12), (`Array.replicate, 1, 12), (`Vector.replicate, 1, 12),
-  (`Nat.factorial, 0, 13), (`Nat.ascFactorial, 0, 13), (`Nat.descFactorial, 0, 13), (`Nat.choose, 0, 13),
-  (`Nat.fib, 0, amountBits), (`Nat.Prime, 0, 40), (`Nat.minFac, 0, 40)]
+  (`Nat.testBit, 0, amountBits), (`OfScientific.ofScientific, 0, amountBits),
+  (`List.replicate, 1, 12), (`Array.replicate, 1, 12), (`Vector.replicate, 1, 12)] ++
+  Compat.Mathlib.computed.map fun (name, bits) => (name, 0, bits)
 
 /-- The types whose arithmetic wraps, and whose shifts take the amount modulo the width. -/
 def wordWidths : List (Name × Float) := [

@@ -1,5 +1,6 @@
 """The checks of `mallet doctor`."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -14,6 +15,7 @@ from mallet.cache import cache_folder
 from mallet.errors import MalletError, reading
 from mallet.index.store import Store
 from mallet.lean.programs import LEAN_VERSION, lean_version
+from mallet.lean.toolchain import Toolchain
 from mallet.lean.workspace import Workspace
 from mallet.provers.slices import SLICES, TptpSlice
 from mallet.select.learned import LearnedProofs
@@ -26,12 +28,35 @@ MIN_FREE_BYTES = 500 << 20
 CONTRADICTION = {"symbols": ["Bool"], "facts": [["sym", 0], ["not", ["sym", 0]]]}
 
 
+def lacking(toolchain: Toolchain, modules: list[str]) -> dict[str, list[str]]:
+    """The `shortcuts` that do not compile on this Lean, and the `names` of Mathlib's that `modules` lack."""
+    (line,) = toolchain.run("lacking", modules=modules)
+    return dict(json.loads(line))
+
+
 def check_lean() -> str:
     workspace = Workspace(Path.cwd())
     toolchain, version = workspace.toolchain, lean_version(workspace.folder)
-    toolchain.headers(["Init.Prelude"])
+    shortcuts = lacking(toolchain, [])["shortcuts"]
     caveat = "" if version == LEAN_VERSION else f". This version is untested: Mallet is tested on {LEAN_VERSION}"
+    if shortcuts:
+        caveat += f". It falls back on a slower or weaker way for {'; '.join(shortcuts)}"
     return f"{version} at {toolchain.lean}, and it loads Mallet from {toolchain.package().modules}{caveat}"
+
+
+def check_mathlib() -> str:
+    toolchain = Workspace(Path.cwd()).toolchain
+    homes = [home for home in map(Path, toolchain.search_path) if (home / "Mathlib").is_dir()]
+    if not homes:
+        return "not used here"
+    if not (homes[0] / "Mathlib.olean").exists():
+        return "not checked, as only a part of it is built. `lake exe cache get` fetches the rest"
+    if names := lacking(toolchain, ["Mathlib"])["names"]:
+        raise MalletError(
+            f"It lacks {', '.join(names)}. `hammer` works, but without the steps that name them. "
+            "Update Mallet, or report these names."
+        )
+    return "has all that Mallet's rules name"
 
 
 def check_cache() -> str:
@@ -85,7 +110,7 @@ def check_server(url: str, token: str, route: str) -> str:
 
 def checks() -> dict[str, Callable[[], str]]:
     """By name. A check returns what it found, or raises an error that names the cure."""
-    found = {"Lean": check_lean, "cache": check_cache, "index": check_index}
+    found = {"Lean": check_lean, "Mathlib": check_mathlib, "cache": check_cache, "index": check_index}
     found["selector"] = partial(check_model, os.environ.get("MALLET_MODEL") or "shipped")
     if url := os.environ.get("MALLET_SERVER"):
         found["server"] = partial(check_server, url, os.environ.get("MALLET_TOKEN", ""), "/metrics")

@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Util.FindExpr
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Closers
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Polynomial
@@ -44,7 +45,7 @@ def placesWhere (test : Expr → Bool) (goal : MVarId) : MetaM (Option String) :
   return " ".intercalate ("at" :: (← places.toList.mapM (printLocal ·.fvarId)) ++ if inTarget then ["⊢"] else [])
 
 def simpOnly (names : Array Name) (tail := "") : MetaM Step := do
-  return { head := "simp", keyword := "only", citations := ← citeAll (names.filter (← getEnv).contains), tail }
+  return { head := "simp", keyword := "only", citations := ← citeAll (← Compat.Mathlib.available names), tail }
 
 def expanding : Proposer := fun _ goal => do
   let target ← targetOf goal

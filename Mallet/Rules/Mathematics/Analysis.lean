@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.Rule
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Closers
 import Mallet.Rules.Mathematics.Epsilons
 import Mallet.Script.Print
@@ -13,11 +14,12 @@ open Lean Meta Search
 def ofDefinedSet (target : Expr) : MetaM (Array Proposal) := do
   let laws := [(`IsOpen, #[`IsOpen.inter, `IsOpen.union, `isOpen_lt, `isOpen_ne_fun]),
     (`IsClosed, #[`IsClosed.inter, `IsClosed.union, `isClosed_le, `isClosed_eq])]
-  let some names := (laws.lookup target.getAppFn.constName).filter fun _ => mentions target [`setOf] | return #[]
-  let citations ← citeAll (names.filter (← getEnv).contains)
-  let parting ← if mentions target [``And, ``Or] then
-    pure #[{ head := "simp", keyword := "only", citations := ← citeAll #[`Set.setOf_and, `Set.setOf_or] : Step }]
-    else pure #[]
+  let some names := laws.lookup target.getAppFn.constName | return #[]
+  unless mentions target (Compat.Mathlib.spellings `setOf) do return #[]
+  let citations ← citeAll (← Compat.Mathlib.available names)
+  let connectives ← citeAll (← Compat.Mathlib.available #[`Set.setOf_and, `Set.setOf_or])
+  let parting : Array Step :=
+    if mentions target [``And, ``Or] then #[{ head := "simp", keyword := "only", citations := connectives }] else #[]
   return #[{ steps := parting.push { head := "apply_rules", citations, tail := "<;> fun_prop" }, odds := 10 }]
 
 /-- `fun_prop` sees at once if a goal is not its kind. -/
@@ -53,7 +55,7 @@ def movingUpwards : Proposer := fun _ goal => do
     fun comparison@{ type, left, right, .. } =>
       guard (comparison.isOrder && right.isBVar && !left.hasLooseBVars && type == filter.getArg! 0) *> some left
   let beyond ← if filter.isAppOf `Filter.atTop then (bounds.eraseDups.take 3).filterMapM (printTerm? ·) else pure []
-  let within := if filter.isAppOf `nhdsWithin then #["self_mem_nhdsWithin"] else #[]
+  let within := if filter.isAppOf `nhdsWithin then #[toString `self_mem_nhdsWithin] else #[]
   let name := ((← cite? `Filter.eventually_gt_atTop).map (·.text)).getD ""
   let facts := own ++ beyond.toArray.map (s!"{name} {asArgument ·}") ++ within
   let point ← freshName (if target.isApp && (target.getArg! 1).isLambda then (target.getArg! 1).bindingName! else `x)

@@ -4,6 +4,7 @@ import Lean.Meta.AppBuilder
 import Lean.Meta.Tactic.Clear
 import Lean.Util.ForEachExpr
 public import Mallet.Rules.Mathematics.Preparation
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 
@@ -49,7 +50,8 @@ def sourcesOf (goal : MVarId) : MetaM (Array Source) := do
         hole.mvarId!.assign (← synthInstance (← inferType hole))
       unless ← unifies .instances (conclusion.getArg! 0) claim do return none
       mkAppM ``Iff.mp #[← instantiateMVars (mkAppN law holes), decl.toExpr]
-    let proof := (← (epsilonForms (target.isAppOf `Filter.Eventually)).findSomeM? restated).getD decl.toExpr
+    let forms ← Compat.Mathlib.available (epsilonForms (target.isAppOf `Filter.Eventually)).toArray
+    let proof := (← forms.findSomeM? restated).getD decl.toExpr
     return (← epsilonType? (← inferType proof)).map ({ hypothesis := decl.fvarId, proof, type := · })
 
 /-- The comparisons anywhere in `term`, under binders too. -/

@@ -2,6 +2,7 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Util.FindExpr
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Mathematics.Casts
 import Mallet.Rules.Mathematics.Epsilons
 import Mallet.Rules.Mathematics.Triggers
@@ -77,7 +78,7 @@ def stateCommonFacts (seen : Array Expr) : PrepareM (Array Expr) := atCurrent fu
   for (function, facts) in commonFacts do
     unless fresh.any (·.1.isAppOf function) do continue
     for (name, maxNew) in facts do
-      unless (← getEnv).contains name do continue
+      let some name := Compat.Mathlib.current? (← getEnv) name | continue
       stateInstances (← atCurrent fun goal => do instancesAt (freshConstant name) (← atomsOf goal) function) maxNew
   return seen ++ fresh.map (·.1)
 

@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.Tactic.Assumption
 import Lean.Util.FindExpr
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Readings
 import Mallet.Rules.Stating
@@ -14,20 +15,6 @@ namespace Mallet.Rules
 open Lean Meta Search
 
 def tendsto : Name := `Filter.Tendsto
-
-/-- The laws of the operations, those with a constant first; and the limits that everyone knows. A difference unfolds
-to a sum, and a quotient to a product, so each comes before that. -/
-def limitLaws : Array Name :=
-  #[`const_sub, `sub_const, `const_add, `add_const, `div_const, `const_mul, `mul_const, `const_smul, `sub, `add, `div,
-    `mul, `neg, `pow, `inv₀, `smul, `abs, `sqrt, `norm, `max, `min, `dist, `div_atTop, `const_div_atTop,
-    `const_mul_atTop, `atTop_mul_const, `atTop_div_const, `atTop_add_atTop, `atTop_add, `add_atTop,
-    `atTop_mul_atTop₀].map (tendsto ++ ·)
-
-def knownLimits : Array Name :=
-  #[`tendsto_const_nhds, `tendsto_one_div_add_atTop_nhds_zero_nat, `tendsto_const_div_atTop_nhds_zero_nat,
-    `tendsto_inv_atTop_nhds_zero_nat, `tendsto_inv_atTop_zero, `tendsto_pow_atTop_nhds_zero_of_lt_one,
-    `tendsto_pow_atTop_atTop_of_one_lt, `tendsto_natCast_atTop_atTop, `Filter.tendsto_add_atTop_nat,
-    `Filter.tendsto_pow_atTop, `Filter.tendsto_id]
 
 /-- `f` and `g`, where `function` is `fun x => f (g x)`. -/
 def decomposed? (function : Expr) : Option (Expr × Expr) := do
@@ -68,7 +55,7 @@ partial def limit? (rules : Array Reading) (claim : Expr) : (depth : Nat) → Me
       let stating (function source limit : Expr) := withHoles tendsto #[none, none, function, source, limit]
       let some first ← limit? rules (← stating inner source middle) depth | return none
       let some second ← limit? rules (← stating outer middle limit) depth | return none
-      withHoles (tendsto ++ `comp) #[none, none, none, none, none, none, none, none, second, first]
+      withHoles `Filter.Tendsto.comp #[none, none, none, none, none, none, none, none, second, first]
     (← rules.findSomeM? byRule).elim byComposition (pure ∘ some)
 
 /-- The facts that conclude a `Tendsto` of a particular function. A continuous function's is one. -/
@@ -76,7 +63,8 @@ def limitReadings (context : GoalContext) : MetaM (Array Reading) := do
   let own ← (← hypotheses).reverse.flatMapM fun decl => do
     let derived ← #[`Continuous.tendsto, `ContinuousAt.tendsto].filterMapM (quietly? <| mkAppM · #[decl.toExpr])
     (#[decl.toExpr] ++ derived).flatMapM fun proof => (·.take 1) <$> readingsOf proof 0
-  let names := (knownLimits ++ limitLaws ++ (← context.premises 24)).filter (← getEnv).contains
+  let known ← Compat.Mathlib.available (Compat.Mathlib.knownLimits ++ Compat.Mathlib.limitLaws)
+  let names := known ++ (← context.premises 24).filter (← getEnv).contains
   let general ← names.flatMapM fun name => (·.take 1) <$> readingsOfPremise context name 0
   return (own ++ general).filter fun { type, .. } =>
     type.getForallBody.isAppOfArity tendsto 5 && !(type.getForallBody.getArg! 2).isBVar
@@ -105,9 +93,11 @@ def squeezing : Proposer := fun _ goal => do
     let claim ← instantiateMVars decl.type
     unless claim.isForall && (comparison? claim.getForallBody).any (·.relation == .le) do return #[]
     let name ← printLocal decl.fvarId
-    return #[s!"squeeze_zero ?_ {name} ?_", s!"squeeze_zero_norm {name} ?_", s!"Filter.tendsto_atTop_mono {name} ?_",
-      s!"(tendsto_zero_iff_abs_tendsto_zero _).2 (squeeze_zero (fun _ => abs_nonneg _) {name} ?_)",
-      s!"tendsto_iff_dist_tendsto_zero.2 (squeeze_zero (fun _ => dist_nonneg) {name} ?_)"].map (.of s!"refine {·}")
+    return #[s!"{`squeeze_zero} ?_ {name} ?_", s!"{`squeeze_zero_norm} {name} ?_",
+      s!"{`Filter.tendsto_atTop_mono} {name} ?_",
+      s!"({`tendsto_zero_iff_abs_tendsto_zero} _).2 ({`squeeze_zero} (fun _ => {`abs_nonneg} _) {name} ?_)",
+      s!"{`tendsto_iff_dist_tendsto_zero}.2 ({`squeeze_zero} (fun _ => {`dist_nonneg}) {name} ?_)"].map
+        (.of s!"refine {·}")
 
 /-- The target's function as a sum, difference, product or quotient of two that have the same property. -/
 def pairing : Proposer := fun _ goal => do

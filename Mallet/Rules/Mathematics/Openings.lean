@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Util.FindExpr
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Terms
 import Mallet.Script.Print
@@ -11,7 +12,7 @@ namespace Mallet.Rules
 open Lean Meta Search
 
 def stepWith (form : String → String) (name : Name) : MetaM (Array String) := do
-  return ((← citeAll (#[name].filter (← getEnv).contains)).map (form ·.text))
+  return ((← citeAll (← Compat.Mathlib.available #[name])).map (form ·.text))
 
 /-- Squares both sides, where one of them is a root. -/
 def squaringRoot (comparison : Comparison) : MetaM (Array String) := do

@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
+import Mallet.Compat.Mathlib
 import Mallet.Rules.Closers
 import Mallet.Rules.Comparisons
 import Mallet.Script.Print
@@ -97,7 +98,8 @@ def rewritingWords : Proposer := fun _ goal => do
   let some texts := (← way.mapM fun use => do printTerm? (← use.proof type)).mapM id | return #[]
   let facts := names.zipWith (fun name text => ({ head := s!"have {name} := {text}" } : Step)) texts.toArray
   let tail := " ".intercalate ("at" :: names.toList.map toString ++ ["⊢"])
-  return #[{ steps := facts.push { head := "simp", keyword := "only", citations := ← citeAll wordLaws, tail } }]
+  let citations ← citeAll (← Compat.Mathlib.available wordLaws)
+  return #[{ steps := facts.push { head := "simp", keyword := "only", citations, tail } }]
 
 public def wordRule : Rule :=
   { id := "words", name := "combination", needs? := "convert x", followsForm := true, millis := 10, budget := 400

@@ -22,7 +22,7 @@ from mallet.lean.programs import check_version, find_program, lean_version, outp
 
 READER, TOOLS = Path(__file__).with_name("Read.lean"), Path(__file__).with_name("Tools.lean")
 #: The jobs of `Mallet/Reader.lean`. The others are in `MalletTools/Reader.lean`.
-ENGINE_JOBS = ("imports", "facts", "signatures", "exposed")
+ENGINE_JOBS = ("imports", "facts", "signatures", "exposed", "lacking")
 
 #: As in `Mallet/Premise/Text.lean`.
 Printing = Literal["plain", "naive"]
