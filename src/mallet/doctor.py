@@ -3,10 +3,8 @@
 import json
 import os
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -66,11 +64,18 @@ def check_cache() -> str:
         tempfile.TemporaryFile(dir=cache).close()
     if (free := shutil.disk_usage(cache).free) < MIN_FREE_BYTES:
         raise MalletError(f"{cache} has only {free >> 20} MiB free. Run `mallet cache prune`, or set MALLET_CACHE.")
-    if (learned := LearnedProofs(cache).path).exists():
-        with reading(learned, "a store of learned proofs", "Move it away."), closing(sqlite3.connect(learned)) as store:
-            if (verdict := store.execute("pragma quick_check").fetchone()[0]) != "ok":
-                raise ValueError(verdict)
     return f"{cache}, with {free >> 30} GiB free"
+
+
+def check_learned() -> str:
+    learned = LearnedProofs(cache_folder())
+    if not (survey := learned.survey()).faults:
+        return f"{len(survey.whole)} whole"
+    kept = learned.rebuild(survey.whole)
+    raise MalletError(
+        f"{learned.path} was damaged ({survey.faults[0]}). It now holds the {len(survey.whole)} that were whole, "
+        f"and the damaged file is kept as {kept.name}. Nothing more need be done."
+    )
 
 
 def check_index() -> str:
@@ -111,6 +116,7 @@ def check_server(url: str, token: str, route: str) -> str:
 def checks() -> dict[str, Callable[[], str]]:
     """By name. A check returns what it found, or raises an error that names the cure."""
     found = {"Lean": check_lean, "Mathlib": check_mathlib, "cache": check_cache, "index": check_index}
+    found["learned proofs"] = check_learned
     found["selector"] = partial(check_model, os.environ.get("MALLET_MODEL") or "shipped")
     if url := os.environ.get("MALLET_SERVER"):
         found["server"] = partial(check_server, url, os.environ.get("MALLET_TOKEN", ""), "/metrics")

@@ -1,8 +1,6 @@
 """The engine's state and routes. `docs/architecture.md` describes them."""
 
-import sqlite3
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from fastapi import Request
@@ -53,10 +51,8 @@ class Engine:
 
     def _view(self, request: SelectRequest, catalog: EngineCatalog, library: OpenLibrary) -> View:
         learned_rows = NO_ROWS
-        # `learn` reports a database that cannot be used. Selection goes on without it.
-        with suppress(sqlite3.Error):
-            if request.place:
-                learned_rows = catalog.learned_rows(self._learned.before(request.place), self._learned.facts)
+        if request.place:
+            learned_rows = catalog.learned_rows(self._learned.before(request.place), self._learned.facts)
         return catalog.view(catalog.scope_rows(library), request.locals, learned_rows)
 
     def select(self, request: SelectRequest) -> JSONResponse:
@@ -84,10 +80,7 @@ class Engine:
         return await unless_hung_up(request, on_server_or_here())
 
     def learn(self, proof: FoundProof) -> None:
-        try:
-            self._learned.add(proof)
-        except sqlite3.Error as error:
-            raise MalletError(f"Cannot add to {self._learned.path} ({error}). Move it away.") from error
+        self._learned.add(proof)
 
     async def ping(self) -> dict[str, str]:
         return {"version": __version__}
