@@ -69,7 +69,7 @@ public def probe (context : Command.Context) (before : Command.State) (command :
   let caught ← IO.mkRef #[]
   let entry := { key := probeKind, declName := ``runProbe, isBuiltin := true, value := runProbe caught }
   let state ← IO.mkRef { before with env := Tactic.tacticElabAttribute.ext.addLocalEntry before.env entry }
-  discard <| (Command.elabCommandTopLevel (withProbes command targets) #[] context state).toBaseIO
+  discard <| ((Command.elabCommandTopLevel (withProbes command targets)).run context state).toBaseIO
   let after ← state.get
   let messages := (← allMessages after).toList
   return { goals := ← caught.get, messages, after }
