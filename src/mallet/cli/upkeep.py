@@ -58,7 +58,7 @@ def prune(days: Annotated[int, typer.Option(min=0, help="Keep what was used in t
 
 
 def doctor() -> None:
-    """Check Lean, the cache, the index, the selector, the engine and the provers. Exits with 1 if one needs a cure."""
+    """Check Lean, Mathlib, the cache, the selector, the engine and the provers. Exits with 1 if one needs a cure."""
     from mallet.doctor import checks
 
     status = 0
