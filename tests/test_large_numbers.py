@@ -30,6 +30,11 @@ def test_a_failure_names_the_term_and_claims_no_counterexample():
     assert len(errors) == len(goals) and all("could end Lean" in error and "false" not in error for error in errors)
 
 
+def test_a_large_modulus_does_not_stall_the_search():
+    goal = "(a b : Nat) (h : a + a = 1000000007 * b + 1) : 500000000 < a"
+    assert hammer(f"{START}example {goal} := by hammer (threads := 1)") != ["omega"]
+
+
 def test_numbers_that_can_be_computed_still_are():
     goals = [": 2 ^ 200 % 7 = 4", "(x : UInt64) : x <<< 1000000000 = x", "(n : Nat) (h : n = 10 ^ 30) : n ^ 2 % 10 = 0"]
     found = hammer(START + "".join(f"example {goal} := by hammer\n" for goal in goals))

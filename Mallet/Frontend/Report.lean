@@ -70,8 +70,8 @@ public def failure (config : Config) (hints : Hints) (result : Result) (premises
     if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
   let names := (result.attempts.toList.map (·.1.name)).eraseDups
   let others := if names.length > maxTried then s!", and {names.length - maxTried} more" else ""
-  let tried := if names.isEmpty then m!"No rule of the schedule applies."
-    else m!"Tried: {", ".intercalate (names.take maxTried)}{others}."
+  let tried := if !names.isEmpty then m!"Tried: {", ".intercalate (names.take maxTried)}{others}."
+    else if result.ranOutOfTime then m!"No attempt came to its end." else m!"No rule of the schedule applies."
   let best := if premises.isEmpty then [] else
     [m!"Best premises: {MessageData.joinSep ((premises.take 8).toList.map (.ofConstName ·)) ", "}."]
   let advice := m!"Check that the goal is true. Then name a lemma or definition that it needs, as in `hammer [foo]`; \

@@ -4,6 +4,7 @@ import Lean.Meta.Eqns
 import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Simp.Attr
 import Mallet.Compat
+import Mallet.Magnitude.Coefficients
 import Mallet.Script.Print
 
 /-! Lean's finishing tactics, given premises. -/
@@ -131,8 +132,11 @@ def trivialRule : Rule :=
     prior := fun shape => if shape.comparesReals && shape.target == .order && !shape.hasHoles then 0.04 else 0.12
     action := .close (firstOf [tactic "rfl", tactic "assumption"]) }
 
+def omegaOrLia : Closer := fun context goal => do
+  tactic (if ← Magnitude.stallsOmega goal then "lia" else "omega") context goal
+
 def omegaRule : Rule :=
-  { id := "omega", millis := 3, budget := 100, action := .close (tactic "omega")
+  { id := "omega", millis := 3, budget := 100, action := .close omegaOrLia
     prior := fun shape => if !shape.hasArithmetic then 0 else if shape.comparesReals then 0.005 else 0.15 }
 
 def simpRule : Rule :=

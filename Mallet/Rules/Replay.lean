@@ -56,7 +56,7 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   trace[mallet.prover] "with {steps.size} facts stated:\n{current}"
   let finish := firstOf <| [(running (exhaustive <$> grindStep context split true)).within 700,
     byArithmetic.within 500, byNames.within 500,
-    (running (simpStep context "simp_all" #[] true)).within 200, (tactic "omega").within 100,
+    (running (simpStep context "simp_all" #[] true)).within 200, omegaOrLia.within 100,
     (backwardFrom lemmas .default).within 300] ++ if steps.any (·.head.startsWith "obtain") then [again] else []
   if let some script ← finish context current then return script.after steps
   unless steps.isEmpty do context.effort.modify fun effort => { effort with leads := effort.leads.push { steps } }

@@ -3,6 +3,7 @@ public import Lean.Elab.Tactic.Basic
 public import Mallet.Limits
 public import Mallet.Script.Layout
 import Lean.Elab.SyntheticMVars
+import Mallet.Magnitude.Coefficients
 import Mallet.Magnitude.Survey
 
 /-! Runs scripts from their text, so that what is tried is exactly what would be pasted. -/
@@ -33,15 +34,20 @@ def orUndo {α : Type} (action : MetaM (Option α)) : MetaM (Option α) := do
     unless outcome.join.isSome do saved.restore
   return result
 
+private def refuseStalling (tactic : Syntax) : Tactic.TacticM Unit := do
+  if (tactic.find? (·.isOfKind ``Parser.Tactic.omega)).isSome then
+    if ← (← Tactic.getUnsolvedGoals).anyM (Magnitude.stallsOmega ·) then throwError "`omega` could not be stopped here"
+
 /-- Runs the tactics in the brackets. One of them may bring in a number that the next must not compute. -/
 private def runInTurn (bracketed : Syntax) : Tactic.TacticM Unit := do
   let tactics := bracketed[1][0][0].getSepArgs
-  if tactics.size < 2 then return ← Tactic.evalTactic bracketed
+  if tactics.size < 2 then return ← refuseStalling bracketed *> Tactic.evalTactic bracketed
   for (tactic, index) in tactics.zipIdx do
     let onlyStates := ["have", "generalize", "clear", "clear_value"].contains (tactic.getHead?.getD .missing).getAtomVal
     unless index == 0 || onlyStates do
       for goal in ← Tactic.getUnsolvedGoals do
         if (← Magnitude.hazardOf? goal).isSome then throwError "the goal has a number that is too large to compute"
+    refuseStalling tactic
     Tactic.evalTactic tactic
 
 /-- The goals that `text` leaves of `goals`. Throws if it fails. The log then holds just its messages. -/
