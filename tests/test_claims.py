@@ -6,11 +6,12 @@ from tests.lean import run_lean
 
 pytestmark = pytest.mark.usefixtures("cache")
 
-SORTING = """def insert' (x : Nat) : List Nat → List Nat
+PROGRAMS = """def insert' (x : Nat) : List Nat → List Nat
   | [] => [x]
   | y :: ys => if x ≤ y then x :: y :: ys else y :: insert' x ys
 def sort : List Nat → List Nat | [] => [] | x :: xs => insert' x (sort xs)
 def clip : List Nat → List Nat | [] => [] | x :: xs => min x 100 :: clip xs
+def halves : Nat → Bool | 0 => true | 1 => false | n + 2 => halves n
 """
 
 
@@ -27,13 +28,11 @@ example (n : Nat) : Fine n := by hammer (schedule := "counterexample") (timeout 
     assert "found no proof" in error and "is false" not in error
 
 
-def test_a_lemma_that_fails_only_at_a_large_value_is_not_asked_for():
-    calls = [
-        '(xs) : sort (clip xs) = clip (sort xs) := by hammer (schedule := "lemmas") (timeout := 3)',
-        "(xs) : clip xs = xs := by hammer",
-    ]
-    *stuck, refuted = errors_of(SORTING + "".join(f"example {call}\n" for call in calls))
-    assert "The goal is false for xs := [101]" in refuted and not any("clip xs = xs" in error for error in stuck)
+def test_no_false_or_trivial_lemma_is_asked_for():
+    goals = ["(xs) : sort (clip xs) = clip (sort xs)", "(n) : halves n = true ↔ ∃ k, n = k + k"]
+    calls = "".join(f'example {goal} := by hammer (schedule := "lemmas") (timeout := 2)\n' for goal in goals)
+    sorting, halving = errors_of(f"set_option mallet.deterministic true\n{PROGRAMS}{calls}")
+    assert "clip xs = xs" not in sorting and "0 = k + k" not in halving
 
 
 def test_progress_is_shown_only_if_it_is_real():
