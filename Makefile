@@ -21,9 +21,9 @@ test: setup
 
 # The tests run in four groups at once. Those of `hammer` are limited by the clock, so the others yield to them.
 test_files = $(foreach name,$(1),tests/test_$(name).py)
-SERVICE := $(call test_files,artifacts bench bench_options cli engine privacy server waiting)
+SERVICE := $(call test_files,artifacts bench bench_options cli engine fallbacks privacy server waiting)
 MODELS := $(call test_files,damage encoder extraction index released selectors trees)
-REST := $(call test_files,constants encodings faults layers mcp packaging platforms project soundness tptp translation)
+REST := $(call test_files,constants encodings faults layers mathlib_names mcp packaging platforms project soundness tptp translation)
 
 # Each group begins with a copy of this index.
 index:
