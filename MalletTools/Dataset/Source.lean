@@ -1,8 +1,11 @@
 module
 public import Lean.Elab.Command
+public import Lean.Parser.Module
 public import MalletTools.Dataset.Steps
-import Lean.Elab.Frontend
 import Lean.Elab.Import
+import Lean.Language.Lean
+import Lean.LoadDynlib
+import Mallet.Premise.Printed
 
 /-! Elaborates a module's source once more, command by command. -/
 
@@ -36,6 +39,24 @@ public structure Elaborated where
 public def Elaborated.trees (elaborated : Elaborated) : PersistentArray InfoTree :=
   elaborated.after.infoState.substituteLazy.get.trees
 
+public def parserAt (pos : String.Pos.Raw) : Parser.ModuleParserState :=
+  { (default : Parser.ModuleParserState) with pos }
+
+/-- Parses a command with the syntax that `state` has. -/
+public def parseIn (state : Command.State) (input : Parser.InputContext) (parser : Parser.ModuleParserState) :
+    Syntax × Parser.ModuleParserState × MessageLog :=
+  let { opts, currNamespace, openDecls, .. } := state.scopes.head!
+  Parser.parseCommand input { env := state.env, options := opts, currNamespace, openDecls } parser {}
+
+/-- Elaborates the command at which `parser` stands, and gives the parser after it. -/
+public def elaborateNext (context : Command.Context) (before : Command.State) (input : Parser.InputContext)
+    (parser : Parser.ModuleParserState) : IO (Elaborated × Parser.ModuleParserState) := do
+  let (command, next, messages) := parseIn before input parser
+  let context := { context with cmdPos := parser.pos, ref := command }
+  match ← (((Command.elabCommandTopLevel command).run context).run { before with messages }).toBaseIO with
+  | .ok (_, after) => return ({ command, context, before, after }, next)
+  | .error error => throw <| .userError (← error.toMessageData.toString)
+
 /-- Gives the environment at the end, or where `visit` said to stop. Initializers must be enabled. -/
 public def forCommands (module : Name) (source : Source) (moreImports : Array Name)
     (visit : Elaborated → IO (ForInStep Unit)) : IO Environment := do
@@ -54,17 +75,14 @@ public def forCommands (module : Name) (source : Source) (moreImports : Array Na
   let options := Elab.async.setIfNotSet (← Language.Lean.reparseOptions given) true
   -- Nobody reads what linters would say.
   Command.lintersRef.set #[]
-  let state ←
-    IO.mkRef { commandState := Command.mkState env {} options, parserState, cmdPos := parserState.pos : Frontend.State }
+  -- Lean makes the context, so that a field that it gains has the right value.
+  let context := { ← runIn env (liftCommandElabM read) with fileName := input.fileName, fileMap := input.fileMap }
+  let mut (state, parser) := (Command.mkState env {} options, parserState)
   repeat
-    let before ← state.get
-    let finished ← Frontend.processCommand { inputCtx := input } state
-    let { commandState := after, commands, .. } ← state.get
-    state.modify ({ · with commandState.snapshotTasks := #[] })
-    let context := { ← Frontend.runCommandElabM read { inputCtx := input } state with ref := commands.back! }
-    let next ← visit { command := commands.back!, context, before := before.commandState, after }
-    if finished || next matches .done _ then break
-  return (← state.get).commandState.env.setExporting false
+    let (elaborated, next) ← elaborateNext context state input parser
+    (state, parser) := ({ elaborated.after with snapshotTasks := #[] }, next)
+    if (← visit elaborated) matches .done _ || Parser.isTerminalCommand elaborated.command then break
+  return state.env.setExporting false
 
 /-- The environment at the end of the file, and all its steps. -/
 public def elaborate (printings : Array Printing) (module : Name) (source : Source) :

@@ -1,6 +1,5 @@
 module
 public import MalletTools.Worker.Document
-import Lean.Elab.Frontend
 import Lean.Elab.Import
 
 /-! Follows an edit of a file. Its imports stay loaded, and the commands above the edit stay elaborated. The others are
@@ -43,16 +42,14 @@ public def Document.advance (document : Document) (line? : Option Nat) : IO Docu
   let some first := document.steps.back?.filter isWanted | return document
   let input := Parser.mkInputContext first.context.fileMap.source first.context.fileName
   let mut (steps, holes, rest) := (document.steps.pop, document.holes, first)
-  let mut parserState : Parser.ModuleParserState := { pos := rest.context.cmdPos, hasLeading := steps.isEmpty }
+  let mut parser := parserAt rest.context.cmdPos
   repeat
-    let state ← IO.mkRef { commandState := rest.before, parserState, cmdPos := parserState.pos : Frontend.State }
-    let finished ← Frontend.processCommand { inputCtx := input } state
-    let { commandState := after, parserState := next, commands, .. } ← state.get
-    let step := { rest with command := commands.back!, context.ref := commands.back! }
+    let ({ command, context, after, .. }, next) ← elaborateNext rest.context rest.before input parser
+    let step := { rest with command, context }
     steps := steps.push step
     holes := holes ++ holesOfExamples { step with after } step.start
-    (parserState, rest) := (next, Step.rest step.context next.pos after)
-    if finished then break
+    (parser, rest) := (next, Step.rest step.context next.pos after)
+    if Parser.isTerminalCommand command then break
     unless isWanted rest || next.recovering do
       discard <| IO.wait after.env.checked
       return { document with steps := steps.push rest, holes }

@@ -67,7 +67,10 @@ public def Probed.errors (probed : Probed) : List Message :=
 public def probe (context : Command.Context) (before : Command.State) (command : Syntax) (targets : Array Syntax) :
     IO Probed := do
   let caught ← IO.mkRef #[]
-  let entry := { key := probeKind, declName := ``runProbe, isBuiltin := true, value := runProbe caught }
+  -- A copy of one of Lean's entries, whose other fields change between versions.
+  let model :: _ := Tactic.tacticElabAttribute.getEntries before.env ``Parser.Tactic.skip
+    | throw <| .userError "Lean has no tactic `skip` here."
+  let entry := { model with key := probeKind, declName := ``runProbe, value := runProbe caught }
   let state ← IO.mkRef { before with env := Tactic.tacticElabAttribute.ext.addLocalEntry before.env entry }
   discard <| ((Command.elabCommandTopLevel (withProbes command targets)).run context state).toBaseIO
   let after ← state.get

@@ -25,9 +25,7 @@ structure Revision extends Text where
 
 /-- Parses a command at `position` of `source`, with the syntax that this step has. -/
 def Step.parse (step : Step) (source : String) (position : Nat) : Syntax × Parser.ModuleParserState × MessageLog :=
-  let { opts, currNamespace, openDecls, .. } := step.before.scopes.head!
-  Parser.parseCommand (Parser.mkInputContext source step.context.fileName)
-    { env := step.before.env, options := opts, currNamespace, openDecls } { pos := ⟨position⟩ } {}
+  Dataset.parseIn step.before (Parser.mkInputContext source step.context.fileName) (Dataset.parserAt ⟨position⟩)
 
 /-- Elaborates the command that stands in `source` where this step's did, with a probe at each `sorry` in `holes`. -/
 def Step.revise (step : Step) (token : IO.CancelToken) (source : String) (holes : Span := ⟨0, 0⟩) : IO Revision := do
