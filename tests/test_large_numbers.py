@@ -7,6 +7,7 @@ from tests.lean import complaints, hammer, run_lean
 pytestmark = pytest.mark.usefixtures("cache")
 
 START = "import Mallet\nset_option linter.unusedVariables false\ndef huge := 10 ^ 10\ndef tower (n : Nat) := 2 ^ n\n"
+START += "def squared : Nat → Nat | 0 => 2 | n + 1 => let half := squared n; half * half\n"
 
 
 def test_what_holds_of_any_number_is_proved_of_a_large_one():
@@ -23,6 +24,7 @@ def test_what_holds_of_any_number_is_proved_of_a_large_one():
 def test_a_failure_names_the_term_and_claims_no_counterexample():
     goals = [
         ": 3 ^ 1000000006 % 1000000007 = 1",
+        ": squared 50 % 3 = 2",
         "(n : Nat) (h : 10 ^ 12 ≤ n) (k : n < 10 ^ 12 + 1) : 2 ^ n % 7 = 2",
         "(n : Nat) (h : n = 2 ^ 64) : 0 < 3 ^ n % 2 - 1",
     ]

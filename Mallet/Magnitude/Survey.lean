@@ -129,11 +129,23 @@ def callCount (name : Name) : Expr → Nat
   | .mdata _ inner | .proj _ _ inner => callCount name inner
   | term => (term.isConstOf name).toNat
 
+def isSquare (term : Expr) : Bool := term.isAppOfArity ``HMul.hMul 6 && term.appFn!.appArg! == term.appArg!
+
+/-- Whether each round of the recursion doubles the bits of a number. Lean's limit on its depth is then no help. -/
+partial def keepsSquaring (name : Name) (term : Expr) : Bool :=
+  if term.isAppOfArity ``HMod.hMod 6 || (term.find? (·.isConstOf name)).isNone then false
+  else if isSquare term || term.isAppOf name && term.getAppArgs.any isSquare then true
+  else match term with
+    | .letE _ _ value rest _ => keepsSquaring name (rest.instantiate1 value)
+    | .lam _ _ inner _ | .mdata _ inner => keepsSquaring name inner
+    | _ => term.getAppArgs.any (keepsSquaring name)
+
 /-- What a recursive function may return, by the operations in its body. -/
 def growth (name : Name) (body : Expr) (argument : Size) : Size :=
   let used := body.getUsedConstants
   if !used.contains name || !argument.isKnown then {}
   else if used.any fun name => powers.contains name || leftShifts.contains name then argument.exponential.exponential
+  else if keepsSquaring name body && !used.contains ``HDiv.hDiv then argument.exponential.exponential
   else if used.contains ``HMul.hMul || callCount name body > 1 then argument.factorial
   else { argument with bits := 2 * argument.bits }
 
@@ -231,6 +243,7 @@ partial def sizeOfBody (head : Expr) (arguments : Array Expr) (largest : Size) :
   let { env, entered, .. } ← read
   let some body := head.constName?.bind (readableBody? env) | return {}
   let grown := growth head.constName body largest
+  if grown.bits > Float.exp2 amountBits && keepsSquaring head.constName body then flag (mkAppN head arguments) grown
   if entered.contains head.constName || entered.length ≥ maxEntered || (← get).sizes.size > maxVisited then return grown
   let size ← entering head arguments (sizeOf (body.beta arguments))
   return if grown.isKnown then grown.larger size else size
@@ -274,7 +287,8 @@ partial def reachesRisk (env : Environment) (term : Expr) : StateM NameSet Bool 
   term.getUsedConstants.anyM fun name => do
     if (← get).contains name then return false
     modify (·.insert name)
-    pure (isRisky name) <||> (readableBody? env name).toArray.anyM (reachesRisk env)
+    pure (isRisky name) <||>
+      (readableBody? env name).toArray.anyM fun body => pure (keepsSquaring name body) <||> reachesRisk env body
 
 def settle (env : Environment) (visit : SurveyM Unit) (survey : Survey) : Nat → Survey
   | 0 => survey
