@@ -17,7 +17,7 @@ inductive Job where
   | openings (modules : Array String) (printings : Array Printing) (theorems : Array String)
   | proofs (module : String) (source : Source) (printings : Array Printing) (theorems : Array String)
   | subgoals (modules : Array String) (theorems : Array String) (count : Nat)
-  | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states : Bool)
+  | trials (place : Bench.Place) (targets : Array Bench.Target) (seconds : Nat) (states anywhere : Bool)
   | problem (place : Bench.Place) (name : String) (premises : Nat)
   | worker (module : String) (source : Source)
   deriving FromJson
@@ -33,7 +33,7 @@ def Job.run : Job → IO Unit
     let env ← importModules ((resolve modules).map ({ module := · })) {}
     for name in theorems do
       printLine <| json% { name: $name, subgoals: $(← runIn env (subgoalsOf name.toName count)) }
-  | .trials place targets seconds states => Bench.runTrials place targets seconds states
+  | .trials place targets seconds states anywhere => Bench.runTrials place targets seconds states anywhere
   | .problem place name premises => Bench.printProblem place name premises
   | .worker module source => Worker.serve module.toName source
 

@@ -19,6 +19,7 @@ axiom bc : B → C
 theorem both (a : A) : C := by
   have b := ab a
   exact bc b
+theorem single : A → B := fun a => by exact ab a
 """
 PLAIN = ["--no-hammer", "--tactic", "assumption"]
 
@@ -42,6 +43,13 @@ def test_the_truth_of_a_state_is_that_of_its_own_proof(bench, tmp_path):
     bench("--states", *PLAIN)
     (trial,) = trials_in(tmp_path / "out").values()
     assert "b : B" in trial["goal"] and trial["premises"] == 1
+
+
+def test_a_state_may_be_the_first_of_its_proof(bench, tmp_path):
+    (tmp_path / "names.jsonl").write_text('{"name": "single"}')
+    bench("--anywhere", *PLAIN)
+    (trial,) = trials_in(tmp_path / "out").values()
+    assert trial["goal"] == "a : A\n⊢ B"
 
 
 def test_a_run_of_another_build_opens_but_is_not_resumed(bench, tmp_path):

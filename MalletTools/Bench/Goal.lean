@@ -96,12 +96,13 @@ def proofOf? (elaborated : Elaborated) (goal : MVarId) : Option Expr :=
     let proof := (instantiateMVarsCore ending (.mvar goal)).1
     if proof.hasExprMVar then none else some proof
 
-/-- One of the states after the first tactic, picked by the theorem's name. -/
-public def middle? (elaborated : Elaborated) (name : Name) : IO (Option Goal) := do
+/-- One of the proof's states, picked by the theorem's name. The first counts only if it may be `anywhere`. -/
+public def state? (elaborated : Elaborated) (name : Name) (anywhere : Bool) : IO (Option Goal) := do
   let whole ← opening elaborated name
   let steps := (goalsOf elaborated.trees).filter (·.1.parentDecl? == some name)
   let some (_, first) := steps[0]? | return none
-  let states ← (steps.filter (·.2.goalsBefore.head? != first.goalsBefore.head?)).filterMapM fun (context, info) => do
+  let steps := steps.filter (anywhere || ·.2.goalsBefore.head? != first.goalsBefore.head?)
+  let states ← steps.filterMapM fun (context, info) => do
     let closing := quietly? (closed? (elaborated.before.env.setExporting false) info.goalsBefore.head!)
     let some (some (statement, binders)) ← context.runMetaM {} closing | return none
     let levels := (collectLevelParams {} statement).params.toList

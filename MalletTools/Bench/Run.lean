@@ -67,13 +67,13 @@ def withoutServer (elaborated : Elaborated) : Elaborated :=
 
 def graceMillis : Nat := 3000
 
-public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (states : Bool) : IO Unit := do
+public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (states anywhere : Bool) : IO Unit := do
   let prepared ← IO.mkRef (#[] : Array String)
   forTheorems place (targets.map (·.name)) fun elaborated asked name => do
     let elaborated := withoutServer elaborated
     let isAxiom := ((elaborated.after.env.setExporting false).find? name).any (·.isAxiom)
     let goal? ← if isAxiom then pure none
-      else if states then middle? elaborated name else some <$> opening elaborated name
+      else if states then state? elaborated name anywhere else some <$> opening elaborated name
     for contender in targets.flatMap fun target => if target.name == asked then target.contenders else #[] do
       let key := json% { name: $asked, contender: $(contender.label) }
       unless (← prepared.get).contains contender.label do

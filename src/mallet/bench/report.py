@@ -74,7 +74,7 @@ def _goal(trials: Sequence[Trial]) -> Element:
 
 
 def write_report(summary: Summary, folder: Path) -> None:
-    kind = "states from the middle of proofs" if summary.conditions.states else "theorems"
+    kind = "states from inside proofs" if summary.conditions.states else "theorems"
     about = f"{len(summary.goals)} {kind}, {summary.conditions.seconds} s each. 95% Wilson intervals are in brackets."
     sections = {
         "Rates": [tag("p", about), _table(summary.rates())],

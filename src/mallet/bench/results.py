@@ -22,6 +22,8 @@ class Conditions(BaseModel):
     version: Literal[1] = 1
     seconds: int
     states: bool
+    #: A state may also be the first of its proof.
+    anywhere: bool = False
     imports: list[str]
 
 

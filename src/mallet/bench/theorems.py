@@ -22,6 +22,7 @@ from mallet.select.library import Library
 Row = TypeVar("Row", bound=BaseModel)
 # A tactic block of two steps or more. Lean has the last word on whether there is a state between them.
 SEVERAL_TACTICS = re.compile(r"\bby\s+\S.*[;\n]\s*\S")
+ANY_TACTIC = re.compile(r"\bby\b")
 # From the modifiers to the name. A problem with no name does not tell its namespace.
 HEADING = re.compile(
     r"^(\s*@\[.*\])?\s*((private|protected|nonrec)\s+)*(example\b|(theorem|lemma)\s+[^\s:({\[⦃]+)", re.MULTILINE

@@ -26,7 +26,12 @@ def _run_lean(
     place = theorem.place(conditions.imports)
     try:
         for line in toolchain.run(
-            "trials", place=place, targets=targets, seconds=conditions.seconds, states=conditions.states
+            "trials",
+            place=place,
+            targets=targets,
+            seconds=conditions.seconds,
+            states=conditions.states,
+            anywhere=conditions.anywhere,
         ):
             row = json.loads(line) | {"module": theorem.module}
             row["build"] = builds[row["contender"]]

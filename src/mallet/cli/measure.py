@@ -30,6 +30,7 @@ def bench(
     ] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Try this many, drawn at random.")] = None,
     states: Annotated[bool, typer.Option("--states", help="Try a goal from the middle of each proof.")] = False,
+    anywhere: Annotated[bool, typer.Option("--anywhere", help="Like --states, but at any tactic.")] = False,
     selector: Annotated[
         Texts,
         typer.Option("--selector", "-s", help="A model, `truth` or `naive-truth`. Repeatable.", show_default="shipped"),
@@ -53,7 +54,7 @@ def bench(
     from mallet.bench.report import write_report
     from mallet.bench.results import Conditions, Results
     from mallet.bench.summary import Summary
-    from mallet.bench.theorems import SEVERAL_TACTICS, draw, of_library, of_problems, only_named
+    from mallet.bench.theorems import ANY_TACTIC, SEVERAL_TACTICS, draw, of_library, of_problems, only_named
     from mallet.bench.trials import try_all
     from mallet.pool import open_pool
     from mallet.select.library import Library
@@ -65,11 +66,14 @@ def bench(
     if not (contenders := list({contender.label: contender for contender in named}.values())):
         raise typer.BadParameter("--no-hammer needs a --tactic")
     sources = common.sources(source, option)
-    results = Results(out, Conditions(seconds=seconds, states=states, imports=more_imports or []))
+    results = Results(
+        out, Conditions(seconds=seconds, states=states or anywhere, anywhere=anywhere, imports=more_imports or [])
+    )
     if problems:
         theorems = of_problems(problems, sources, out / "problems")
     else:
-        bucket, text_has = bucket or ("all" if names else "valid"), SEVERAL_TACTICS if states else None
+        bucket = bucket or ("all" if names else "valid")
+        text_has = ANY_TACTIC if anywhere else SEVERAL_TACTICS if states else None
         library = Library.load(modules or [])
         theorems = list(of_library(library, within, sources, None if bucket == "all" else bucket, text_has))
     if not (theorems := draw(only_named(theorems, names) if names else theorems, sample, seed)):
