@@ -15,7 +15,8 @@ open Lean Premise
 /-- Python sends a job with `Toolchain.run`, in `src/mallet/lean/toolchain.py`. -/
 inductive Job where
   | imports (modules : Array String)
-  | facts (modules : Array String)
+  /-- Those modules first that speak of the constants in `focus`. -/
+  | facts (modules focus : Array String)
   | signatures (modules : Array String) (printing : Printing)
   | exposed (modules : Array String)
   /-- What Mallet lacks of this Lean, and of the Mathlib in `modules` if there are any. -/
@@ -26,7 +27,7 @@ public def resolve (names : Array String) : Array Name := names.map (·.toName)
 
 def Job.run : Job → IO Unit
   | .imports modules => printImports (resolve modules)
-  | .facts modules => printFacts (resolve modules)
+  | .facts modules focus => printFacts (resolve modules) (resolve focus)
   | .signatures modules printing => do
     let env ← importForPrinting (resolve modules)
     for module in resolve modules do

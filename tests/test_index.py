@@ -42,6 +42,20 @@ def test_an_edited_proof_renews_its_module_alone(project, tmp_path):
     assert facts.rows["key"][0] in facts.premises.values
 
 
+def test_the_modules_that_speak_of_the_goal_are_read_first(toolchain, tmp_path):
+    store = Store(tmp_path)
+    digests = store.digests(
+        toolchain, ["Init.Data.Bool", "Init.Data.Nat.Gcd", "Init.Data.List.Zip", "Init.Data.Nat.Dvd"]
+    )
+
+    def order(*focus):
+        return [module for module, _ in store.index(toolchain, digests, focus)]
+
+    assert order() == list(digests)
+    assert order("Eq", "Nat", "List.zipWith")[0] == "Init.Data.List.Zip"
+    assert set(order("Eq", "Nat", "Dvd.dvd")[:2]) == {"Init.Data.Nat.Gcd", "Init.Data.Nat.Dvd"}
+
+
 def test_only_pure_logic_is_left_out(cache, toolchain):
     store = Store(cache)
     modules = ["Init.Prelude", "Init.Core", "Init.Classical", "Init.SimpLemmas", "Init.PropLemmas", "Init.ByCases"]

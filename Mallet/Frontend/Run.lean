@@ -1,8 +1,8 @@
 module
 public import Mallet.Frontend.Search
+public import Mallet.Frontend.Trust
 import Lean.Util.CollectMVars
 import Mallet.Frontend.Report
-import Mallet.Frontend.Trust
 import Mallet.Premise.Local
 import Mallet.Rules.Programs
 import Mallet.Rules.ProjectTactics
@@ -79,15 +79,28 @@ def isData (goal : MVarId) : MetaM Bool := do
   unless (← instantiateLevelMVars (← getLevel target)).isNeverZero && (← isClass? target).isNone do return false
   return (← quietly? do synthInstance (← mkAppM ``Subsingleton #[target])).isNone
 
+def Call.selected (call : Call) : BaseIO Premise.Selection :=
+  return if ← IO.hasFinished call.selection then call.selection.get else {}
+
+/-- A search that failed on premises from an unfinished index is made once more, if there are others by now. -/
+public def searchAsIndexGrows (start : MetaM Call) (hints : Hints) (goal : MVarId) :
+    TermElabM (Call × Result × Option (Script × Array Doubt)) := do
+  let call ← start
+  let (outcome, first) := (← searchClean call hints goal none, ← call.selected)
+  if first.isEarly && outcome.1.proof?.isNone && !outcome.1.findings.any (· matches .refuted _) then
+    let later ← start
+    if (← await later.selection).suggestions.map (·.name) != first.suggestions.map (·.name) then
+      return (later, ← searchClean later hints goal none)
+  return (call, outcome)
+
 /-- The answer, with the last search and the premises. They are selected, unless they are `given?`. -/
 public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none) :
     TermElabM (Answer × Result × Premise.Selection) := goal.withContext do
   if ← isData goal then return (.failed (← addMessageContext (refusalOfData (← goal.getType))), {}, {})
   let token ← childToken
   try
-    let call ← Call.start config hints given? token goal
-    let (result, doubted?) ← searchClean call hints goal none
-    let selected := if ← IO.hasFinished call.selection then call.selection.get else {}
+    let (call, result, doubted?) ← searchAsIndexGrows (Call.start config hints given? token goal) hints goal
+    let selected ← call.selected
     selected.report
     trace[mallet.premises] "{selected.suggestions.map (MessageData.ofConstName ·.name)}"
     let answer ← match result.proof?, doubted? with

@@ -3,6 +3,7 @@ public import Mallet.Premise.Fact
 import Lean.LibrarySuggestions.Basic
 import Lean.Meta.Instances
 import Lean.Meta.Tactic.Simp.Attr
+import Mallet.Premise.Bearing
 import Mallet.Premise.Logic
 
 /-! Reads compiled modules for the index. Prints one JSON line a module. -/
@@ -37,10 +38,10 @@ public def printLine (line : Json) : IO Unit := do
   IO.println line.compress
   (← IO.getStdout).flush
 
-public def printFacts (modules : Array Name) : IO Unit := do
+public def printFacts (modules focus : Array Name) : IO Unit := do
   let env ← importModules (modules.map ({ module := · })) {}
   let mut signatures := Signatures.empty
-  for module in modules do
+  for module in byBearing env focus modules do
     let (facts, known) := describeModule env (env.getModuleIdx? module).get! signatures
     signatures := known
     printLine <| json% { module: $module, facts: $facts }

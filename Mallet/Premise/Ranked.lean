@@ -2,6 +2,7 @@ module
 public import Lean.Meta.Basic
 import Lean.LibrarySuggestions.Basic
 import Mallet.Engine.Client
+import Mallet.Premise.Definitions
 import Mallet.Premise.Imports
 import Mallet.Premise.Local
 import Mallet.Premise.Text
@@ -80,13 +81,14 @@ def importedModules : MetaM (Array Name) := do
   let env ← getEnv
   return ((← ownImports env).modules env).filter (!LibrarySuggestions.isDeniedModule env ·)
 
-def describeLibrary : MetaM Json := do
+def describeLibrary (goal : MVarId) : MetaM Json := do
   let here ← IO.currentDir
   let searchPath := (← searchPathRef.get).map (here / · |>.toString)
   -- With its artifact cache on, Lake has Lean import modules straight from there.
   let artifacts? := ((← getEnv).header.regions.filterMap (·.filePath.parent)).find? (·.fileName == some "artifacts")
   return json% { lean: $((← IO.appPath).toString), searchPath: $searchPath, modules: $(← importedModules),
-    artifacts: $(artifacts?.map (here / · |>.toString)) }
+    artifacts: $(artifacts?.map (here / · |>.toString)),
+    focus: $(shownConstants (← getEnv) (← goalExprs goal)) }
 
 def describePlace : MetaM Json := do
   let line := ((← getFileMap).toPosition ((← getRef).getPos?.getD 0)).line
@@ -111,7 +113,7 @@ public def rank (goal : MVarId) (count definitions patience : Nat) : MetaM Ranki
     let facts := new.mapM (m := StateM Signatures) fun fact => return (fact.digest, ← fact.describe)
     let signatures ← known.printing?.toArray.flatMapM fun printing =>
       (new.filter (·.isTheorem)).mapM (signatureOf printing)
-    let description ← if known.digests.contains library then pure .null else describeLibrary
+    let description ← if known.digests.contains library then pure .null else describeLibrary goal
     Engine.call "select" <| json% {
       goal: $features, state: $(← known.printing?.mapM (printState · goal)), place: $place, server: $server,
       model: $model, mayDownload: $mayDownload, count: $count, definitions: $definitions, patience: $patience,

@@ -21,6 +21,8 @@ structure Selection where
   /-- Something that the user should know about the engine or the index. -/
   notice? : Option (MessageSeverity × MessageData) := none
   engineIsUp : Bool := true
+  /-- More of the imports are being read. -/
+  isEarly : Bool := false
   deriving Inhabited
 
 def interleave (first second : Array Suggestion) : Array Suggestion := Id.run do
@@ -64,7 +66,8 @@ def select (goal : MVarId) (count patience : Nat) (definitions : Nat := 16) : Me
       let notice? := (ranking.warning?.map fun warning => (.warning, m!"{warning}")) <|> noticeOf ranking.progress
       let suggestions ← if ranking.progress.indexed == ranking.progress.total then pure ranked
         else interleave ranked <$> stock goal count (patience / 2)
-      pure { suggestions, definitions := ranking.definitions, notice? }
+      let isEarly := ranking.progress.indexed < ranking.progress.total && ranking.progress.error.isNone
+      pure { suggestions, definitions := ranking.definitions, notice?, isEarly }
     catch error =>
       pure { suggestions := ← stock goal count patience, notice? := some (.warning, failureOf error)
              engineIsUp := Engine.isAnswer error }

@@ -110,11 +110,13 @@ class Store:
             entry.unlink(missing_ok=True)
         return damaged
 
-    def index(self, toolchain: Toolchain, digests: dict[str, str]) -> Iterator[tuple[str, Facts | MalletError]]:
-        """Reads and caches modules."""
+    def index(
+        self, toolchain: Toolchain, digests: dict[str, str], focus: Sequence[str] = ()
+    ) -> Iterator[tuple[str, Facts | MalletError]]:
+        """Reads and caches modules, and first those that speak of the constants in `focus`."""
 
         def read(modules: Sequence[str]) -> Iterator[tuple[str, Facts]]:
-            for line in toolchain.run("facts", modules=modules):
+            for line in toolchain.run("facts", modules=modules, focus=focus):
                 described = _Described.model_validate_json(line)
                 facts = Facts.of(described.facts)
                 self.save(digests[described.module], facts)

@@ -65,6 +65,8 @@ class Description(BaseModel, alias_generator=to_camel):
     #: The folder of Lake's artifact cache, if the client has modules from there.
     artifacts: Path | None = None
     modules: list[str]
+    #: The constants of the first goal. The modules that speak of them are indexed first.
+    focus: list[str] = []
 
 
 class Server(BaseModel, frozen=True):

@@ -62,7 +62,7 @@ class EngineCatalog(DigestCatalog):
                 self._libraries[request.library] = library = OpenLibrary(request.library, toolchain, described.modules)
                 if not len(self):
                     self._restore(described.modules)
-                library.start(lambda: self._index(library))
+                library.start(lambda: self._index(library, described.focus))
             return self._libraries[request.library]
 
     def indexed(self, library: OpenLibrary) -> dict[str, range]:
@@ -89,7 +89,7 @@ class EngineCatalog(DigestCatalog):
     def _missing(self, library: OpenLibrary) -> dict[str, str]:
         return {module: digest for module, digest in library.digests.items() if digest not in self.module_rows}
 
-    def _index(self, library: OpenLibrary) -> None:
+    def _index(self, library: OpenLibrary, focus: Sequence[str]) -> None:
         known = len(self.module_rows)
         library.digests = self._store.digests(library.toolchain, library.modules)
         if absent := [module for module in library.modules if module not in library.digests]:
@@ -100,7 +100,7 @@ class EngineCatalog(DigestCatalog):
             self.add_modules({digest: facts for digest in batch if (facts := self._store.load(digest))})
         if self._missing(library):
             with self._indexing:
-                for module, outcome in self._store.index(library.toolchain, self._missing(library)):
+                for module, outcome in self._store.index(library.toolchain, self._missing(library), focus):
                     if isinstance(outcome, MalletError):
                         library.error = str(outcome)
                     else:
