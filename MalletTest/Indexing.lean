@@ -19,6 +19,7 @@ elab "select_twice " early:ident : tactic => do
   logInfo m!"{← selections.get}: {result.proof?.map (·.script.render)}"
 
 set_option mallet.deterministic true
+set_option mallet.acceptAxioms true
 
 /-- info: 2: some (exact known) -/
 #guard_msgs in
