@@ -29,12 +29,23 @@ theorem too_long (a : Nat) : a + 0 = a := by
 theorem unparsed (a b : Nat) : a + b = b + a ∧ True := by
   refine ⟨?_, trivial⟩
   no_such_tactic [a, b]
+opaque Big : Nat → Prop
+theorem pending : Big 7 := sorry
+theorem hinted : Big 7 ∨ False := by rw [pending]
+theorem relabelled (n : Nat) : size [n] = 1 := by
+  cases n with
+  | zero => rfl
+  | next m => rfl
+def lengthOf (_ : List Nat) (n : Bool) := n
+def lengthOf' (l : List Nat) (n : Nat) := l.length + n
+theorem variant : ∃ n, n = lengthOf' [] 1 := ⟨lengthOf [] (1 : Nat), rfl⟩
 theorem deprecated (l : List Nat) : l.length = size l := (old_size l).symm
 theorem now_false (l : List Nat) : size l ≤ 1 := by simp
 theorem bad_statement : size 3 = "three" := rfl
 def bad_definition : Nat := "three"
 def last (n : Nat) (h : 0 < n) : Fin n := ⟨n - 1, by assumption⟩
 example : 2 = 2 := sorry
+def beside := include_str "beside.txt"
 """
 
 
@@ -47,6 +58,7 @@ def repaired(tmp_path_factory, cache):
     """The exit code, the holes by name, and the new text of a file that was saved as on Windows."""
     file = tmp_path_factory.mktemp("my proofs") / "Broken proofs.lean"
     file.write_bytes(("\ufeff" + BROKEN.replace("\n", "\r\n")).encode())
+    file.with_name("beside.txt").touch()
     done = repair("--write", "--json", file, cwd=file.parent)
     report = json.loads(done.stdout)
     assert (report["format"], report["files"][0]["error"]) == ("mallet-repair", None)
@@ -56,21 +68,25 @@ def repaired(tmp_path_factory, cache):
 def test_it_writes_what_it_mended_and_exits_with_1_while_an_error_remains(repaired):
     code, holes, text = repaired
     left = {"now_false": "failed", "bad_statement": "skipped", "bad_definition": "skipped"}
-    mended = dict.fromkeys(["one_tactic", "one_term", "misspelt", "too_long", "unparsed", "last"], "proved")
+    names = ["one_tactic", "one_term", "misspelt", "too_long", "unparsed", "hinted", "relabelled", "variant", "last"]
+    mended = dict.fromkeys(names, "proved")
     assert code == 1
     assert {name: hole["status"] for name, hole in holes.items()} == mended | left | {"deprecated": "renamed"}
     lines = text.split("\r\n")
-    assert {lines[each.line - 1].split()[1] for each in run_lean(text) if each.severity == "error"} == set(left)
+    errors = [each for each in run_lean(text.partition("def beside")[0]) if each.severity == "error"]
+    assert {lines[each.line - 1].split()[1] for each in errors} == set(left)
 
 
 def test_only_the_smallest_pieces_change(repaired):
     *_, text = repaired
     assert "\n" not in text.replace("\r\n", "")
     gone = [line for line in BROKEN.split("\n") if line not in text.split("\r\n")]
-    words = ["· omega", "h.gone", "length_reversed", "rfl", "no_such_tactic", "(old_size l)", "by assumption"]
+    words = ["· omega", "h.gone", "length_reversed", "rfl", "no_such_tactic", "rw [pending]", "| next"]
+    words += ["⟨lengthOf []", "(old_size l)", "by assumption"]
     assert len(gone) == len(words) and all(word in line for word, line in zip(words, gone, strict=True))
     for kept in [":= ⟨Nat.ne_of_lt  h, ", "size_eq, List.length_reverse]", "(size_eq l).symm", "Fin n := ⟨n - 1, by"]:
         assert kept in text
+    assert "| succ m => rfl" in text and "⟨lengthOf' [] (1 : Nat), rfl⟩" in text
 
 
 def test_it_says_why_a_declaration_is_left(repaired):

@@ -125,7 +125,9 @@ public def serve (module : Name) (source : Source) : IO Unit := do
   repeat
     let line ← (← IO.getStdin).getLine
     if line.isEmpty then IO.Process.forceExit 0
-    let request : Request ← IO.ofExcept (Json.parse line >>= fromJson?)
+    -- To throw would hang the process: Lean would wait for the task that reads the file.
+    let .ok (request : Request) := Json.parse line >>= fromJson?
+      | printLine (json% { error: "Mallet's Python and Lean parts are of different versions. Build it again." })
     match request with
     | .cancel =>
       token.set

@@ -39,6 +39,10 @@ def Piece.replace? (piece : Piece) (draft : Draft) (goals : Array Caught) : Repa
       let { outcome := .ok { lines, lemmas := #[], .. }, counterexample? := none, .. } ← search caught piece.cited
         | return none
       scripts := scripts ++ [lines]
+  let closesAll (lines : List String) := goals.allM fun caught =>
+    return (← runAt caught ("\n".intercalate lines)) == some 0
+  if scripts.eraseDups.length > 1 then
+    if let some lines ← scripts.eraseDups.findM? closesAll then scripts := scripts.map fun _ => lines
   (piece.edits draft scripts).findSomeM? fun edit => do
     let edited ← draft.edit edit
     return if edited.clears draft piece.scope then some edited else none
@@ -54,16 +58,19 @@ def guessesFor (draft : Draft) (fault : Fault) : RepairM (List Edit) := do
 def tweaksFor (draft : Draft) (fault : Fault) (focus : Focus) (value : Syntax) : RepairM (List (Edit × Nat)) := do
   let renamings := draft.renamings (spanOf (focus.tactic?.getD value))
   let names := renamings ++ (← guessesFor draft fault)
+  -- These may be in a tactic with many parts, of which a later one has an error too.
+  let inParts := ((← draft.relabellings focus.labels) ++ draft.variants focus.heads).map fun edit =>
+    (edit, max edit.span.stop fault.place)
   let (some item, some tactic, some piece) := (focus.items[0]?, focus.tactic?, focus.tacticPiece?)
-    | return names.map (·, fault.place)
+    | return names.map (·, fault.place) ++ inParts
   let goals := (← draft.probe piece.hole).probed.goals
   if goals.isEmpty then return ((item.deletion? draft item.items.size).map (·, item.scope)).toList
-  let inside := names ++ strengthenings draft.source tactic ++ omissions tactic fault
+  let inside := names ++ strengthenings draft.source tactic ++ omissions tactic fault ++ completions draft focus
   let passing ← inside.filterM fun edit => goals.allM fun caught =>
     return (← runAt caught (editedText draft piece.span edit)).any fun left => left == 0 || !focus.leavesGoals
   -- To take out a tactic is progress only if the next then works.
   let deletion? := item.items[item.index + 1]?.bind fun next => (item.deletion? draft 1).map (·, (spanOf next).stop)
-  return deletion?.toList ++ passing.map (·, max fault.place piece.span.stop)
+  return deletion?.toList ++ passing.map (·, max fault.place piece.span.stop) ++ inParts
 
 /-- The tweak after which Lean gets furthest, and where it is. The first that mends the whole block is taken. -/
 def bestTweak? (draft : Draft) (tweaks : List (Edit × Nat)) (scope : Nat) : RepairM (Option (Draft × Nat)) := do

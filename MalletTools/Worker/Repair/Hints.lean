@@ -23,9 +23,18 @@ def constantsOf (ident : Syntax) : TermElabM (List Name) := do
   if (← resolveLocalName ident.getId).isSome then return []
   return (← resolveGlobalName ident.getId).map (successorOf (← getEnv) ·.1)
 
-/-- What cannot be used at this goal is passed over. -/
-def add (hints : Search.Hints) (entry : Syntax) : TermElabM Search.Hints := withoutModifyingState do
-  tryCatchRuntimeEx (Frontend.include hints entry) fun _ => pure hints
+def addConstant (hints : Search.Hints) (name : Name) : MetaM Search.Hints := do
+  let info ← getAsyncConstInfo name
+  if ← Meta.isProp info.toConstantVal.type then return { hints with lemmas := hints.lemmas.push name }
+  return if info.kind == .defn then { hints with definitions := hints.definitions.push name } else hints
+
+/-- A term that cannot be stated at this goal is passed over. -/
+def addTerm (hints : Search.Hints) (term : Syntax) : TermElabM Search.Hints := withoutModifyingState do
+  tryCatchRuntimeEx (handler := fun _ => pure hints) do
+    let more ← Frontend.include hints term
+    let goal := (← Meta.mkFreshExprSyntheticOpaqueMVar (mkConst ``True)).mvarId!
+    for step in more.steps do discard <| (← Runner.here).run [goal] step.head
+    return more
 
 public def hintsIn (cited : Array Syntax) (more : Array Name) : TermElabM Search.Hints := do
   let env ← getEnv
@@ -35,12 +44,12 @@ public def hintsIn (cited : Array Syntax) (more : Array Name) : TermElabM Search
   let usable ← (named ++ more.toList.map (·, false)).filterM fun (name, isArgument) => do
     let some { type, .. } := env.findConstVal? name | return false
     return !type.hasSorry && (isArgument || (← Meta.isProp type))
-  let mut hints ← ((usable.map (·.1)).eraseDups.take mostNames).foldlM (add · <| mkCIdent ·) {}
+  let mut hints ← ((usable.map (·.1)).eraseDups.take mostNames).foldlM (addConstant · ·) {}
   for (term, _) in terms do
     let isField ← pure term.isIdent <&&> return (← resolveLocalName term.getId).any (!·.2.isEmpty)
     let hasTactics := (term.find? fun stx => stx.isOfKind ``Parser.Term.byTactic || isSorry stx).isSome
     if hints.steps.size < mostTerms && !hasTactics && (isField || term.isOfKind ``Parser.Term.app) then
-      hints ← add hints term
+      hints ← addTerm hints term
   return hints
 
 end Mallet.Worker.Repair

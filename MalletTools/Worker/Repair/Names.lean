@@ -3,6 +3,7 @@ public import MalletTools.Worker.Repair.Draft
 -- For the functions on info trees, whose module has another name from Lean 4.35 on.
 import Lean.Linter.Coe
 import Lean.Linter.Deprecated
+import Lean.Parser.Term
 
 /-! What a name has become: the successor of one that is deprecated, and the likeliest for one that is gone. -/
 
@@ -20,26 +21,61 @@ def lastOf (name : Name) : String := (name.components.getLast?.getD name).toStri
 def withLast (source : String) (span : Span) (name : Name) : Edit :=
   { span := ⟨span.stop - ((span.text source).splitOn ".").getLast!.utf8ByteSize, span.stop⟩, text := lastOf name }
 
-/-- An edit for each deprecated name that Lean has met in `span`, the last first. -/
-public def Draft.renamings (draft : Draft) (span : Span) : List Edit :=
-  let env := draft.probed.after.env
+/-- The constants that Lean has met in `span`, and where their names are written, the last first. -/
+def Draft.constants (draft : Draft) (span : Span) : List (Span × Name) :=
   let found := draft.probed.after.infoState.trees.foldl (init := []) fun found tree =>
     tree.foldInfo (init := found) fun _ info found => Id.run do
       let .ofTermInfo { stx, expr, .. } := info | found
-      let some old := expr.getAppFn.constName? | found
-      let (new, own) := (successorOf env old, spanOf stx)
-      unless new != old && stx.isIdent && span.includes own && (own.text draft.source).endsWith (lastOf old) do
-        return found
-      let whole : Edit := { span := own, text := (privateToUserName new).toString }
-      return (if new.getPrefix == old.getPrefix then withLast draft.source own new else whole) :: found
-  (found.eraseDupsBy fun (one other : Edit) => one.span.stop == other.span.stop).mergeSort (·.span.start ≥ ·.span.start)
+      let some name := expr.getAppFn.constName? | found
+      let isName := stx.isIdent || stx.isOfKind ``Parser.Term.dotIdent
+      let isWritten := span.includes (spanOf stx) && ((spanOf stx).text draft.source).endsWith (lastOf name)
+      return if isName && isWritten then (spanOf stx, name) :: found else found
+  (found.eraseDupsBy fun (one other : Span × Name) => one.1.stop == other.1.stop).mergeSort (·.1.start ≥ ·.1.start)
+
+/-- An edit for each deprecated name in `span`, the last first. -/
+public def Draft.renamings (draft : Draft) (span : Span) : List Edit :=
+  (draft.constants span).filterMap fun (own, old) => do
+    let new := successorOf draft.probed.after.env old
+    guard (new != old)
+    let whole : Edit := { span := own, text := (privateToUserName new).toString }
+    return if new.getPrefix == old.getPrefix then withLast draft.source own new else whole
+
+/-- Tuned: how many variants of one name are tried. -/
+def mostVariants : Nat := 2
+
+/-- When a constant no longer fits, its other form often has a longer name, such as `foo'`. `heads` are the functions
+that are applied around the error. -/
+public def Draft.variants (draft : Draft) (heads : List Span) : List Edit :=
+  let env := draft.probed.after.env
+  (heads.flatMap fun head => (draft.constants head).take 1).flatMap fun (own, old) =>
+    let found := env.constants.fold (init := #[]) fun found name _ => Id.run do
+      let .str space last := name | found
+      let isVariant := space == old.getPrefix && name != old && last.startsWith (lastOf old)
+      -- What follows an underscore makes a lemma about it.
+      let isForm := isVariant && !last.startsWith (lastOf old ++ "_") && !Linter.isDeprecated env name
+      return if isForm then found.push name else found
+    ((found.qsort fun one other => (lastOf one).length < (lastOf other).length).take mostVariants).toList.map
+      (withLast draft.source own)
+
+/-- The names that a message quotes. -/
+def Fault.quoted (fault : Fault) : IO (List String) := do
+  let parts := ((← fault.message.toString).splitOn "`").zipIdx
+  return parts.filterMap fun (text, index) => guard (index % 2 == 1 && !text.contains ' ') *> some text
+
+/-- If one of the `labels` of cases is wrong, Lean quotes it, and then those that it expects. -/
+public def Draft.relabellings (draft : Draft) (labels : List Span) : IO (List Edit) :=
+  draft.faults.toList.flatMapM fun fault => do
+    let wrong :: expected ← fault.quoted | return []
+    let some span := labels.find? fun span => fault.span.start ≤ span.start && span.text draft.source == wrong
+      | return []
+    return expected.map ({ span, text := · })
 
 /-- The name that Lean did not find, as fully as its message gives it. -/
 public def Fault.unknownName? (fault : Fault) (source : String) : IO (Option Name) := do
   let kinds := [`lean.unknownIdentifier, `lean.invalidField].map kindOfErrorName
   unless fault.message.hasTag kinds.contains do return none
   let last := ((fault.span.text source).splitOn ".").getLast!
-  let quoted := ((← fault.message.toString).splitOn "`").filter fun text => text.endsWith last && !text.contains ' '
+  let quoted := (← fault.quoted).filter (·.endsWith last)
   return (quoted.mergeSort (·.length ≥ ·.length)).head?.map (·.toName)
 
 def pairsOf (text : String) : List (Char × Char) :=

@@ -72,9 +72,22 @@ public def focusOf (env : Environment) (value : Syntax) (fault : Fault) : Focus 
     (around.find? fun stx => isStep env stx && (spanOf item.tactic).includes (spanOf stx)).getD item.tactic
   { around, items, tactic?, leavesGoals := last?.isSome }
 
+/-- The nodes around the error, up to the first tactic. -/
+def Focus.inner (focus : Focus) : Array Syntax := focus.around.takeWhile fun stx => focus.tactic?.all (!·.structEq stx)
+
+/-- The functions that are applied around the error, the innermost first. -/
+public def Focus.heads (focus : Focus) : List Span :=
+  (focus.inner.toList.filter (·.isOfKind ``Parser.Term.app)).map (spanOf ·[0])
+
+/-- The names by which the tactic picks its cases. -/
+public def Focus.labels (focus : Focus) : List Span :=
+  let kinds := [``Parser.Tactic.inductionAltLHS, ``Parser.Tactic.caseArg]
+  let pickers := (focus.tactic?.toArray.flatMap (nodesOf ·)).filter (kinds.contains ·.getKind)
+  pickers.toList.filterMap fun stx => (stx.find? (·.isIdent)).map spanOf
+
 /-- The terms around the error that may be proofs of a known statement, up to the first tactic. -/
 def Focus.terms (focus : Focus) (env : Environment) : Array Piece := Id.run do
-  let inner := focus.around.takeWhile fun stx => focus.tactic?.all (!·.structEq stx)
+  let inner := focus.inner
   if inner.any (fun stx => [``Parser.Tactic.simpLemma, ``Parser.Tactic.rwRule].contains stx.getKind) then return #[]
   let terms := inner.zipIdx.filter fun (stx, index) =>
     let parent := focus.around[index + 1]?.getD .missing

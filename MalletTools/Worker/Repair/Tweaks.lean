@@ -1,5 +1,6 @@
 module
 public import MalletTools.Worker.Repair.Pieces
+import Mallet.Compat
 
 /-! Small edits of a broken tactic that need no search. -/
 
@@ -10,7 +11,8 @@ open Lean
 def stronger : List (String × String) := [
   ("simp only", "simp"), ("simp_all only", "simp_all"), ("simpa only", "simpa"), ("grind only", "grind"),
   (" using ", " using! "), ("simp_arith", "simp +arith"), ("dsimp", "simp"), ("rw ", "simp only "), ("rw ", "erw "),
-  ("rw ", "rewrite "), ("exact ", "apply "), ("exact ", "simpa using "), ("simp", "simp_all")]
+  ("rw ", "rewrite "), ("exact ", "apply "), ("exact ", "simpa using "), ("simp", "simp_all"),
+  ("grind", "grind +locals"), ("grind", s!"grind (ematch := 20) (gen := 20) {Compat.moreSplits 20}")]
 
 /-- Options with which Lean behaves as it once did. One that it no longer has is an error like any other. -/
 public def formerWays : List String := [
@@ -25,6 +27,12 @@ public def strengthenings (source : String) (tactic : Syntax) : List Edit :=
     let word ← words.find? fun word => (word.start == start || old == "using") &&
       (Span.text ⟨word.start, stop⟩ source).startsWith old && words.any (·.stop == word.start + old.utf8ByteSize)
     return { span := ⟨word.start, word.start + old.utf8ByteSize⟩, text := new }
+
+/-- `simp` and `rw` see through less than they did, so they often leave two sides that are equal by definition. -/
+public def completions (draft : Draft) (focus : Focus) : List Edit := Id.run do
+  let some { start, stop } := (focus.tactic?.filter fun _ => focus.leavesGoals).map spanOf | return []
+  let isOwnLine := (draft.lineBefore start).all [' ', '·'].contains
+  return if isOwnLine then [] else [{ span := ⟨stop, stop⟩, text := "; rfl" }]
 
 /-- Takes an entry out of the tactic's list: the one with the error, or else each in turn. -/
 public def omissions (tactic : Syntax) (fault : Fault) : List Edit := Id.run do
@@ -46,8 +54,10 @@ public def Item.deletion? (item : Item) (draft : Draft) (count : Nat) : Option E
   let span : Span :=
     if hasOwnLines then ⟨(draft.line start).start - 1, (draft.line stop).stop⟩
     else if let some following := item.items[next]? then ⟨start, (spanOf following).start⟩
-    else if (draft.lineBefore start).trimAscii.isEmpty then ⟨start, stop⟩
-    else ⟨(spanOf item.items[item.index - 1]!).stop, stop⟩
+    else
+      let previous := (spanOf item.items[item.index - 1]!).stop
+      let hasComment := (Span.text ⟨previous, start⟩ draft.source).contains '-'
+      ⟨if hasComment then start else previous, stop⟩
   return { span, text := "" }
 
 end Mallet.Worker.Repair

@@ -108,7 +108,8 @@ class Workspace:
         with tempfile.TemporaryDirectory() as folder:
             _, setup = self.write_setup(file, text, Path(folder), in_reader=False)
             (source := Path(folder, "Source.lean")).write_bytes(text.encode())
-            command = [self.toolchain.lean, "--json", "--stdin", f"--setup={setup}", "-DmaxErrors=0"]
+            # The file's name is for `include_str`.
+            command = [self.toolchain.lean, "--json", "--stdin", f"--setup={setup}", "-DmaxErrors=0", str(file)]
             variables = os.environ | {"LEAN_PATH": os.pathsep.join(self.toolchain.search_path)}
             with (
                 source.open("rb") as given,
