@@ -36,8 +36,9 @@ def test_no_false_or_trivial_lemma_is_asked_for():
 
 
 def test_progress_is_shown_only_if_it_is_real():
-    goals = ["(n : Nat) : n ≤ n + 1 ∧ P n", "(n : Nat) : P n ∨ n < 5", "(n : Nat) (h : P 0) : P n"]
-    text = "opaque P : Nat → Prop\n" + "".join(f"example {goal} := by hammer (timeout := 1)\n" for goal in goals)
+    goals = ["(n : Nat) : n ≤ n + 1 ∧ P n", "(n : Nat) : P n ∨ n < 5", "(l : List Nat) : total l = 0 ∨ P (total l)"]
+    facts = "opaque P : Nat → Prop\ndef total : List Nat → Nat | [] => 0 | n :: l => n + total l\n"
+    text = facts + "".join(f"example {goal} := by hammer (timeout := 1)\n" for goal in goals)
     half, *nothing = errors_of(text)
     steps, _, left = half.partition("It got this far:")[2].partition("That leaves:")
     assert "constructor" in steps and steps.count("sorry") == 1 and "⊢ P n" in left

@@ -86,11 +86,12 @@ def onConditions : Proposer := fun _ goal => do
 
 public def branchRule : Rule :=
   { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, followsForm := true
-    losesNothing := true, action := .step onBranches }
+    losesNothing := fun _ => true, action := .step onBranches }
 
 public def casesRules : Array Rule := #[branchRule,
   { id := "cases", prior := fun shape => if shape.follows "cases" then 0.05 else 0.1, millis := 3
-    followsForm := true, losesNothing := true, action := .step onVariables },
+    -- Under a recursive function, the case that is left would lack an induction hypothesis.
+    followsForm := true, losesNothing := (!·.hasRecursion), action := .step onVariables },
   { id := "by-cases", name := "cases", prior := fun _ => 0.12, action := .step onConditions }]
 
 end Mallet.Rules

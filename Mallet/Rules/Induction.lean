@@ -115,7 +115,7 @@ def enumerating : Proposer := fun context _ => do
 
 public def inductionRules : Array Rule := #[
   { id := "induct", name := "induction", family := .induction, followsForm := true, action := .step inducting
-    losesNothing := true
+    losesNothing := fun _ => true
     prior := fun shape => (if shape.hasRecursion || shape.hasPredicates then 0.45 else 0.15) *
       if shape.path.contains "induct" then 0.15 else 1 },
   { id := "strong", name := "induction", family := .induction, action := .step strongly
@@ -123,7 +123,8 @@ public def inductionRules : Array Rule := #[
       else if shape.hasArithmetic && shape.path.isEmpty then 0.01 else 0 },
   { id := "eliminate", name := "induction", family := .induction, usesPremises := true
     prior := fun shape => if shape.path.contains "eliminate" then 0.08 else 0.25, action := .step (eliminating 48) },
-  { id := "fun-cases", name := "cases", action := .step onBranchesOf, millis := 15, losesNothing := true
+  { id := "fun-cases", name := "cases", action := .step onBranchesOf, millis := 15
+    losesNothing := (!·.hasRecursion)
     prior := fun shape => if shape.hasDefinitions && !shape.follows "fun-cases" then 0.12 else 0 },
   { id := "enumerate", name := "cases", action := .finish enumerating, millis := 20, budget := 1500
     prior := fun shape => if shape.hasDefinitions && shape.path.isEmpty then 0.3 else 0 }]

@@ -127,19 +127,20 @@ private def beforeFacts (prior : Shape → Float) (shape : Shape) : Float :=
 
 def logicRules : Array Rule := #[
   { id := "intro-through", name := "intro", millis := 1, followsForm := true, action := .step introducingThrough
-    losesNothing := true
+    losesNothing := fun _ => true
     prior := beforeFacts fun shape => match shape.target with | .not => 0.7 | .order | .other => 0.45 | _ => 0 },
   { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
-    followsForm := true, losesNothing := true, action := .step substituting },
+    followsForm := true, losesNothing := fun _ => true, action := .step substituting },
   { id := "split", name := "splitting", millis := 1, fillsHoles := true, followsForm := true, action := .step splitting
-    losesNothing := true
+    losesNothing := fun _ => true
     prior := beforeFacts fun shape =>
       match shape.target with | .and => 0.6 | .iff | .other => 0.3 | .order => 0.05 | _ => 0 },
   { id := "sides", name := "splitting", millis := 1, action := .step choosingSide
     prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
-  { id := "ext", name := "extensionality", followsForm := true, losesNothing := true, action := .step extending
+  { id := "ext", name := "extensionality", followsForm := true, losesNothing := fun _ => true, action := .step extending
     prior := beforeFacts fun shape => if shape.target == .equation then 0.3 else 0 },
-  { id := "invert", name := "cases", millis := 3, followsForm := true, losesNothing := true, action := .step inverting
+  { id := "invert", name := "cases", millis := 3, followsForm := true, losesNothing := fun _ => true
+    action := .step inverting
     prior := fun shape => if !shape.hasHypotheses then 0 else if shape.hasPredicates then 0.2 else 0.12 }]
 
 def refutationRule : Rule :=

@@ -53,7 +53,7 @@ structure Rule where
   /-- The form of the goal calls for its steps, so they keep most of their chance when tactics fail after them. -/
   followsForm : Bool := false
   /-- If the goal is true, so are all that its steps leave. That goes without saying for a safe rule. -/
-  losesNothing : Bool := false
+  losesNothing : Shape → Bool := fun _ => false
   action : Action
 
 instance : Inhabited Rule := ⟨{ id := "", prior := fun _ => 0, action := .close default }⟩

@@ -48,7 +48,8 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
     links := links.push { entry := { entry with isCluster := goals.length > 1 }, names := ← namesOf narrowed }
     children := children.push { statement, new? }
   let script := if isShared then script.mapSteps ({ · with layout := .shared }) else script
-  return .move { script, links, losesNothing := item.rule.losesNothing || item.rule.action matches .safe _ } children
+  let losesNothing := item.rule.losesNothing parent.shape || item.rule.action matches .safe _
+  return .move { script, links, losesNothing } children
 
 def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : Item) (main : MVarId) :
     MetaM Outcome := do
