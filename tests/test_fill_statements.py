@@ -30,7 +30,7 @@ def test_a_definition_gains_no_argument(tmp_path):
     def types(text):
         return [message.text for message in run_lean(text) if message.severity != "warning"]
 
-    statuses = statuses_after(file := tmp_path / "Variables.lean", DEFINITIONS)
+    statuses = statuses_after(file := tmp_path / "Variables.lean", DEFINITIONS, "--timeout=4")
     assert types(file.read_text(encoding="utf-8")) == types(DEFINITIONS)
     assert statuses == ["failed", "proved", "failed"]
 

@@ -22,7 +22,7 @@ theorem one_tactic (a b : Nat) (h : a ∣ b) (k : b ∣ a) : a ≤ a ∧ a = b :
   · omega
 theorem one_term (a b : Nat) (h : a < b) : a ≠ b ∧ a ≤ b := ⟨Nat.ne_of_lt  h, h.gone⟩
 theorem misspelt (l : List Nat) : size l.reverse = size l := by
-  rw [size_eq, size_eq, List.length_reversed]
+  simp only [eq_size, List.length_reversed]
 theorem too_long (a : Nat) : a + 0 = a := by
   simp
   rfl
@@ -84,7 +84,7 @@ def test_only_the_smallest_pieces_change(repaired):
     words = ["· omega", "h.gone", "length_reversed", "rfl", "no_such_tactic", "rw [pending]", "| next"]
     words += ["⟨lengthOf []", "(old_size l)", "by assumption"]
     assert len(gone) == len(words) and all(word in line for word, line in zip(words, gone, strict=True))
-    for kept in [":= ⟨Nat.ne_of_lt  h, ", "size_eq, List.length_reverse]", "(size_eq l).symm", "Fin n := ⟨n - 1, by"]:
+    for kept in [":= ⟨Nat.ne_of_lt  h, ", "[size_eq, List.length_reverse]", "(size_eq l).symm", ":= ⟨n - 1, by"]:
         assert kept in text
     assert "| succ m => rfl" in text and "⟨lengthOf' [] (1 : Nat), rfl⟩" in text
 

@@ -11,7 +11,7 @@ open Lean Meta
 /-- As the text has them, in their namespace. Lean may have refused to declare them. -/
 def Step.writtenNames (step : Step) : Array Name :=
   let space := step.before.scopes.head!.currNamespace
-  ((nodesOf step.command).filter (·.isOfKind ``Parser.Command.declId)).map fun name =>
+  ((nodesOf step.command).filter fun stx => stx.isOfKind ``Parser.Command.declId && stx[0].isIdent).map fun name =>
     (space ++ name[0].getId.eraseMacroScopes).replacePrefix (space ++ `_root_) .anonymous
 
 /-- The index of the step that declares `name`, if it is from `low` on and below `high`. -/

@@ -57,7 +57,8 @@ def guessesFor (draft : Draft) (fault : Fault) : RepairM (List Edit) := do
 /-- Each with the position that Lean must then get past. A tactic is first run by itself, which costs less. -/
 def tweaksFor (draft : Draft) (fault : Fault) (focus : Focus) (value : Syntax) : RepairM (List (Edit × Nat)) := do
   let renamings := draft.renamings (spanOf (focus.tactic?.getD value))
-  let names := renamings ++ (← guessesFor draft fault)
+  let guesses ← guessesFor draft fault
+  let names := renamings ++ guesses
   -- These may be in a tactic with many parts, of which a later one has an error too.
   let inParts := ((← draft.relabellings focus.labels) ++ draft.variants focus.heads).map fun edit =>
     (edit, max edit.span.stop fault.place)
@@ -65,6 +66,10 @@ def tweaksFor (draft : Draft) (fault : Fault) (focus : Focus) (value : Syntax) :
     | return names.map (·, fault.place) ++ inParts
   let goals := (← draft.probe piece.hole).probed.goals
   if goals.isEmpty then return ((item.deletion? draft item.items.size).map (·, item.scope)).toList
+  -- The tactic cannot pass while another of its names is gone too, so the likeliest edit is taken on trust.
+  let rest : Span := ⟨fault.span.stop, piece.span.stop⟩
+  if fault.isUnknown && draft.faults.any fun other => other.isUnknown && rest.includes other.span then
+    return ((guesses ++ omissions tactic fault).take 1).map (·, fault.place)
   let inside := names ++ strengthenings draft.source tactic ++ omissions tactic fault ++ completions draft focus
   let passing ← inside.filterM fun edit => goals.allM fun caught =>
     return (← runAt caught (editedText draft piece.span edit)).any fun left => left == 0 || !focus.leavesGoals

@@ -16,6 +16,17 @@ structure Fault where
 /-- How far Lean had got in the text. -/
 def Fault.place (fault : Fault) : Nat := if fault.isUnsolved then fault.span.stop else fault.span.start
 
+/-- Whether the error is that a name is unknown. -/
+def Fault.isUnknown (fault : Fault) : Bool :=
+  fault.message.hasTag ([`lean.unknownIdentifier, `lean.invalidField].map kindOfErrorName).contains
+
+/-- `simp` passes over an unknown name in its list, and may then fail for want of it. -/
+private def Fault.followsFrom (fault cause : Fault) (command : Syntax) : Bool :=
+  let isBetween (stx : Syntax) := stx.isOfKind ``Parser.Tactic.tacticSeq && fault.span.start < (spanOf stx).start &&
+    (spanOf stx).includes cause.span
+  cause.isUnknown && !fault.isUnknown && !fault.isUnsolved && fault.span.includes cause.span &&
+    (command.find? isBetween).isNone
+
 structure Draft extends Revision where
   /-- In the order of their places. -/
   faults : Array Fault
@@ -36,6 +47,7 @@ def Draft.of (revision : Revision) (following : Nat) : Draft :=
   let isCut := revision.parseErrors.isEmpty && revision.stop + following < revision.map.source.utf8ByteSize
   let faults := if isCut then [{ span := ⟨revision.stop, revision.stop⟩, message := "unexpected token" }]
     else (revision.parseErrors ++ revision.probed.errors).map faultOf
+  let faults := faults.filter fun fault => !faults.any (fault.followsFrom · revision.command)
   { revision with
     faults := (faults.mergeSort (·.place ≤ ·.place)).toArray, isParsed := revision.parseErrors.isEmpty && !isCut }
 

@@ -72,8 +72,7 @@ public def Draft.relabellings (draft : Draft) (labels : List Span) : IO (List Ed
 
 /-- The name that Lean did not find, as fully as its message gives it. -/
 public def Fault.unknownName? (fault : Fault) (source : String) : IO (Option Name) := do
-  let kinds := [`lean.unknownIdentifier, `lean.invalidField].map kindOfErrorName
-  unless fault.message.hasTag kinds.contains do return none
+  unless fault.isUnknown do return none
   let last := ((fault.span.text source).splitOn ".").getLast!
   let quoted := (← fault.quoted).filter (·.endsWith last)
   return (quoted.mergeSort (·.length ≥ ·.length)).head?.map (·.toName)

@@ -111,8 +111,8 @@ def Focus.newAlternative? (focus : Focus) (draft : Draft) : Option Piece := do
   let count := if last.isOfKind ``Parser.Term.matchAlt then last[1][0][0].getSepArgs.size else 1
   let opening := s!"| {", ".intercalate (List.replicate count "_")} => "
   let piece := lineAfter draft last (draft.column (spanOf last).start) opening #[owner]
-  return if last.getArgs.back!.isOfKind ``Parser.Tactic.tacticSeq || count == 1 && last.getKind != ``Parser.Term.matchAlt
-    then piece else { piece with shape := .term }
+  let takesTactics := last.getArgs.back!.isOfKind ``Parser.Tactic.tacticSeq || last.getKind != ``Parser.Term.matchAlt
+  return if takesTactics then piece else { piece with shape := .term }
 
 public def Focus.tacticPiece? (focus : Focus) : Option Piece := do
   let (item, tactic) := (← focus.items[0]?, ← focus.tactic?)
