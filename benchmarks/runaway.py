@@ -99,7 +99,7 @@ def run(goals: list[str], seconds: int) -> Iterator[Rest]:
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "Runaway.lean")).write_text(PRELUDE + calls, encoding="utf-8")
         pipe, environment = subprocess.PIPE, environment | {"MALLET_LEARN": "0"}
-        command = [toolchain.lean, plugin, file]
+        command = [toolchain.lean, plugin, str(file)]
         with subprocess.Popen(
             command, env=environment, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe, text=True
         ) as lean:
