@@ -34,6 +34,15 @@ def empty_cache(tmp_path, monkeypatch):
     launch.stop(folder)
 
 
+@pytest.fixture
+def learning_cache(cache, empty_cache, monkeypatch):
+    """With the shared index. What `hammer` stores here reaches no other test."""
+    for index in cache.glob("index-*"):
+        shutil.copytree(index, empty_cache / index.name)
+    monkeypatch.setenv("MALLET_LEARN", "1")
+    return empty_cache
+
+
 @pytest.fixture(scope="session")
 def toolchain():
     return Toolchain.from_environment()

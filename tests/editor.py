@@ -1,7 +1,6 @@
 """An editor, as `lake serve` sees one."""
 
 import json
-import os
 import subprocess
 from contextlib import contextmanager
 from itertools import count
@@ -70,7 +69,7 @@ class Editor:
 
 
 @contextmanager
-def editing(text, **environment):
+def editing(text):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(["lake", "serve"], cwd=ROOT, env=os.environ | environment, **pipes) as server:
+    with subprocess.Popen(["lake", "serve"], cwd=ROOT, **pipes) as server:
         yield Editor(server, text)

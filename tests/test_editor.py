@@ -62,14 +62,14 @@ def test_two_clicks_lead_from_a_sorry_or_an_unsolved_goal_to_a_proof():
         assert ["sorry" in each["message"] for each in editor.wait()] == [True]
 
 
-def test_an_edit_above_searches_nothing_again_unless_it_could_help(cache, tmp_path):
+def test_an_edit_above_searches_nothing_again_unless_it_could_help(learning_cache):
     def searched(editor):
         """The names of the theorems that were searched for, and of those that failed."""
         lines, said = editor.text.split("\n"), editor.wait()
         traced = {lines[each["range"]["start"]["line"]].split()[1] for each in said if "goal 0" in each["message"]}
         return traced, {lines[each["range"]["start"]["line"]].split()[1] for each in said if each["severity"] == 1}
 
-    with editing(CALLS, MALLET_LEARN="1") as editor:
+    with editing(CALLS) as editor:
         assert searched(editor) == ({"one", "two", "three"}, {"two"})
         editor.type(CALLS.replace("opaque P", "-- A comment.\ndef unrelated := 3\nopaque P"))
         assert searched(editor) == (set(), {"two"})

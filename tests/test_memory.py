@@ -15,17 +15,16 @@ def stored(cache):
     return sorted(cache.glob("scripts-1/*.json"))
 
 
-def test_a_stored_script_is_tried_first_and_checked_like_any_other(cache):
+def test_a_stored_script_is_tried_first_and_checked_like_any_other(learning_cache):
     def is_remembered(setting=""):
         text = f"{START}{setting}axiom known : P 7\nexample : P 7 ∨ P 8 := by hammer"
-        messages = run_lean(text, MALLET_LEARN="1")
+        messages = run_lean(text)
         assert complaints(messages) == [] and "known" in scripts(messages)[0]
         return any("was remembered" in message.text for message in messages)
 
-    others = stored(cache)
-    assert not is_remembered("set_option mallet.deterministic true\n") and stored(cache) == others
+    assert not is_remembered("set_option mallet.deterministic true\n") and not stored(learning_cache)
     assert not is_remembered() and is_remembered()
-    (file,) = set(stored(cache)) - set(others)
+    (file,) = stored(learning_cache)
     for stale in (json.dumps({"script": "sorry", "millis": 1}), '{"scri'):
         file.write_text(stale)
         assert not is_remembered()
