@@ -119,6 +119,12 @@ def test_only_what_is_between_the_marks_is_the_proof():
     assert szs.read_proof("# SZS status ResourceOut") is None
 
 
+def test_vampires_crash_is_told_from_its_limit():
+    assert szs.read_proof("% Time limit reached! \n% Termination reason: Time limit\n") is None
+    with pytest.raises(ValueError, match="SIGSEGV"):
+        szs.read_proof("% Aborted by signal SIGSEGV on \n% Termination reason: Unknown\n")
+
+
 @SEEDED
 @given(st.lists(st.sampled_from(["SZS status Theorem ", "SZS output start", "SZS output end", " fact_4 ", "\0"])))
 def test_no_output_gives_a_proof_without_a_status_and_its_text(parts):

@@ -7,6 +7,7 @@ from subprocess import PIPE, STDOUT, TimeoutExpired, run
 
 STATUS = re.compile(r"SZS status (\w+)")
 PROOF = re.compile(r"SZS output start(.*?)SZS output end", re.DOTALL)
+SIGNAL = re.compile(r"Aborted by signal (\w+)")
 REFUTED = ("Theorem", "Unsatisfiable", "ContradictoryAxioms")
 GAVE_UP = ("Satisfiable", "CounterSatisfiable", "GaveUp", "Unknown", "ResourceOut", "Timeout", "MemoryOut")
 
@@ -18,6 +19,9 @@ def read_proof(output: str) -> str | None:
         if (proof := PROOF.search(output)) is None:
             raise ValueError("it claims a proof, and gives none")
         return proof[1]
+    # Vampire gives a termination reason even when it crashes.
+    if signal := SIGNAL.search(output):
+        raise ValueError(f"it was ended by {signal[1]}")
     # Outside its competition mode, Vampire says why it stopped and gives no status.
     if any(status in GAVE_UP for status in statuses) or "Termination reason" in output:
         return None
