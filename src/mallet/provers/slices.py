@@ -53,6 +53,11 @@ class TptpSlice:
 CVC5 = "mallet.provers.run_cvc5"
 Z3 = "mallet.provers.run_z3"
 E_OPTIONS = "--auto --silent --tstp-format --proof-object --cpu-limit={seconds}"
+# Lean's `if` and `decide` put formulas inside terms. Hoisting splits on those, where the modes alone get stuck.
+ZIPPERPOSITION_OPTIONS = (
+    "--mode=ho-pragmatic --avatar=off --select=bb+e-selection2"
+    " --boolean-reasoning=bool-hoist --bool-hoist-simpl=true --bool-select=LI"
+)
 
 SLICES: dict[str, SmtSlice | TptpSlice] = {
     "z3": SmtSlice(Z3, FirstOrderEncoding),
@@ -68,7 +73,7 @@ SLICES: dict[str, SmtSlice | TptpSlice] = {
     "vampire": TptpSlice(
         Tff0, "vampire --input_syntax tptp --proof tptp --ignore_missing on --output_axiom_names on -t {seconds}"
     ),
-    "zipperposition": TptpSlice(Th0, "zipperposition -i tptp -o tptp --mode=ho-competitive --timeout {seconds}"),
+    "zipperposition": TptpSlice(Th0, f"zipperposition -i tptp -o tptp --timeout {{seconds}} {ZIPPERPOSITION_OPTIONS}"),
 }
 #: What the name `tptp` stands for.
 TPTP_SLICES = [name for name, entry in SLICES.items() if isinstance(entry, TptpSlice)]
