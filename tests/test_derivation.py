@@ -31,26 +31,41 @@ literals = atoms | atoms.map(lambda atom: ["not", atom])
 clauses = st.recursive(literals, lambda rest: st.builds(lambda a, b: ["or", a, b], literals, rest), max_leaves=3)
 
 
-def encode(*claims):
+def encode(*claims, dialect=Tff0):
     closed = [["forall", 0, "Nat", ["forall", 1, "Nat", ["forall", 2, ["Nat", "Nat"], claim]]] for claim in claims]
-    encoding = Tff0(read_facts(Problem(symbols=SYMBOLS, facts=closed)))
+    encoding = dialect(read_facts(Problem(symbols=SYMBOLS, facts=closed)))
     encoding.script()
     return encoding
 
 
+@pytest.mark.parametrize("dialect", [Tff0, Th0])
 @SEEDED
 @given(clauses)
-def test_a_printed_clause_is_read_back(clause):
-    encoding = encode(clause)
+def test_a_printed_clause_is_read_back(dialect, clause):
+    encoding = encode(clause, dialect=dialect)
     (fact,) = encoding.facts
     assert shape_of(encoding.read_clause(encoding.formula(fact))) == shape_of(fact)
 
 
+@pytest.mark.parametrize("dialect", [Tff0, Th0])
 @SEEDED
-@given(st.lists(st.sampled_from([*"()[],:|~!=", "!=", "c0", "c2", "X1", "t_nat", "apply_t", "esk1_0"])).map(" ".join))
-def test_other_text_is_a_claim_or_is_refused(text):
+@given(st.lists(st.sampled_from([*"()[],:|&~!^@>=", "!=", "c0", "c2", "X1", "t_nat", "apply_t", "esk1_0"])))
+def test_other_text_is_a_claim_or_is_refused(dialect, tokens):
     with suppress(ValueError):
-        assert encode(["app", ["sym", 2], ["sym", 0]]).read_clause(text).sort == "Bool"
+        assert encode(["app", ["sym", 2], ["sym", 0]], dialect=dialect).read_clause(" ".join(tokens)).sort == "Bool"
+
+
+def test_formulas_and_lambdas_inside_terms_are_read_back():
+    condition = ["and", ["true"], ["exists", 4, "Bool", ["imp", ["var", 4], ["eq", ["var", 4], ["le", X, Y]]]]]
+    encoding = encode(["eq", F, ["lambda", 3, "Nat", ["ite", condition, ["var", 3], X]]], dialect=Th0)
+    (fact,) = encoding.facts
+    assert shape_of(encoding.read_clause(encoding.formula(fact))) == shape_of(fact)
+
+
+@pytest.mark.parametrize("text", ["(c2 @ sk_1)", "(c2 @ c2)", "(c0 | c0)", "(le_fn_nat_fn_nat_bool @ c0)"])
+def test_what_lean_could_not_state_is_refused(text):
+    with pytest.raises(ValueError):
+        encode(["app", ["sym", 2], ["sym", 0]], ["le", X, Y], dialect=Th0).read_clause(text)
 
 
 def test_a_clause_that_cannot_be_stated_passes_on_its_grounds():
@@ -104,6 +119,36 @@ def test_vampires_lines_are_read_in_any_order_and_past_its_types(steps):
         {"claim": write_term(encoding.read_clause("c2(c0)")), "facts": [1, 2], "earlier": []},
         {"claim": None, "facts": [0], "earlier": [0]},
     ]
+
+
+GROUP = ["S0", "S0", ["S0", ["S0", "S0"]], ["S0", "S0"], "S0"]
+# From a proof that Zipperposition 2.1 printed.
+ZIPPERPOSITION_LEMMA = """thf(c2_type, type, c2: t_s0 > t_s0 > t_s0).
+thf(fact_3, axiom, (![X4:t_s0]: ( ( c2 @ ( c3 @ X4 ) @ X4 ) = ( c4 ) ))).
+thf(zip_derived_cl3, plain, (![X0 : t_s0]: ((c2 @ (c3 @ X0) @ X0) = (c4))),
+    inference('cnf', [status(esa)], [fact_3])).
+thf(fact_1, axiom,
+  (![X0:t_s0,X1:t_s0,X2:t_s0]:
+   ( ( c2 @ ( c2 @ X0 @ X1 ) @ X2 ) = ( c2 @ X0 @ ( c2 @ X1 @ X2 ) ) ))).
+thf(zip_derived_cl1, plain,
+    (![X0 : t_s0, X1 : t_s0, X2 : t_s0]:
+       ((c2 @ (c2 @ X0 @ X1) @ X2) = (c2 @ X0 @ (c2 @ X1 @ X2)))),
+    inference('cnf', [status(esa)], [fact_1])).
+thf(zip_derived_cl7, plain,
+    (![X0 : t_s0, X1 : t_s0]:
+       ((c2 @ c4 @ X0) = (c2 @ (c3 @ X1) @ (c2 @ X1 @ X0)))),
+    inference('sup+', [status(thm)], [zip_derived_cl3, zip_derived_cl1])).
+"""
+
+
+def test_zipperpositions_lemma_is_read_with_its_larger_side_first():
+    op, inv, unit = (["sym", number] for number in (2, 3, 4))
+    equation = ["eq", ["app", op, ["app", inv, Y], ["app", op, Y, X]], ["app", op, unit, X]]
+    claim = ["forall", 0, "S0", ["forall", 1, "S0", equation]]
+    encoding = Th0(read_facts(Problem(symbols=GROUP, facts=[claim])))
+    encoding.script()
+    lemma, _ = read_inferences(ZIPPERPOSITION_LEMMA, encoding.read_clause)
+    assert lemma == {"claim": claim, "facts": [1, 3], "earlier": []}
 
 
 def test_zipperpositions_facts_have_no_source():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Before Python 3.12, Pydantic validates only this one.
 from typing_extensions import TypedDict
@@ -58,6 +58,14 @@ def _parents_first(cited: dict[str, list[str]], names: Iterable[str], seen: set[
             yield name
 
 
+def _oriented(term: Term) -> Term:
+    """Each equation with its larger side first: later steps' `simp` sees the lemma, and loops on one that grows."""
+    args = list(map(_oriented, term.args))
+    if term.op == "eq":
+        args.sort(key=lambda side: sum(part.op != "app" for part in side.subterms()), reverse=True)
+    return replace(term, args=tuple(args))
+
+
 def facts_in(proof: str) -> list[int]:
     return sorted({int(number) for number in FACT.findall(proof)})
 
@@ -78,7 +86,7 @@ def read_inferences(proof: str, read_clause: Callable[[str], Term]) -> list[Infe
         grounds[name] = facts, earlier
         if len(parents) > 1 and NEGATED_GOAL not in facts and len(inferences) < MAX_LEMMAS:
             with suppress(ValueError):
-                claim = write_term(read_clause(lines[name].formula))
+                claim = write_term(_oriented(read_clause(lines[name].formula)))
                 grounds[name] = set(), {len(inferences)}
                 inferences.append({"claim": claim, "facts": sorted(facts), "earlier": sorted(earlier)})
     return [*inferences, {"claim": None, "facts": sorted(facts), "earlier": sorted(earlier)}]

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from mallet.provers.problem import Sort, Term, split_binders
+from mallet.provers.clauses import HigherOrderReader, Reader
+from mallet.provers.problem import Sort, Term, split_binders, symbols_of
 from mallet.provers.ranges import Ranges
 
 CONNECTIVES = {"and": "&", "or": "|", "imp": "=>"}
@@ -27,6 +28,7 @@ class Tptp(ABC):
 
     language: str
     has_functions: bool
+    reader: type[Reader]
 
     def __init__(self, facts: Sequence[Term]) -> None:
         self.facts = facts
@@ -34,6 +36,7 @@ class Tptp(ABC):
         self._sorts: dict[str, Sort] = {}
         self._declarations: dict[str, str] = {}
         self._axioms: list[str] = []
+        self._meanings = {f"c{symbol.value}": symbol for symbol in symbols_of(facts)}
 
     def script(self) -> str:
         """Fact `i` is named `fact_<i>`. The first is the negated goal, which guides a prover's search."""
@@ -85,7 +88,7 @@ class Tptp(ABC):
 
     def read_clause(self, text: str) -> Term:
         """A line of a proof of `script()`, in the problem's own language."""
-        raise ValueError(f"{self.language} is not read back")
+        return self.reader(text, self._meanings, self._sorts).read()
 
     @abstractmethod
     def atom(self, term: Term) -> str: ...
@@ -97,6 +100,7 @@ class Tptp(ABC):
 class Th0(Tptp):
     language = "thf"
     has_functions = True
+    reader = HigherOrderReader
 
     def sort(self, sort: Sort) -> str:
         if isinstance(sort, tuple):
@@ -119,5 +123,5 @@ class Th0(Tptp):
             pair = f"[A: {self.sort(term.sort)}, B: {self.sort(term.sort)}]"
             for condition, chosen in (("$true", "A"), ("$false", "B")):
                 self._axioms.append(f"(! {pair} : (({name} @ {condition} @ A @ B) = {chosen}))")
-        self._declarations[name] = self.sort(sort)
+        self._declarations[name], self._meanings[name] = self.sort(sort), term
         return f"({' @ '.join([name, *map(self.term, term.args)])})" if term.args else name

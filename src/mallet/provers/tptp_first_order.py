@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from mallet.provers import clauses
+from mallet.provers.clauses import FirstOrderReader
 from mallet.provers.problem import Sort, Term, direct_arities, shape_of, split_binders, split_sort
 from mallet.provers.tptp import Tptp, operator
 
@@ -10,15 +10,12 @@ from mallet.provers.tptp import Tptp, operator
 class Tff0(Tptp):
     language = "tff"
     has_functions = False
+    reader = FirstOrderReader
 
     def __init__(self, facts: Sequence[Term]) -> None:
         super().__init__(facts)
         self._arities = direct_arities(facts)
         self._lifted: dict[Hashable, str] = {}
-        self._meanings = {f"c{symbol.value}": symbol for symbol in self._arities}
-
-    def read_clause(self, text: str) -> Term:
-        return clauses.read_clause(text, self._meanings, self._sorts)
 
     def sort(self, sort: Sort) -> str:
         if sort == "Bool" and "yes" not in self._declarations:
