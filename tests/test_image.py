@@ -5,6 +5,7 @@ import time
 import pytest
 
 from mallet.index.store import Store
+from mallet.select import catalog
 from mallet.select.models import load_selector
 from mallet.service.engine import libraries
 from mallet.service.engine.background import is_working
@@ -25,12 +26,12 @@ def start(tmp_path, toolchain, monkeypatch):
         loaded.clear()
         description = {"lean": toolchain.lean, "searchPath": toolchain.search_path, "modules": modules}
         request = SelectRequest(library=0, description=description, goal=goal.features, count=32)
-        catalog = libraries.EngineCatalog(store)
-        (library := catalog.open(request)).finished.wait()
+        engine = libraries.EngineCatalog(store)
+        (library := engine.open(request)).finished.wait()
         while is_working():
             time.sleep(0.01)
-        catalog.add_locals([(1, goal)])
-        return catalog.rank(selector, catalog.view(catalog.scope_rows(library), [1]), request, False), len(loaded)
+        engine.add_locals([(1, goal)])
+        return engine.rank(selector, engine.view(engine.scope_rows(library), [1]), request, False), len(loaded)
 
     return started
 
@@ -54,3 +55,12 @@ def test_a_damaged_image_is_made_again(start, tmp_path):
     for damaged in (b"", whole[:-9], bytes(len(whole)), *flipped):
         image.write_bytes(damaged)
         assert start()[0] == answer and start() == (answer, 0)
+
+
+def test_an_index_that_was_sorted_in_stretches_answers_alike(start, tmp_path, monkeypatch):
+    answer, _ = start()
+    next(tmp_path.glob("index-*/image")).unlink()
+    monkeypatch.setattr(libraries, "MODULES_AT_ONCE", 1)
+    for module in (libraries, catalog):
+        monkeypatch.setattr(module, "LONG_STRETCH", 10)
+    assert start() == (answer, 3) and start() == (answer, 0)

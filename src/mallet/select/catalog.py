@@ -4,6 +4,7 @@ Two versions of a module, or two unrelated projects, may stand side by side in i
 which rows a goal can see.
 """
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,6 +13,9 @@ import numpy as np
 
 from mallet.arrays import Array, Growing, GrowingRagged, Numbering, Ragged, inverted, spans
 from mallet.index.facts import COLUMNS, FEATURE_COUNT, ID_SHIFT, LISTS, NAMES, ROW, Facts
+
+#: A stretch of so many rows is never sorted again. That would stall a query for a second, and double the memory.
+LONG_STRETCH = 80_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Catalog:
             self._columns[name] = Growing(np.empty(0, np.int32))
         self._lists = {name: GrowingRagged(np.int32) for name in LISTS}
         self._postings: list[_Postings] = []
-        self._posted = 0
+        self._posted, self._posting = 0, threading.Lock()
 
     def __len__(self) -> int:
         return len(self.names)
@@ -65,7 +69,6 @@ class Catalog:
             return []
         bounds = np.cumsum([len(self), *(len(facts.names) for facts in modules)])
         rows = np.frombuffer(b"".join(facts.rows.data for facts in modules), ROW)
-        self.names += [name for facts in modules for name in facts.names]
         for name in COLUMNS:
             self._columns[name].extend(rows[name])
         for name in ("key", "suffix", "space"):
@@ -76,6 +79,8 @@ class Catalog:
         for name, lists in self._lists.items():
             more = Ragged.joined([getattr(facts, name) for facts in modules])
             lists.extend(Ragged(shortened[name](more.values), more.offsets) if name in shortened else more)
+        # Last, as the rows now count for `update_postings`.
+        self.names += [name for facts in modules for name in facts.names]
         return [range(*pair) for pair in pairwise(bounds.tolist())]
 
     def image(self) -> dict[str, Array]:
@@ -105,20 +110,22 @@ class Catalog:
         starts, self._posted = image["starts"].tolist(), len(self)
         self._postings = [_Postings(image[f"features {start}"], ragged(f"rows {start}"), start) for start in starts]
 
-    def update_postings(self) -> None:
-        """Brings the inverted index up to date. Small stretches are merged, so that they stay few."""
-        start = self._posted
-        if start == len(self):
-            return
-        while self._postings and start - self._postings[-1].start <= 2 * (len(self) - start):
-            start = self._postings.pop().start
-        offsets = self.features.offsets[start:]
-        rows = np.arange(start, len(self), dtype=np.int32).repeat(np.diff(offsets))
-        of_theorems = self["is_theorem"][start:].repeat(np.diff(offsets))
-        features = self.features.values[offsets[0] :][of_theorems] >> ID_SHIFT
-        if len(features):
-            self._postings.append(_Postings(*inverted(features, rows[of_theorems]), start))
-        self._posted = len(self)
+    def update_postings(self, least: int = 1) -> None:
+        """Brings the inverted index up to date, if it lacks at `least` so many rows. Short stretches are merged, so
+        that they stay few. Other threads may add rows and read the index meanwhile."""
+        with self._posting:
+            start, stop, stretches = self._posted, len(self), list(self._postings)
+            if stop - start < least:
+                return
+            while stretches and start - stretches[-1].start <= min(2 * (stop - start), LONG_STRETCH - 1):
+                start = stretches.pop().start
+            offsets = self.features.offsets[start : stop + 1]
+            rows = np.arange(start, stop, dtype=np.int32).repeat(np.diff(offsets))
+            of_theorems = self["is_theorem"][start:stop].repeat(np.diff(offsets))
+            features = self.features.values[offsets[0] : offsets[-1]][of_theorems] >> ID_SHIFT
+            if len(features):
+                stretches.append(_Postings(*inverted(features, rows[of_theorems]), start))
+            self._postings, self._posted = stretches, stop
 
     def weigh(self, features: Array, weights: Array, totals: Array) -> None:
         """Adds to `totals` the weight of those of `features` that each row has, if it is a theorem in the postings."""

@@ -15,6 +15,7 @@ from mallet.index.facts import Fact
 from mallet.index.store import Store
 from mallet.lean.artifacts import with_artifacts
 from mallet.lean.toolchain import Toolchain
+from mallet.select.catalog import LONG_STRETCH
 from mallet.service.catalog import DigestCatalog
 from mallet.service.engine.background import Background
 from mallet.service.requests import IndexRequest, ResendError
@@ -91,13 +92,15 @@ class EngineCatalog(DigestCatalog):
 
     def _index(self, library: OpenLibrary, focus: Sequence[str]) -> None:
         known = len(self.module_rows)
-        library.digests = self._store.digests(library.toolchain, library.modules)
+        # To hash a new Mathlib takes many seconds, in which what is cached can already serve.
+        for start in range(0, len(library.modules), MODULES_AT_ONCE):
+            digests = self._store.digests(library.toolchain, library.modules[start : start + MODULES_AT_ONCE])
+            new = (digest for digest in digests.values() if digest not in self.module_rows)
+            self.add_modules({digest: facts for digest in new if (facts := self._store.load(digest))})
+            library.digests = library.digests | digests
+            Background().start(lambda: self.update_postings(LONG_STRETCH))
         if absent := [module for module in library.modules if module not in library.digests]:
             library.error = f"{absent[0]} is not built. Run `lake build`."
-        missing = list(self._missing(library).values())
-        for start in range(0, len(missing), MODULES_AT_ONCE):
-            batch = missing[start : start + MODULES_AT_ONCE]
-            self.add_modules({digest: facts for digest in batch if (facts := self._store.load(digest))})
         if self._missing(library):
             with self._indexing:
                 for module, outcome in self._store.index(library.toolchain, self._missing(library), focus):
