@@ -88,6 +88,16 @@ def test_a_state_in_the_middle_of_a_proof_has_its_own_premises(steps):
         assert premises_of(ask(steps, "Steps", subgoals)) == {("Red.at_0",), ("Green.at_3",)}
 
 
+def test_modules_that_cannot_be_imported_together_are_all_trained_on(library, toolchain, cache, tmp_path):
+    for module, colour in (("One", "Red"), ("Two", "Green")):
+        compile_module(tmp_path, module, STEPS.replace("Red", colour), library)
+    path = (str(tmp_path), str(library), *toolchain.search_path)
+    both = Library(replace(toolchain, search_path=path), Store(cache), ["One", "Two"])
+    subgoals = read_subgoals(both, {module: both.theorems(module).tolist() for module in ("One", "Two")})
+    assert premises_of(in_place(both, "Two", subgoals["Two"])) == {("Green.at_0",), ("Green.at_3",)}
+    assert ("Red.at_0",) in premises_of(in_place(both, "One", subgoals["One"]))
+
+
 def test_a_learned_proof_is_trained_on_unless_its_theorem_is_held_out(steps, tmp_path):
     catalog, learned, rows = steps.catalog, LearnedProofs(tmp_path), steps.theorems("Steps")
     for row in rows:
@@ -136,7 +146,8 @@ def test_with_a_bad_model_the_shipped_one_stands_in(library, tmp_path):
     "damage",
     [
         lambda text: text[: len(text) // 2],
-        lambda text: text.replace('"version": 1', '"version": 2'),
+        lambda text: text.replace('"version": 2', '"version": 3'),
+        lambda text: "left_child=9".join(text.rsplit("left_child=", 1)),
         lambda text: text.replace("left_child=", "left_child=9", 1),
         lambda _: "[1, 2]",
     ],

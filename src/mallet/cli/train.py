@@ -58,12 +58,13 @@ def ranker(
     encoder: Annotated[str | None, typer.Option(help="Fuse this encoder's signals with the symbolic ones.")] = None,
     learned: Annotated[bool, typer.Option("--learned", help="Also fit on the proofs that `hammer` found.")] = False,
     queries_per_module: Annotated[int, typer.Option(min=1, help="The most proofs taken from a module.")] = 40,
+    most_modules: Annotated[int, typer.Option(min=1, help="The most modules that proofs are taken from.")] = 1000,
     seed: int = 0,
 ) -> None:
     """Fit the ranker, which is the default kind of selector. Takes minutes."""
     from mallet.train.ranker import Settings, train_ranker
 
-    settings = Settings(queries_per_module=queries_per_module, seed=seed)
+    settings = Settings(queries_per_module=queries_per_module, most_modules=most_modules, seed=seed)
     print(f"Wrote {out}, from {train_ranker(modules, within or [], encoder, learned, settings, out)} goals.")
 
 

@@ -1,5 +1,7 @@
 """A goal's features, and how near each visible theorem is to them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from mallet.arrays import Array, distinct, locate, top
@@ -34,15 +36,14 @@ class Goal:
         implied = distinct(meant >> ID_SHIFT)
         self.implied = implied[locate(self.features, implied) < 0]
 
-        self._extra_weights = view.rarity(view.extra_features)
-        extra_masses = np.bincount(view.extra_owners, self._extra_weights, len(view.extras)) + 1
-        masses = np.concatenate([view.scope.mass, extra_masses], dtype=np.float32)
+        extra_masses = np.bincount(view.extra_owners, view.rarity(view.extra_features), len(view.extras)) + 1
+        self._masses = masses = np.concatenate([view.scope.mass, extra_masses], dtype=np.float32)
         #: Whether each feature is of the target. Pairs are left out, as they tie an operation to one type.
         self.is_aimed = (self.zones & TARGET > 0) & (self.kinds != Kind.PAIR)
         is_read = self._is_read(self.features, POSTINGS_BUDGET)
         aimed = self._overlap(self.features[self.is_aimed], is_read[self.is_aimed])
-        direct = aimed + self._overlap(self.features[~self.is_aimed], is_read[~self.is_aimed])
-        wider = self._overlap(self.implied, self._is_read(self.implied, POSTINGS_BUDGET // 4))
+        self._direct = direct = aimed + self._overlap(self.features[~self.is_aimed], is_read[~self.is_aimed])
+        self._wider = wider = self._overlap(self.implied, self._is_read(self.implied, POSTINGS_BUDGET // 4))
         norms = np.sqrt(masses * self.mass)
         #: These three have a figure for each of the view's theorems. `aim` is the target's part of the cosine.
         self.cosine: Array = direct / norms
@@ -51,6 +52,18 @@ class Goal:
         #: The positions of the theorems most like the goal, nearest first.
         self.nearest = top(self.cosine, CROWD)
 
+    @cached_property
+    def unfolded(self) -> Array:
+        """The cosine of each theorem with what the goal's definitions say."""
+        cosines: Array = self._wider / np.sqrt(self._masses * (self._view.rarity(self.implied).sum() + 1))
+        return cosines
+
+    def coverage_with(self, features: Array, shares: Array) -> Array:
+        """The `coverage` of a goal that also had each of these other `features` in part."""
+        more = self._overlap(features, self._is_read(features, POSTINGS_BUDGET), shares)
+        coverage: Array = (self._direct + more) / (self._masses + 20)
+        return coverage
+
     def _is_read(self, features: Array, budget: int) -> Array:
         """Whether each feature is among the rarest, whose postings the budget covers."""
         frequency, is_read = self._view.scope.frequency.take(features), np.empty(len(features), bool)
@@ -58,12 +71,13 @@ class Goal:
         is_read[rarest] = frequency.take(rarest).cumsum() <= budget
         return is_read
 
-    def _overlap(self, features: Array, is_read: Array) -> Array:
-        """For each of the view's theorems, the total rarity of the `features` that it has."""
+    def _overlap(self, features: Array, is_read: Array, shares: Array | float = 1) -> Array:
+        """For each of the view's theorems, the total rarity of the `features` that it has, each times its share."""
         view, totals = self._view, np.zeros(len(self._view.catalog), np.float32)
-        view.catalog.weigh(features[is_read], view.rarity(features[is_read]), totals)
+        weights = (view.rarity(features) * shares).astype(np.float32)
+        view.catalog.weigh(features[is_read], weights[is_read], totals)
         overlap = totals.take(view.theorems)
-        shared = (locate(features, view.extra_features) >= 0) * self._extra_weights
+        shared = np.append(weights, 0).take(locate(features, view.extra_features))
         overlap[len(view.scope.theorems) :] = np.bincount(view.extra_owners, shared, len(view.extras))
         return overlap
 

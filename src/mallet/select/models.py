@@ -29,7 +29,7 @@ def load_embeddings(encoder: str, cache: Path, may_download: bool = True) -> Emb
 
 
 def _load_file(path: Path, cache: Path, may_download: bool) -> Selector:
-    with reading(path, "a Mallet model of version 1", "Make one with `mallet train`."):
+    with reading(path, "a model that this Mallet can read", "Make one with `mallet train`."):
         content = json.loads(path.read_bytes())
         if content["format"] == "mallet-forest":
             return Forest(ForestFile.model_validate(content))

@@ -114,6 +114,13 @@ class View:
     def library_uses(self, positions: Array) -> Array:
         return self.scope.uses.take(positions, mode="clip")
 
+    def column(self, name: str, positions: Array) -> Array:
+        values = self.catalog[name].take(self.theorems.take(positions))
+        if name == "module":
+            # The open file's declarations reach the catalog a few at a time.
+            values[positions >= self.first_local] = len(self.catalog)
+        return values
+
     def citable(self, positions: Array) -> Array:
         """Drops learned proofs, and the private theorems of other modules."""
         private = self.catalog["is_private"][self.theorems[positions]]

@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from mallet.arrays import Array
-from mallet.lean.toolchain import components_of
+from mallet.errors import MalletError
+from mallet.lean.toolchain import components_of, read_each
 from mallet.select.learned import FoundProof
 from mallet.select.library import Library
 from mallet.select.scope import NO_ROWS, View
@@ -34,14 +35,23 @@ Subgoals = list[tuple[int, Subgoal]]
 
 def read_subgoals(library: Library, theorems: Mapping[str, Sequence[int]]) -> dict[str, Subgoals]:
     """Takes rows by module."""
-    rows = {library.catalog.names[row]: (module, row) for module, own in theorems.items() for row in own}
-    found: dict[str, Subgoals] = {module: [] for module in theorems}
-    job = {"modules": [module for module in theorems if theorems[module]], "theorems": list(rows)}
-    for line in library.toolchain.run("subgoals", **job, count=SUBGOALS_PER_PROOF) if rows else ():
-        proof = _Proof.model_validate_json(line)
-        module, row = rows[proof.name]
-        found[module] += [(row, subgoal) for subgoal in proof.subgoals]
-    return found
+
+    def read(modules: Sequence[str]) -> Iterator[tuple[str, Subgoals]]:
+        rows = {library.catalog.names[row]: (module, row) for module in modules for row in theorems[module]}
+        found: dict[str, Subgoals] = {module: [] for module in modules}
+        for line in library.toolchain.run("subgoals", modules=modules, theorems=list(rows), count=SUBGOALS_PER_PROOF):
+            proof = _Proof.model_validate_json(line)
+            module, row = rows[proof.name]
+            found[module] += [(row, subgoal) for subgoal in proof.subgoals]
+        yield from found.items()
+
+    subgoals = {}
+    # Modules that cannot be imported together are mostly siblings, which sorting keeps in one half.
+    for module, outcome in read_each(read, sorted(module for module in theorems if theorems[module])):
+        if isinstance(outcome, MalletError):
+            raise outcome
+        subgoals[module] = outcome
+    return subgoals
 
 
 def _cited(view: View, keys: Sequence[int]) -> Array:

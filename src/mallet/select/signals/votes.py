@@ -98,12 +98,8 @@ def by_analogy(case: Case) -> Signals:
     voters = np.concatenate([similar.premises, found.neighbours, recent.premises])
     everyone, says = np.concatenate([positions, voters]), np.concatenate([weights, near, lately])
     polls = (np.arange(3) * (case.count + 1) + 1).repeat([len(weights), len(near), len(lately)])
-    rows = view.theorems.take(everyone)
     for column in ("suffix_id", "space_id", "module"):
-        values = view.catalog[column].take(rows)
-        if column == "module":
-            # The open file's declarations reach the catalog a few at a time.
-            values[everyone >= view.first_local] = len(view.catalog)
+        values = view.column(column, everyone)
         places = locate(values[: case.count], values)
         totals = np.bincount(places[case.count :] + polls, says, 3 * (case.count + 1)).reshape(3, -1)
         voted, signals[f"{column}_near"], signals[f"{column}_recent"] = totals[:, 1:].take(places[: case.count], 1)
