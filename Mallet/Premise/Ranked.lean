@@ -77,7 +77,8 @@ public def goalFeatures (goal : MVarId) : MetaM (Array Nat) := goal.withContext 
     .forallE decl.userName decl.type (body.abstract #[decl.toExpr]) info
   return ((describeStatement (← getEnv) (← instantiateMVars closed)).run' .empty).run.features
 
-def importedModules : MetaM (Array Name) := do
+/-- Those that premises may come from. -/
+public def importedModules : MetaM (Array Name) := do
   let env ← getEnv
   return ((← ownImports env).modules env).filter (!LibrarySuggestions.isDeniedModule env ·)
 

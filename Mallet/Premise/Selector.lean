@@ -2,13 +2,15 @@ module
 public import Lean.LibrarySuggestions.Basic
 import Lean.LibrarySuggestions.SineQuaNon
 import Mallet.Engine.Client
+import Mallet.Premise.Bearing
+import Mallet.Premise.Definitions
 import Mallet.Premise.Imports
 import Mallet.Premise.Local
 import Mallet.Premise.Plumbing
 import Mallet.Limits
 public import Mallet.Premise.Ranked
 
-/-! Premise selection: the engine's ranker, with Lean's own selector to fill in for it. -/
+/-! Premise selection: the engine's ranker, with a simpler selector to fill in for it. -/
 
 public section
 namespace Mallet.Premise
@@ -33,10 +35,21 @@ def interleave (first second : Array Suggestion) : Array Suggestion := Id.run do
         (merged, seen) := (merged.push suggestion, seen.insert suggestion.name)
   return merged
 
-/-- Lean's default selector, but with a list of the file's theorems that waits for no proof. -/
+/-- Tuned: the most modules for which Lean's own selector is asked. Its first call merges the tables of them all, which
+cannot be cancelled, and takes 18 s for 3,000. -/
+private def maxStockModules : Nat := 1000
+
+/-- Premises that need no engine. The list of the file's theorems waits for no proof. -/
 private def stock (goal : MVarId) (count millis : Nat) : MetaM (Array Suggestion) := do
   let own := (← localFacts).filter (·.isTheorem) |>.reverse.map fun fact => { name := fact.name, score := 0.5 }
-  let imported? ← attempt? millis (some <$> sineQuaNonSelector (depthFactor := 1.5) goal { maxSuggestions := count })
+  if millis == 0 then return own
+  let (env, modules) := (← getEnv, ← importedModules)
+  let imported? ← attempt? millis <| some <$> do
+    if modules.size ≤ maxStockModules then
+      return ← sineQuaNonSelector (depthFactor := 1.5) goal { maxSuggestions := count }
+    let best := (theoremsBearing env (shownConstants env (← goalExprs goal)) modules).take (2 * count)
+    let usable := best.filter fun name => isWorthKnowing env name && !isDeniedPremise env name
+    return usable.map fun name => { name, score := 0.5 : Suggestion }
   return interleave own (imported?.getD #[])
 
 private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageData) :=
@@ -51,10 +64,10 @@ private def noticeOf (progress : Progress) : Option (MessageSeverity × MessageD
 private def spare : Nat := 24
 
 private def failureOf (error : Exception) : MessageData :=
-  if Engine.isAnswer error then m!"Mallet's engine could not select premises, so they come from Lean's own selector. \
+  if Engine.isAnswer error then m!"Mallet's engine could not select premises, so they come from a simpler selector. \
     Run `mallet doctor`.\nReason: {error.toMessageData}"
   else m!"Mallet's engine is not available, so there are no provers, and premises come from \
-    Lean's own selector. To install the engine, run `lake run mallet/setup` in your project.\n\
+    a simpler selector. To install the engine, run `lake run mallet/setup` in your project.\n\
     Reason: {error.toMessageData}"
 
 /-- The best `count` premises that the file can name without Mallet. Waits up to `patience`
