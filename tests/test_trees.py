@@ -11,7 +11,7 @@ from mallet.select.trees import Ensemble, read_model
 
 
 def agree(lines, matrix):
-    expected = lightgbm.Booster(model_str="\n".join(lines)).predict(matrix)
+    expected = lightgbm.Booster(model_str="\n".join(lines)).predict(matrix, raw_score=True)
     return Ensemble(read_model(lines)[1]).score(matrix.T) == pytest.approx(expected, abs=1e-12)
 
 
