@@ -48,7 +48,7 @@ class Goal:
         #: These three have a figure for each of the view's theorems. `aim` is the target's part of the cosine.
         self.cosine: Array = direct / norms
         self.aim: Array = aimed / norms
-        self.coverage: Array = (direct + IMPLIED_WEIGHT * wider) / (masses + 20)
+        self.coverage = self._coverage(IMPLIED_WEIGHT * wider)
         #: The positions of the theorems most like the goal, nearest first.
         self.nearest = top(self.cosine, CROWD)
 
@@ -60,7 +60,9 @@ class Goal:
 
     def coverage_with(self, features: Array, shares: Array) -> Array:
         """The `coverage` of a goal that also had each of these other `features` in part."""
-        more = self._overlap(features, self._is_read(features, POSTINGS_BUDGET), shares)
+        return self._coverage(self._overlap(features, self._is_read(features, POSTINGS_BUDGET), shares))
+
+    def _coverage(self, more: Array) -> Array:
         coverage: Array = (self._direct + more) / (self._masses + 20)
         return coverage
 
