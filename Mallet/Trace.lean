@@ -6,5 +6,5 @@ import Lean.Util.Trace
 open Lean in
 initialize
   registerTraceClass `mallet
-  for part in [`mallet.premises, `mallet.attempt, `mallet.prover, `mallet.time] do
+  for part in [`mallet.premises, `mallet.attempt, `mallet.rules, `mallet.prover, `mallet.time] do
     registerTraceClass part (inherited := true)

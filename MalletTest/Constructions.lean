@@ -23,5 +23,5 @@ example {α β : Type} [Populated β] (p : Pairing α β) : Populated α := by
 /-- info: refine ⟨p.flip, ?_⟩ ⇒ 1 -/
 #guard_msgs in
 example {α β : Type} (p : Pairing α β) : ∃ q : Pairing β α, q.back = p.forth := by
-  proposals "construct" []
+  proposals "witness/built" []
   exact ⟨p.flip, rfl⟩

@@ -5,7 +5,7 @@ import Mallet.Frontend.Report
 
 open Lean Meta Elab Tactic Mallet Mallet.Search
 
-def ruleOf (id : String) (closer : Closer) : Rule := { id, name := id, prior := fun _ => 0.5, action := .close closer }
+def ruleOf (id : String) (closer : Closer) : Rule := { id, action := .close closer }
 
 /-- info: [(broken, some (a name is gone)), (failing, none)] -/
 #guard_msgs in
@@ -15,7 +15,7 @@ example : 0 < 1 := by
     let goal ← getMainGoal
     let rules := #[ruleOf "broken" fun _ _ => throwError "a name is gone", ruleOf "failing" (tactic "assumption")]
     let call := { ← Frontend.Call.start {} {} (some #[]) (← childToken) goal with plan.rules := rules }
-    let faults ← (← call.search {} goal #[] call.limit).attempts.toList.mapM fun ({ name, fault?, .. }, _) =>
-      return (name, ← fault?.mapM (·.toString))
+    let faults ← (← call.search {} goal #[] call.limit).state.attempts.toList.mapM fun { rule, fault?, .. } =>
+      return (rule.id, ← fault?.mapM (·.toString))
     logInfo m!"{faults.mergeSort (·.1 ≤ ·.1)}"
   decide

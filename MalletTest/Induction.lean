@@ -33,7 +33,7 @@ end
 #guard_msgs in example (r : Rose) : r.depth ≤ r.size := by proposals "induct" []; sorry
 
 /-- info: induction n using Nat.strongRecOn ⇒ 1 -/
-#guard_msgs in example (n : Nat) : n / 2 ≤ n := by proposals "strong" []; sorry
+#guard_msgs in example (n : Nat) : n / 2 ≤ n := by proposals "induct/strong" []; sorry
 
 inductive Day | mon | tue | wed | thu | fri | sat | sun deriving DecidableEq
 
@@ -46,7 +46,7 @@ cases a <;> cases b <;> decide ⇒ 0
 cases a <;> cases b <;> simp_all [Day.next] ⇒ 0
 cases a <;> cases b <;> grind +lax [Day.next] ⇒ 0
 -/
-#guard_msgs in example (a b : Day) (h : a.next = b.next) : a = b := by proposals "enumerate" []; sorry
+#guard_msgs in example (a b : Day) (h : a.next = b.next) : a = b := by proposals "cases/all values" []; sorry
 
 /-- info: induction h ⇒ 2 -/
 #guard_msgs (substring := true) in
@@ -64,5 +64,19 @@ theorem Bag.induction_on {motive : Bag → Prop} (bag : Bag) (empty : motive ⟨
 /-- info: induction bag using Bag.induction_on ⇒ 2 -/
 #guard_msgs in
 example (bag : Bag) : bag.items ++ [] = bag.items := by
-  proposals "eliminate" []
+  proposals "induct/eliminator" []
   simp
+
+inductive Reaches : Nat → Nat → Prop
+  | here {n} : Reaches n n
+  | further {m n} : Reaches m n → Reaches m (n + 2)
+
+/--
+info: generalize he : 1 = t at h; induction h ⇒ 2
+induction m ⇒ 2
+-/
+#guard_msgs in
+example (m : Nat) (h : Reaches m 1) : m = 1 := by
+  proposals "induct" []
+  cases h
+  rfl

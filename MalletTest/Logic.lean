@@ -11,7 +11,7 @@ inductive Small : Nat → Prop
 /-- info: intro n ⇒ 1 -/
 #guard_msgs in
 example : Bounded fun _ => 0 := by
-  proposals "intro-through" []
+  proposals "intro/through" []
   simp [Bounded]
 
 /-- info: obtain ⟨n, h₁, h₂⟩ := h ⇒ 1 -/
@@ -23,7 +23,7 @@ example (h : ∃ n, 0 < n ∧ Small n) : ∃ n, 0 < n ∧ Small n := by
 /-- info: cases h ⇒ 0 -/
 #guard_msgs in
 example (h : Small 2) : False := by
-  proposals "invert" []
+  proposals "cases/hypotheses" []
   cases h
 
 /--
@@ -34,7 +34,7 @@ info: split ⇒ 2
 #guard_msgs in
 example (x : Nat) : (if x < 3 then x else 0) < 3 := by
   proposals "by-cases" []
-  proposals "branches" []
+  proposals "cases/branches" []
   grind
 
 /-- info: by_cases h : 0 ≤ x ⇒ 2 -/
@@ -48,11 +48,17 @@ theorem pred_le_of_ne_zero {n : Nat} (_ : n ≠ 0) : n - 1 ≤ n := Nat.sub_le n
 /-- info: by_cases h : k = 0 ⇒ 2 -/
 #guard_msgs in
 example (k : Nat) : k - 1 ≤ k := by
-  proposals "exception" [pred_le_of_ne_zero]
+  proposals "by-cases/exception" [pred_le_of_ne_zero]
   omega
 
 /-- info: apply h ⇒ 1 -/
 #guard_msgs in
 example (f : Nat → Nat) (h : Function.Injective f) (a b : Nat) (same : f a = f b) : a = b := by
-  proposals "apply-local" []
+  proposals "apply-step/hypotheses" []
   exact h same
+
+/-- info: cases h : xs.head? ⇒ 2 -/
+#guard_msgs in
+example (xs : List Nat) : (xs.head? >>= some) = xs.head? := by
+  proposals "cases/results" []
+  simp

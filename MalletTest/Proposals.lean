@@ -12,7 +12,7 @@ elab "proposals " id:str " [" names:ident,* "]" : tactic => withMainContext do
   let goal ← getMainGoal
   let premises ← names.getElems.mapM (realizeGlobalConstNoOverloadWithInfo ·)
   let context ← (← Frontend.Call.start {} {} premises (← childToken) goal).context {} goal
-  let some rule := (Rules.allRules).find? (·.id == id.getString) | throwError "There is no such rule."
+  let some rule := (Rules.allRules).find? (·.label == id.getString) | throwError "There is no such rule."
   let lines ← withoutModifyingState <| match rule.action with
     | .close closer => return (← closer context goal).toArray.map (·.render)
     | .refute test => return #[toString (← test context goal)]

@@ -7,16 +7,19 @@ def twice (n : Nat) : Nat := n + n
 /-- info: simp only [Nat.mul_one] ⇒ 0 -/
 #guard_msgs in
 example : (fun n : Nat => n * 1) = fun n => n := by
-  proposals "rewrite" [Nat.mul_one]
+  proposals "rewrite/target" [Nat.mul_one]
   simp
 
 /-- info: rw [Nat.mul_one] at h ⇒ 1 -/
 #guard_msgs in
 example (p : Nat → Prop) (n : Nat) (h : p (n * 1)) : p n := by
-  proposals "rewrite-hypothesis" [Nat.mul_one]
+  proposals "rewrite/context" [Nat.mul_one]
   simpa using h
 
-/-- info: unfold twice at h ⊢ ⇒ 1 -/
+/--
+info: simp only [twice] at h ⊢ ⇒ 1
+unfold twice at h ⊢ ⇒ 1
+-/
 #guard_msgs in
 example (n : Nat) (h : twice n = 2) : twice n = 2 := by
   proposals "unfold" []
@@ -34,5 +37,5 @@ apply Nat.lt_succ_iff.mp ⇒ 1
 -/
 #guard_msgs in
 example (a b : Nat) (h : a ≤ b) : a ≤ b := by
-  proposals "apply-step" [Nat.le_trans, Nat.lt_succ_iff, Nat.add_comm]
+  proposals "apply-step/premises" [Nat.le_trans, Nat.lt_succ_iff, Nat.add_comm]
   exact h

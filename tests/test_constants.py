@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from mallet import __version__
+from mallet.bench.results import Tally
 from mallet.cache import cache_folder
 from mallet.index.facts import FEATURE_COUNT, ID_SHIFT, KIND_SHIFT, Fact, Key, Kind, Zone
 from mallet.lean.toolchain import ENGINE_JOBS, Printing
@@ -15,7 +16,8 @@ from mallet.provers.derivation import Inference
 from mallet.provers.outcome import DETERMINISTIC_SLACK, Outcome
 from mallet.service import PROTOCOL
 from mallet.service.engine.address import run_file
-from mallet.train.priorities import Correction
+from mallet.train.network import OUTPUTS
+from mallet.train.priorities import DEFAULT_BUDGET, Priorities
 from tests.lean import complaints, run_lean
 
 PRELUDE = """import Mallet
@@ -40,7 +42,10 @@ ASKED = {
     "entries": "((Premise.describeStatement (← getEnv) (.const ``True [])).run' .empty).run.features",
     "hash": "(``True).hash.toNat",
     **{name: f"← constructors `{name}" for name in ("Premise.Kind", "Premise.Zone", "Premise.Printing", "Reader.Job")},
-    **{name: f"← fields `{name}" for name in ("Premise.Fact", "Rules.Outcome", "Rules.Inference", "Search.Correction")},
+    **{name: f"← fields `{name}" for name in ("Premise.Fact", "Rules.Outcome", "Rules.Inference", "Search.Stored")},
+    "outputs": "← constructors `Search.Output",
+    "tally": "← fields `Search.Tally",
+    "budget": "({} : Search.Estimate).budget",
 }
 
 
@@ -72,5 +77,7 @@ def test_records_and_choices_have_the_same_names(lean):
     assert set(lean["Premise.Fact"]) == {field.alias for field in Fact.model_fields.values()}
     assert set(lean["Rules.Outcome"]) == set(Outcome.__annotations__)
     assert set(lean["Rules.Inference"]) == set(Inference.__annotations__)
-    assert set(lean["Search.Correction"]) <= set(Correction.model_fields)
+    assert {"format", "version", *lean["Search.Stored"]} == {field.alias for field in Priorities.model_fields.values()}
+    assert set(lean["tally"]) == {field.alias for field in Tally.model_fields.values()}
+    assert (tuple(lean["outputs"]), lean["budget"]) == (OUTPUTS, DEFAULT_BUDGET)
     assert (tuple(lean["Premise.Printing"]), tuple(lean["Reader.Job"])) == (get_args(Printing), ENGINE_JOBS)

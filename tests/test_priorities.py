@@ -1,40 +1,97 @@
-"""Fitting the priorities of the search, and using the fit."""
+"""Fitting the model of the search, and using the fit."""
 
 import json
-import math
+import random
+from pathlib import Path
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.special import expit
 
-from mallet.bench.results import Attempt
+from mallet.bench.results import Item, SearchLog, Verdict
+from mallet.bench.theorems import of_file
 from mallet.index.split import bucket_of
+from mallet.lean.sources import Sources
 from mallet.select.learned import LearnedProofs
-from mallet.train.priorities import Correction, Priorities, fit
+from mallet.train.priorities import fit
+from mallet.train.rounds import SHIPPED, read_priorities
 from tests.lean import complaints, run_lean, scripts
 from tests.toy import mallet
 
-
-def runs(rule, count, won, *features, millis=10):
-    values = dict.fromkeys(["bias", *features], 1.0)
-    return [Attempt(rule=rule, prior=0.0, features=values, millis=millis, won=won)] * count
+RELEASED = Path(__file__).with_name("released") / "priorities.json"
 
 
-def test_a_fit_follows_much_evidence_and_keeps_the_prior_on_little():
-    often = runs("often", 900, True, "iff") + runs("often", 100, False, "iff") + runs("often", 1000, False, "or")
-    rules = fit(often + runs("seldom", 1, True) + runs("unknown", 50, None, millis=7)).rules
-    weights = rules["often"].weights
-    assert weights["bias"] + weights["iff"] == pytest.approx(math.log(9), abs=0.4)
-    assert weights["bias"] + weights["or"] < -3
-    assert 0 < rules["seldom"].weights["bias"] < 0.3 and rules["seldom"].millis is None
-    assert rules["often"].millis == 10
-    assert rules["unknown"] == Correction(weights={}, millis=None, runs=0, wins=0)
+def item(key, closed=False, verdict=None, millis=10):
+    outcome = {"closed": closed, "verdict": verdict, "millis": millis, "work": millis, "later": 0}
+    return Item(goal=0, key=key, traits={key: 1}, may_close=True, may_open=verdict is not None, **outcome)
 
 
-def test_priorities_are_fitted_on_the_train_bucket_and_lean_reads_them(library, tmp_path):
-    printed = mallet("train", "schedule", "Toy", "--out", tmp_path, "--sample", 3, "--source", library, library=library)
-    trials = [json.loads(file.read_bytes()) for file in tmp_path.glob("theorems/trials/*.json")]
+def searches(form, items):
+    return [SearchLog(goals=[{"bias": 1, form: 1}], items=items, reviews=[])] * 20
+
+
+def predict(priorities, traits):
+    row = csr_array(np.array([list(traits.values())], np.float32))
+    return priorities.network(list(traits)).predict(row)[0]
+
+
+def chances(priorities, *names):
+    return expit(predict(priorities, dict.fromkeys(["bias", *names], 1)))
+
+
+def test_a_fit_learns_which_move_suits_which_goal():
+    suits = {True: [item("move a", True)] * 8 + [item("move a")] * 2 + [item("move b", millis=200)] * 10}
+    suits[False] = [item("move a")] * 10 + [item("move b", True, millis=200)] * 8 + [item("move b", millis=200)] * 2
+    logs = searches("iff", suits[True] + [item("move idle")]) + searches("or", suits[False])
+    fitted = fit({"toy": logs}, read_priorities(SHIPPED), afresh=True, seed=0)
+    for form, good, bad in (("iff", "move a", "move b"), ("or", "move b", "move a")):
+        assert chances(fitted, form, good)[0] == pytest.approx(0.8, abs=0.12) and chances(fitted, form, bad)[0] < 0.15
+    assert np.exp(predict(fitted, {"bias": 1, "or": 1, "move b": 1})[-1]) == pytest.approx(200, rel=0.35)
+    assert fitted.budgets["move a"] < 200 < fitted.budgets["move b"]
+    assert "move idle" not in fitted.inputs
+
+
+def test_a_step_that_lost_a_race_is_not_held_against_its_rule():
+    won, untried, failed = (Verdict(won=won, weight=weight) for won, weight in ((True, 1), (False, 0), (False, 1)))
+    items = [item(key, verdict=won) for key in ("move raced", "move beaten")] * 3
+    items += [item("move raced", verdict=untried), item("move beaten", verdict=failed)] * 12
+    fitted = fit({"toy": searches("iff", items)}, read_priorities(SHIPPED), afresh=True, seed=0)
+    assert chances(fitted, "iff", "move raced")[2] > 0.7 > 0.35 > chances(fitted, "iff", "move beaten")[2]
+
+
+def test_adapting_moves_towards_the_project_and_keeps_the_rest():
+    shipped = read_priorities(SHIPPED)
+    adapted = fit({"toy": searches("iff", [item("move omega", True)] * 20)}, shipped, afresh=False, seed=0)
+    assert chances(adapted, "iff", "move omega")[0] > 0.4 > chances(shipped, "iff", "move omega")[0]
+    assert adapted.inputs["move z3"] == shipped.inputs["move z3"]
+    assert adapted.budgets["move z3"] == shipped.budgets["move z3"]
+
+
+def test_lean_computes_what_python_fitted():
+    shipped, chance = read_priorities(SHIPPED), random.Random(0)
+    traits = {name: chance.randrange(1, 9) / 4 for name in chance.sample(sorted(shipped.inputs), 40)}
+    listed = ", ".join(f"({json.dumps(name, ensure_ascii=False)}, {value})" for name, value in traits.items())
+    (message,) = run_lean(f"""import Mallet
+open Mallet.Search in
+#eval do
+  let network := (← IO.ofExcept Model.shipped.get).network
+  return [.closes, .opens, .leads, .cost].map (network.read (network.add {{}} [{listed}, ("unknown", 1)]))
+""")
+    assert json.loads(message.text) == pytest.approx(predict(shipped, traits).tolist(), abs=1e-3)
+
+
+def test_a_second_round_searches_with_the_first_fit_and_lean_reads_the_last(library, tmp_path):
+    command = ["train", "schedule", "Toy", "--out", tmp_path, "--sample", 2, "--source", library]
+    mallet(*command, library=library)
+    first = {file: file.stat().st_mtime_ns for file in (tmp_path / "round-1").rglob("*.json")}
+    printed = mallet(*command, "--rounds", 2, library=library)
+    assert first == {file: file.stat().st_mtime_ns for file in first}
+    trials = [json.loads(file.read_bytes()) for file in tmp_path.glob("round-2/trials/*.json")]
     assert {bucket_of(trial["name"]) for trial in trials} == {"train"}
-    rules = Priorities.model_validate_json((tmp_path / "priorities.json").read_bytes()).rules
-    assert sum(rule.wins for rule in rules.values()) >= sum(trial["outcome"] == "proved" for trial in trials) > 0
+    assert read_priorities(tmp_path / "priorities.json") != read_priorities(tmp_path / "round-1" / "priorities.json")
     text = f"import Mallet\n{printed.splitlines()[-1]}\nexample : 1 = 1 := by hammer"
     assert len(scripts(run_lean(text))) == 1
 
@@ -48,13 +105,33 @@ def test_the_proofs_of_a_fit_are_stored_only_if_that_is_asked_for(library, empty
     assert proofs and all(proof.place.file.endswith("Toy.lean") and proof.premises for proof in proofs)
 
 
+@pytest.fixture(scope="module")
+def sources():
+    return Sources(None, [])
+
+
+WORDS = st.lists(st.from_regex(r"[A-Z][a-z']{0,4}", fullmatch=True), max_size=3)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(spaces=WORDS, start=st.sampled_from(["", "\ufeff"]), ending=st.sampled_from(["\n", "\r\n"]))
+def test_the_theorems_of_a_file_get_their_full_names(sources, tmp_path_factory, spaces, start, ending):
+    lines = [f"namespace {space}" for space in spaces]
+    lines += ["/- theorem gone", "end -/", "section", "@[simp] protected theorem inner.{u}: True := trivial", "end"]
+    lines += ["lemma _root_.top : True := trivial", *(f"end {space}" for space in spaces[::-1]), "theorem last : True"]
+    (file := tmp_path_factory.mktemp("my files") / "Some.lean").write_bytes((start + ending.join(lines)).encode())
+    names = [theorem.name for theorem in of_file(file, file.parent, sources)]
+    assert names == [".".join([*spaces, "inner"]), "top", "last"]
+
+
 @pytest.mark.usefixtures("cache")
-def test_the_priorities_decide_what_runs_first(tmp_path):
-    calls = ""
+def test_priorities_of_version_1_still_decide_what_runs_first(tmp_path):
+    calls, stored = "", json.loads(RELEASED.read_bytes())
     for rule in ("grind", "omega"):
-        favoured = Priorities(rules={rule: Correction(weights={"bias": 9}, millis=0, runs=0, wins=0)})
-        (path := tmp_path / f"{rule} first.json").write_text(favoured.model_dump_json(), encoding="utf-8-sig")
-        calls += f'set_option mallet.priorities "{path}"\nexample (n : Nat) : n < n + 1 := by hammer (threads := 1)\n'
+        favoured = stored | {"rules": stored["rules"] | {rule: {"weights": {"bias": 15}, "millis": 0}}}
+        (path := tmp_path / f"{rule} first.json").write_text(json.dumps(favoured), encoding="utf-8-sig")
+        calls += f'set_option mallet.priorities "{path}"\n'
+        calls += "example (n : Nat) (h : 2 < n) : 4 < 3 * n := by hammer (threads := 1)\n"
     messages = run_lean(f'import Mallet\n{calls}set_option mallet.priorities "absent"\nexample : True := by hammer')
     assert scripts(messages) == ["grind", "omega"]
     assert "mallet train schedule" in complaints(messages)[0]

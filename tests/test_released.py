@@ -1,5 +1,5 @@
-"""What users stored with Mallet 0.1.0. That release wrote everything in `released/` but the two Lean files, so
-none of it may be made anew to pass a test."""
+"""What users stored with a release. Releases wrote everything in `released/` but the two Lean files, so none of it
+may be made anew to pass a test. `test_priorities.py` opens the priorities."""
 
 import json
 import shutil

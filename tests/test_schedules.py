@@ -58,7 +58,16 @@ def test_a_schedule_may_list_rules():
     messages = run_lean(FACTS + counting + "".join(calls))
     failure, unknown, empty = complaints(messages)
     assert "induction" in scripts(messages)[0] and "grind" in failure and "induction" not in failure
-    assert "no schedule `speed`" in unknown and "simp-pairs" in unknown and "no schedule ``" in empty
+    assert "no schedule `speed`" in unknown and "apply-step" in unknown and "no schedule ``" in empty
+
+
+def test_a_schedule_may_leave_rules_out():
+    goal = "(n : Nat) : n < n + 1"
+    calls = [call(words, goal, "only") for words in ("omega -grind -simp -apply", "rfl -omega -simp -apply", "-speed")]
+    messages = run_lean(FACTS + "".join(calls) + call("-z3", "(n) : Q n", "(timeout := 1)"))
+    unknown, failure = complaints(messages)
+    assert scripts(messages) == ["omega", "grind only"] and "no schedule `speed`" in unknown
+    assert "grind" in failure and "Z3" not in failure
 
 
 def test_an_option_turns_off_every_rule_of_its_kind():

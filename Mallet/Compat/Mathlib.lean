@@ -39,12 +39,12 @@ def sets : Array Name := #[
 
 def inequalities : Array Name := #[
   `LT.lt.le, `inf_comm, `sup_comm, `le_max_left, `le_max_right, `max_cases, `min_cases, `min_le_left, `min_le_right,
-  `mul_nonneg, `sq_nonneg, `sub_nonneg_of_le, `abs_cases, `abs_div, `abs_inv, `abs_mul, `abs_nonneg, `abs_pow,
+  `mul_nonneg, `sq_nonneg, `sub_nonneg_of_le, `abs_cases, `abs_div, `abs_inv, `abs_mul, `abs_pow,
   `Int.ceil_lt_add_one, `Int.floor_le, `Int.le_ceil, `Int.lt_floor_add_one, `Nat.ceil_lt_add_one, `Nat.floor_le,
   `Nat.le_ceil, `Nat.lt_floor_add_one,
   `Real.add_one_le_exp, `Real.le_sqrt_of_sq_le, `Real.log_le_sub_one_of_pos, `Real.lt_sqrt_of_sq_lt,
   `Real.sin_sq_add_cos_sq, `Real.sq_sqrt, `Real.sqrt_eq_iff_eq_sq, `Real.sqrt_le_left, `Real.sqrt_lt',
-  `Real.dist_eq, `dist_comm, `dist_le_zero, `dist_nonneg, `dist_triangle, `dist_triangle4, `dist_triangle_left,
+  `Real.dist_eq, `dist_comm, `dist_le_zero, `dist_triangle, `dist_triangle4, `dist_triangle_left,
   `dist_triangle_right, `Real.norm_eq_abs, `norm_add_le, `norm_smul, `norm_sub_le, `norm_sub_le_norm_sub_add_norm_sub,
   `norm_sub_norm_le, `norm_sub_rev]
 
@@ -52,9 +52,7 @@ def topology : Array Name := #[
   `IsClosed.inter, `IsClosed.union, `IsOpen.inter, `IsOpen.union, `isClosed_eq, `isClosed_le, `isOpen_lt,
   `isOpen_ne_fun, `Continuous.tendsto, `ContinuousAt.tendsto, `Filter.Tendsto.comp, `Filter.eventually_gt_atTop,
   `self_mem_nhdsWithin, `Metric.cauchySeq_iff, `Metric.continuousAt_iff, `Metric.mem_closure_iff, `Metric.tendsto_atTop,
-  `Metric.tendsto_nhds, `Metric.tendsto_nhds_nhds, `Metric.uniformContinuous_iff,
-  `Filter.tendsto_atTop_mono, `squeeze_zero, `squeeze_zero_norm, `tendsto_iff_dist_tendsto_zero,
-  `tendsto_zero_iff_abs_tendsto_zero]
+  `Metric.tendsto_nhds, `Metric.tendsto_nhds_nhds, `Metric.uniformContinuous_iff]
 
 /-- The limits that everyone knows. -/
 def knownLimits : Array Name := #[

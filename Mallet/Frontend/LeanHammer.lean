@@ -57,9 +57,11 @@ public def apply (chosen : Options) (config : Config) : Config × List Name := I
   let percent (among : List Name) (usual : Nat) := (largest among).elim usual (max 1 <| min 99 ·)
   let noProvers := chosen.getBool `disableAuto || (chosen.getBool `disableDuper && chosen.getBool `disableSmt)
   -- LeanHammer selects as many as its hungriest part takes, so one count alone lowers nothing.
-  let floor := if chosen.contains `aesopPremises && (largest proverCounts).isSome then 0 else config.premises
+  let most := (largest counts).getD 0
+  let usual := if config.setsPremises then config.premises else Config.premisesPerShare
+  let setsBoth := chosen.contains `aesopPremises && (largest proverCounts).isSome
   let config := { config with
-    premises := max floor ((largest counts).getD 0)
+    premises := if setsBoth || most > usual then most else config.premises
     applyPremises := (largest [`aesopPremises]).getD config.applyPremises
     proverPremises := (largest proverCounts).getD config.proverPremises
     applyPriority := percent [`aesopPremisePriority] config.applyPriority

@@ -8,7 +8,7 @@ import Mallet.Magnitude.Survey
 import Mallet.Premise.Fact
 import Mallet.Premise.Options
 import Mallet.Search.Check
-import Mallet.Search.Subgoals
+import Mallet.Search.Statement
 
 /-! What `hammer` keeps from one call to the next: scripts and their premises on disk, and failures for as long as the
 process lasts, which in an editor is while the file is open. -/
@@ -26,7 +26,7 @@ structure Question where
 def questionOf? (config : Config) (hints : Hints) (goal : MVarId) : MetaM (Option Question) := do
   let statement ← statementOf [goal]
   if statement.hasMVar then return none
-  let listed := [hints.lemmas, hints.definitions, hints.inductives, hints.excluded]
+  let listed := [hints.lemmas, hints.definitions, hints.inductives, hints.excluded, hints.favoured]
   let settings := (toJson { config with timeout := 0 }).compress
   -- An edited definition may have made a number too large for the script.
   let isLarge := (← Magnitude.hazardOf? goal).isSome
@@ -96,7 +96,7 @@ def earlierFailure? (question : Question) (config : Config) (hints : Hints) (goa
 public def answer (config : Config) (hints : Hints) (goal : MVarId) : TermElabM (Answer × Option Partial) :=
   goal.withContext do
     discard <| planOf config
-    let question? ← if ← Premise.isLearning then questionOf? config hints goal else pure none
+    let question? ← if ← Premise.isLearning then questionOf? config (hints.withMarks (← getEnv)) goal else pure none
     if let some question := question? then
       if let some script ← replayStored? question config hints goal then
         trace[mallet.attempt] "The script was remembered."

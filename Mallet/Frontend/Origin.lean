@@ -34,11 +34,13 @@ def abbreviationOf? (call : Syntax) : TermElabM (Option Syntax) := OptionT.run d
       if ← expandsTo call.getKind part then return part
   failure
 
+/-- After an edit below, syntax that is reused still points into the older text, so only its own part is compared. -/
+public def isWrittenIn (text : String) (call : Syntax) : Bool := Option.isSome do
+  let (source, range) := (← sourceOf? call, ← call.getRange?)
+  guard (String.Pos.Raw.extract source range.start range.stop == String.Pos.Raw.extract text range.start range.stop)
+
 public def originOf (call : Syntax) : TermElabM Origin := do
-  let (some source, some range) := (sourceOf? call, call.getRange?)
-    | return (← abbreviationOf? call).elim .generated .file
-  -- After an edit below, syntax that is reused still points into the older text.
-  let textIn (text : String) := String.Pos.Raw.extract text range.start range.stop
-  return if textIn source == textIn (← getFileMap).source then .file call else .string
+  if (sourceOf? call).isNone || call.getRange?.isNone then return (← abbreviationOf? call).elim .generated .file
+  return if isWrittenIn (← getFileMap).source call then .file call else .string
 
 end Mallet.Frontend

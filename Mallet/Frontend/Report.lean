@@ -9,12 +9,18 @@ public import Mallet.Search.Run
 namespace Mallet.Frontend
 open Lean Meta Search
 
+/-- The moves that ran, and the rules that threw when they were asked for some. -/
+def movesOf (result : Result) : Array Attempt :=
+  result.state.attempts.toArray.filter fun attempt => attempt.fault?.isSome || attempt.didRun && !attempt.asks
+
 public def traceAttempts (result : Result) : CoreM Unit := do
-  for ({ node, estimate, millis, text, edge?, children, traces, fault?, .. }, _) in result.attempts do
+  for { node, rule, estimate, millis, text, edge?, children, traces, fault?, .. } in movesOf result do
     modifyTraces (· ++ traces)
     let outcome := if edge?.isNone then "fails" else if children.isEmpty then "closes" else s!"leaves {children.toList}"
-    trace[mallet.attempt] "goal {node}, {estimate.rule}, {(100 * estimate.chance).toUInt64}%, {millis.toUInt64} ms, \
+    let chance := estimate.closes + (1 - estimate.closes) * estimate.opens * estimate.leads
+    trace[mallet.attempt] "goal {node}, {rule.label}, {(100 * chance).toUInt64}%, {millis.toUInt64} ms, \
       {outcome}{if text.isEmpty then "" else ": "}{text}{fault?.elim .nil (m!", and throws: {·}")}"
+  trace[mallet.rules] "{(toJson (talliesOf result.state.lessons)).compress}"
 
 def describeWanted (stuck : MessageData) (statements : Array MessageData) : MessageData :=
   m!"This case is stuck:{indentD stuck}\n{if statements.size == 1 then "A lemma" else "Lemmas"} that would close it, \
@@ -68,7 +74,7 @@ public def failure (config : Config) (hints : Hints) (result : Result) (premises
     return .joinSep (m!"`hammer` found no proof." :: findings ++ without) " "
   let headline :=
     if result.ranOutOfTime then m!"`hammer` found no proof in {config.timeout} s." else m!"`hammer` found no proof."
-  let names := (result.attempts.toList.map (·.1.name)).eraseDups
+  let names := ((movesOf result).toList.map (·.rule.name)).eraseDups
   let others := if names.length > maxTried then s!", and {names.length - maxTried} more" else ""
   let tried := if !names.isEmpty then m!"Tried: {", ".intercalate (names.take maxTried)}{others}."
     else if result.ranOutOfTime then m!"No attempt came to its end." else m!"No rule of the schedule applies."

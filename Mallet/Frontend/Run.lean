@@ -94,12 +94,13 @@ public def searchAsIndexGrows (start : MetaM Call) (hints : Hints) (goal : MVarI
   return (call, outcome)
 
 /-- The answer, with the last search and the premises. They are selected, unless they are `given?`. -/
-public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none) :
-    TermElabM (Answer × Result × Premise.Selection) := goal.withContext do
+public def investigate (config : Config) (hints : Hints) (goal : MVarId) (given? : Option (Array Name) := none)
+    (practice? : Option Practice := none) : TermElabM (Answer × Result × Premise.Selection) := goal.withContext do
+  let hints := hints.withMarks (← getEnv)
   if ← isData goal then return (.failed (← addMessageContext (refusalOfData (← goal.getType))), {}, {})
   let token ← childToken
   try
-    let (call, result, doubted?) ← searchAsIndexGrows (Call.start config hints given? token goal) hints goal
+    let (call, result, doubted?) ← searchAsIndexGrows (Call.start config hints given? token goal practice?) hints goal
     let selected ← call.selected
     selected.report
     trace[mallet.premises] "{selected.suggestions.map (MessageData.ofConstName ·.name)}"

@@ -1,6 +1,7 @@
 module
 public import Mallet.Frontend.Config
 public import Mallet.Search.Run
+import Mallet.Frontend.Origin
 import Mallet.Frontend.Trust
 import Mallet.Rules.Schedules
 import Mallet.Magnitude.Survey
@@ -29,10 +30,10 @@ def engineMillis : Nat := 60 * 1000
 /-- The longest that the engine may be asked to wait. -/
 public def fullPatience : Nat := 3600 * 1000
 
-def chosenPriorities : CoreM Priorities := do
+def chosenModel : CoreM Model := do
   let path := mallet.priorities.get (← getOptions)
-  if path.isEmpty then return ← ofExcept Priorities.shipped
-  try ofExcept (Priorities.parse ((← IO.FS.readFile path).dropPrefix "\uFEFF").toString)
+  if path.isEmpty then return ← ofExcept Model.shipped.get
+  try ofExcept (Model.parse ((← IO.FS.readFile path).dropPrefix "\uFEFF").toString Model.shipped.get)
   catch error => throwError "Cannot read the priorities in {path}: {error.toMessageData}\n\
     Set `mallet.priorities` to a file that `mallet train schedule` wrote."
 
@@ -43,7 +44,16 @@ public def planOf (config : Config) : CoreM Plan := do
   unless config.threads ≤ maxThreads do throwError "`threads` must be at most {maxThreads}."
   unless [config.proverPriority, config.applyPriority].all fun percent => 0 < percent && percent < 100 do
     throwError "A priority is in percent, and must be from 1 to 99."
-  ofExcept (Rules.plan config.schedule config.toPaperOptions config.provers config.induction (← chosenPriorities))
+  Rules.plan config.schedule config.toPaperOptions config.provers config.induction (← chosenModel)
+
+def workersOf (config : Config) : CoreM Nat :=
+  return if ← isDeterministic then 1 else min (if config.threads > 0 then config.threads else maxThreads) coreCount
+
+/-- Unless the user has said how many, as many as the search has the time to use. -/
+def premiseCount (config : Config) : CoreM Nat := do
+  if config.setsPremises then return config.premises
+  let usable := Config.premisesPerShare * max 20 (config.timeout * max 2 (← workersOf config)) / 20
+  return max (max config.applyPremises config.proverPremises) (min config.premises usable)
 
 def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) :
     MetaM (Task Premise.Selection) := do
@@ -64,18 +74,19 @@ public structure Call where
 
 /-- Starts selecting, unless the premises are `given?`. `token` stops that. -/
 public def Call.start (config : Config) (hints : Hints) (given? : Option (Array Name)) (token : IO.CancelToken)
-    (goal : MVarId) : MetaM Call := do
+    (goal : MVarId) (practice? : Option Practice := none) : MetaM Call := do
   let (plan, deterministic) := (← planOf config, ← isDeterministic)
   let available ← plan.rules.filterM (·.needs?.toList.allM fun tactic => pure (!hints.only) <&&> canParse tactic)
-  let plan := { plan with rules := available }
+  let plan := { plan with rules := available, practice? }
   -- A proof above votes for its premises only once it is finished.
   if deterministic then discard <| await (← getEnv).checked
   settleReducibility
   let patience := if deterministic then fullPatience else 1000 * config.timeout * patienceShare / 100
+  let count ← premiseCount config
   let select (patience : Nat) : MVarId → MetaM (Task Premise.Selection) :=
     match if hints.only then some #[] else given? with
     | some names => fun _ => pure (.pure { suggestions := names.map ({ name := ·, score := 1 }) })
-    | none => startSelection token config.premises patience
+    | none => startSelection token count patience
   let (selection, clock) := (← select patience goal, ← Clock.new)
   if deterministic then discard <| await selection
   clock.setStopped true
@@ -102,18 +113,24 @@ def trustsRefutation (hints : Hints) (goal : MVarId) (used : Array Name) : MetaM
   (·.isEmpty) <$> doubtsAbout granted goal used <&&> do
     (·.isEmpty) <$> doubtsAbout granted bare (← (decisionsIn used).run' {})
 
+/-- A call that a program parsed from a string of its own has no place in the file, and all of that counts as above. -/
+def settingOf (goal : MVarId) : MetaM Setting := do
+  let (source, call) := ((← getFileMap).source, ← getRef)
+  let stop := if isWrittenIn source call then call.getPos?.getD 0 else source.rawEndPos
+  return { above := String.Pos.Raw.extract source 0 stop
+           symbols := .ofArray (Premise.shownConstants (← getEnv) (← Premise.goalExprs goal)) }
+
 public def Call.context (call : Call) (hints : Hints) (goal : MVarId) : TermElabM GoalContext :=
-  return { runner := ← Runner.here, hints, vocabulary := hints.steer (← Premise.vocabularyOf goal)
+  return { setting := ← settingOf goal, runner := ← Runner.here, hints
+           vocabulary := hints.steer (← Premise.vocabularyOf goal)
            selection := await call.selection, cache := ← IO.mkRef #[], findings := ← IO.mkRef #[]
            premiseCache := ← IO.mkRef {}, effort := ← IO.mkRef {}, trusts := trustsRefutation hints }
 
 /-- Closes `goal` if it finds a script that leaves `frozen` open. -/
 public def Call.search (call : Call) (hints : Hints) (goal : MVarId) (frozen : Array MVarId) (limit : Nat) :
     TermElabM Result := do
-  let asked := if call.config.threads > 0 then call.config.threads else 8
   let search : Search := { call with
-    frozen, state := ← IO.mkRef {}, instances := ← Instances.new
-    workers := if ← isDeterministic then 1 else min asked coreCount }
+    frozen, state := ← IO.mkRef {}, instances := ← Instances.new, workers := ← workersOf call.config }
   search.run (← call.context hints goal) goal limit
 
 end Mallet.Frontend

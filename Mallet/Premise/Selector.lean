@@ -6,6 +6,7 @@ import Mallet.Premise.Bearing
 import Mallet.Premise.Definitions
 import Mallet.Premise.Imports
 import Mallet.Premise.Local
+import Mallet.Premise.Marks
 import Mallet.Premise.Plumbing
 import Mallet.Limits
 public import Mallet.Premise.Ranked
@@ -87,7 +88,8 @@ def select (goal : MVarId) (count patience : Nat) (definitions : Nat := 16) : Me
   let env ← getEnv
   let imports ← ownImports env
   let isUsable (name : Name) := env.contains name && imports.sees env name
-  let isPremise (name : Name) := isUsable name && !isPlumbing env name
+  let banned := marked env .never
+  let isPremise (name : Name) := isUsable name && !isPlumbing env name && !banned.contains name
   return { selection with
     suggestions := (selection.suggestions.filter (isPremise ·.name)).take count
     definitions := selection.definitions.filter isUsable }

@@ -2,7 +2,8 @@ module
 public import Mallet.Search.Rule
 import Lean.Meta.Tactic.Assumption
 import Mallet.Rules.Closers
-import Mallet.Rules.Readings
+import Mallet.Rules.Matcher
+import Mallet.Rules.Comparisons
 import Mallet.Script.Print
 
 /-! One step backwards: a hypothesis, a constructor, a premise or congruence. -/
@@ -10,62 +11,65 @@ import Mallet.Script.Print
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- If `reading` concludes `target`: whether that determines all the values that it speaks of. -/
-def fit? (reading : Reading) (target : Expr) : MetaM (Option Bool) := withoutModifyingState do
-  let (_, arguments, conclusion) ← reading.open
-  if conclusion.getAppFn.isMVar then return none
-  let isSameHead := (← whnfR target).getAppFn.constName == reading.head
-  unless ← unifies (if isSameHead then .default else .instances) conclusion target do return none
-  let mut isDetermined := true
-  for (argument, kind) in arguments do
-    if ← argument.mvarId!.isAssigned then continue
-    let type ← inferType argument
-    if kind.isInstImplicit then
-      if (← trySynthInstance type) matches .none then return none
-    else unless ← isProp type do isDetermined := false
-  return isDetermined
+/-- If `reading` concludes `target`: what that leaves to be proved or chosen. -/
+def fit? (reading : Reading) (target : Expr) (transparency : TransparencyMode) : MetaM (Option Traits) :=
+  withoutModifyingState do
+    let (_, arguments, conclusion) ← reading.open
+    if conclusion.getAppFn.isMVar || !(← unifies transparency conclusion target) then return none
+    let mut (values, claims, met) := (0, 0, 0)
+    for (argument, kind) in arguments do
+      if ← argument.mvarId!.isAssigned then continue
+      let type ← inferType argument
+      if kind.isInstImplicit then
+        if (← trySynthInstance type) matches .none then return none
+      else if !(← isProp type) then values := values + 1
+      else if ← withoutModifyingMCtx ((← hypotheses).anyM (unifies .reducible ·.type type)) then met := met + 1
+      else claims := claims + 1
+    return amount "values left" values ++ amount "claims left" claims ++ amount "claims met" met ++
+      trait "nothing left" (values + claims == 0)
 
-/-- `apply` with each of `facts` that fits. An `↔` is applied in either direction. `weight` is given the rank. -/
-def applying (facts : Array (String × Array Reading)) (goal : MVarId) (weight : Reading → Nat → Float := fun _ _ => 1) :
-    MetaM (Array Proposal) := do
-  let target ← instantiateMVars (← goal.getType)
-  facts.zipIdx.flatMapM fun ((text, all), rank) => do
+/-- Tuned: so many of the best facts are unfolded to fit a target that lacks their symbols. That is slow to fail. -/
+def unfoldedToFit : Nat := 10
+
+/-- `apply` with each of `facts` that fits. An `↔` is applied in either direction. -/
+def applying (context : GoalContext) (facts : Array Known) (goal : MVarId) : MetaM (Array Proposal) := do
+  let { claim := target, glance, .. } ← Place.of (← goal.getType)
+  let head := (← whnfR target).getAppFn.constName
+  facts.flatMapM fun fact => do
+    let all ← fact.readings context
     let some ({ type, proof, .. } : Reading) := all[0]? | return #[]
-    let applied := asArgument (text ++ explicitHoles type)
+    let isClose := fact.local?.isSome || fact.rank < unfoldedToFit
+    let (whole, (left, right)) := (fact.outline.conclusion, fact.outline.sides?.getD default)
     let byHead (name : Name) := (all.filter (·.proof.getLambdaBody.isAppOf name)).take 1
     -- `apply` sees through a definition such as `Injective` or `⊆`.
     let plain := all.filter (·.proof.getLambdaBody.getAppFn == proof)
-    let forms := [(text, plain), (s!"{applied}.mpr", byHead ``Iff.mpr), (s!"{applied}.mp", byHead ``Iff.mp)]
-    forms.toArray.filterMapM fun (text, readings) => readings.findSomeM? fun reading => do
-      let some isDetermined ← fit? reading target | return none
-      let odds := (if isDetermined then 1 else 0.5) * weight reading rank
-      return some { Proposal.of s!"apply {text}" with odds }
-
-def named (context : GoalContext) (names : Array Name) : MetaM (Array (String × Array Reading)) := do
-  (← citeAll names).mapM fun { name, text } => return (text, ← readingsOfPremise context name 0)
+    #[("", plain, whole), (".mpr", byHead ``Iff.mpr, left), (".mp", byHead ``Iff.mp, right)].filterMapM
+      fun (field, readings, pattern) => readings.findSomeM? fun reading => do
+        let missing := pattern.missingIn glance
+        unless isClose || reading.head == head && missing ≤ 1 do return none
+        let transparency := if reading.head == head && (isClose || missing == 0) then .default else .instances
+        let (some left, some text) := (← fit? reading target transparency, ← fact.text?) | return none
+        let applied := if field.isEmpty then text else asArgument (text ++ explicitHoles type) ++ field
+        return Proposal.of s!"apply {applied}" <| fact.usedFor pattern ++ left ++ amount "missing symbols" missing ++
+          trait "one direction" (!field.isEmpty) ++ trait "reversed" (field == ".mp")
 
 /-- The hypotheses, and the constructors of an inductive predicate. -/
-public def applyingLocals : Proposer := fun context goal => do
-  let own ← (← hypotheses).reverse.filterMapM fun decl => do
-    unless (← whnfD decl.type).isForall do return none
-    return some (← printLocal decl.fvarId, ← readingsOf decl.toExpr 0)
+def applyingLocals : Proposer := fun context goal => do
+  let own ← (← knownHypotheses context).filterM fun fact =>
+    fact.local?.elim (pure false) fun id => return (← whnfD (← id.getType)).isForall
   let info? ← isInductive? (← whnfD (← goal.getType)).getAppFn.constName
   let isLogic (name : Name) := [``Eq, ``Or, ``And, ``Iff, ``Exists, ``Nat.le, ``Int.NonNeg].contains name
   let constructors := (info?.filter fun info => !isLogic info.name && (info.numCtors > 1 || info.numIndices > 0))
-  applying (own ++ (← named context ((constructors.map (·.ctors.toArray)).getD #[]))) goal
-
-/-- Tuned: that a premise fits says less if the selector ranks it low, or if it fits every goal of its relation. -/
-def weightOf (reading : Reading) (rank : Nat) : Float :=
-  let sides := reading.type.getForallBody.getAppArgs.reverse.take 2
-  (if sides.size == 2 && sides.all (·.isBVar) then 0.35 else 1) / (1 + rank.toFloat / 8)
+  let lemmas := (constructors.map (·.ctors.toArray.map (·, trait "constructor"))).getD #[]
+  applying context (own ++ (← knownLemmas context lemmas).map ({ · with rank := 0 })) goal
 
 public def applyingPremises (count : Nat) : Proposer := fun context goal => do
-  applying (← named context ((← context.premises count) ++ context.vocabulary.laws.take 8)) goal weightOf
+  applying context (← knownPremises context count) goal
 
 /-- The one assumption that `reading` needs to prove `target`, if that decides all else. -/
 def condition? (reading : Reading) (target : Expr) : MetaM (Option Expr) := withoutModifyingState do
-  let (_, arguments, conclusion) ← reading.open
   unless (← whnfR target).getAppFn.constName == reading.head do return none
+  let (_, arguments, conclusion) ← reading.open
   unless ← unifies .instances conclusion target do return none
   let claims ← arguments.filterMapM fun (argument, kind) => do
     let type ← Core.betaReduce (← instantiateMVars (← inferType argument))
@@ -76,38 +80,35 @@ def condition? (reading : Reading) (target : Expr) : MetaM (Option Expr) := with
 
 /-- A premise proves the goal but for a disequation or a negation: the case that it leaves out is taken apart. -/
 def onExceptions (count : Nat) : Proposer := fun context goal => do
-  let target ← instantiateMVars (← goal.getType)
-  let readings ← (← context.premises count).flatMapM (readingsOfPremise context · 0)
-  let exceptions ← (← readings.filterMapM (condition? · target)).filterMapM fun claim => do
-    if let some (_, left, right) := claim.ne? then some <$> mkEq left right else return claim.not?
-  let name ← freshName `h
-  return (← exceptions.toList.eraseDups.toArray.filterMapM (printTerm? ·)).map (.of s!"by_cases {name} : {·}")
+  let (target, name) := (← targetOf goal, ← freshName `h)
+  ((← knownPremises context count).filter (·.outline.assumptions > 0)).flatMapM fun fact => do
+    (← (← fact.readings context).filterMapM (condition? · target)).filterMapM fun claim => do
+      let exception? ← if let some (_, left, right) := claim.ne? then some <$> mkEq left right else pure claim.not?
+      return (← exception?.bindM (printTerm? ·)).map (.of s!"by_cases {name} : {·}" fact.traits)
 
 /-- Compares the arguments of the two sides, or those of the target and of a hypothesis with the same head. -/
 def congruence : Proposer := fun _ goal => do
   let target := (← instantiateMVars (← goal.getType)).cleanupAnnotations
-  let isAlike (one other : Expr) := one.isApp && one.getAppFn == other.getAppFn
-  if let some (_, left, right) := target.eq? then return if isAlike left right then #[.of "congr 1"] else #[]
-  if let some (left, right) := target.iff? then
-    return if isAlike left right then #[{ steps := #[{ head := "apply Iff.of_eq" }, { head := "congr 1" }] }] else #[]
+  let comparing (one other : Expr) (texts : Array String) : Option Proposal := do
+    guard (one.isApp && one.getAppFn == other.getAppFn)
+    return .ofAll texts (amount "unlike arguments" ((one.getAppArgs.zip other.getAppArgs).countP fun (a, b) => a != b))
+  if let some (_, left, right) := target.eq? then return (comparing left right #["congr 1"]).toArray
+  if let some (left, right) := target.iff? then return (comparing left right #["apply Iff.of_eq", "congr 1"]).toArray
   (← hypotheses).reverse.filterMapM fun decl => do
-    unless isAlike target (← instantiateMVars decl.type).cleanupAnnotations do return none
-    return some { steps := #[{ head := s!"refine Eq.mp ?_ {← printLocal decl.fvarId}" }, { head := "congr 1" }] }
+    let texts := #[s!"refine Eq.mp ?_ {← printLocal decl.fvarId}", "congr 1"]
+    return (comparing target (← instantiateMVars decl.type).cleanupAnnotations texts).map (·.with (trait "hypothesis"))
 
 public def applyLocalRule : Rule :=
-  { id := "apply-local", name := "premise application", fillsHoles := true, millis := 3, action := .step applyingLocals
-    prior := fun shape => if shape.target == .data then 0 else if shape.hasHoles then 0.3 else 0.15 }
+  { id := "apply-step", source := "hypotheses", name := "premise application", fillsHoles := true
+    applies := (·.target != .data), action := .step applyingLocals }
 
 public def applyPremiseRule : Rule :=
-  { id := "apply-step", name := "premise application", usesPremises := true, fillsHoles := true, millis := 5
-    prior := fun shape => if shape.target == .data then 0
-      else shape.trustInLibrary * if shape.hasHoles then 0.2 else 0.12
-    action := .step (applyingPremises 24) }
+  { applyLocalRule with source := "premises", usesPremises := true, widths := 1, action := .step (applyingPremises 32) }
 
 public def applyingRules : Array Rule := #[applyLocalRule, applyPremiseRule,
-  { id := "exception", name := "cases", usesPremises := true, followsForm := true, action := .step (onExceptions 16)
-    prior := fun shape => if (shape.target matches .data | .forall) || shape.follows "exception" then 0 else 0.2 },
-  { id := "congr", name := "congruence", action := .step congruence
-    prior := fun shape => match shape.target with | .equation | .iff | .other => 0.1 | .order => 0.02 | _ => 0 }]
+  { id := "by-cases", source := "exception", name := "cases", usesPremises := true, losesNothing := fun _ => true
+    applies := (!·.target matches .data | .forall), action := .step (onExceptions 16) },
+  { id := "congr", name := "congruence", applies := (·.target matches .equation | .iff | .other | .order)
+    action := .step congruence }]
 
 end Mallet.Rules

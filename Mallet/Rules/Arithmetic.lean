@@ -13,7 +13,7 @@ namespace Mallet.Rules
 open Lean Meta Search
 
 def squaring : Proposer := fun context goal => do
-  proposing context goal (← squaresOf ((← completedBases goal) ++ (← guessedBases goal)))
+  proposing context goal ((← squaresOf ((← completedBases goal) ++ (← guessedBases goal))).map (·, []))
 
 /-- The value of `unknown` that makes `side` equal to `other`, if it stands once under `+`, `-` and `*`, or is doubled.
 Where subtraction or division rounds, this is the only candidate, and it may be wrong. -/
@@ -48,10 +48,9 @@ def solving : Proposer := fun _ goal => do
   return (← (exact ++ witnesses).eraseDups.toArray.filterMapM (printTerm? ·)).map (.of s!"refine ⟨{·}, ?_⟩")
 
 public def arithmeticRules : Array Rule := #[
-  { id := "squares", name := "squares", millis := 10, action := .step squaring
-    prior := fun shape => if shape.target != .order || shape.path.contains "squares" then 0
-      else if shape.comparesReals then 0.02 else 0.3 },
-  { id := "solve", name := "witnesses", millis := 2, action := .step solving
-    prior := fun shape => match shape.target with | .exists => 0.5 | .other => 0.3 | _ => 0 }]
+  { id := "forward", source := "squares", name := "squares", applies := (·.target == .order)
+    action := .step squaring },
+  { id := "witness", source := "solved", name := "witnesses", applies := (·.target matches .exists | .other)
+    action := .step solving }]
 
 end Mallet.Rules

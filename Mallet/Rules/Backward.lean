@@ -161,14 +161,11 @@ public def backward (count : Nat) (transparency : TransparencyMode) (limit : Nat
     Closer := fun context goal => do
   backwardFrom ((← context.premises count) ++ context.vocabulary.laws) transparency limit context goal
 
-public def backwardRules : Array Rule := #[
-  { id := "apply", name := "premise application", usesPremises := true, prior := fun _ => 0.3, millis := 20
-    budget := 25, action := .close (backward 32 .default) },
-  { id := "apply-plain", name := "premise application", usesPremises := true, millis := 8, budget := 30
-    prior := fun shape => if shape.hasRecursion || shape.hasPredicates then 0
-      else if shape.target == .other then 0.25 else 0.05
-    action := .close (backward 32 .instances (limit := 6)) },
-  { id := "apply-64", name := "premise application", usesPremises := true, prior := fun _ => 0.03, millis := 200
-    budget := 250, action := .close (backward 64 .instances) }]
+public def backwardRule : Rule :=
+  { id := "apply", name := "premise application", usesPremises := true, action := .close (backward 32 .default) }
+
+public def backwardRules : Array Rule := #[backwardRule,
+  { backwardRule with source := "short", action := .close (backward 32 .instances (limit := 6)) },
+  { backwardRule with source := "wide", widths := 1, action := .close (backward 64 .instances) }]
 
 end Mallet.Rules

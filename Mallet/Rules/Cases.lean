@@ -38,10 +38,39 @@ def onVariables : Proposer := fun _ goal => do
     if (← whnfD decl.type).isAppOf ``Quot then return some { head := s!"obtain ⟨{name}⟩ := {name}" : Step }
     return (← inductiveOf? decl).map fun info =>
       { head := s!"cases {name}", layout := if info.numIndices == 0 then .alternatives else .cases }
+  let target ← instantiateMVars (← goal.getType)
+  let propose (traits : Traits) (decl : LocalDecl) : MetaM (Option Proposal) := do
+    let (env, info?) := (← getEnv, ← inductiveOf? decl)
+    let isMatched := target.find? fun term => isMatcherAppCore env term && term.getAppArgs.contains decl.toExpr
+    let traits := traits ++ trait "recursive" (info?.any (·.isRec)) ++ trait "is matched on" isMatched.isSome ++
+      amount "constructors" (info?.elim 0 (·.numCtors - 1)) ++
+        trait "a number" (decl.type.isConstOf ``Nat || decl.type.isConstOf ``Int)
+    return (← split decl).map fun step => { steps := #[step], traits }
   let splits ← plain.toArray.filterMapM split
-  let unlikely := (← (bundles.toArray.take 2).filterMapM split).map fun step => { steps := #[step], odds := 0.25 }
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
-  return (if splits.size > 1 then #[Proposal.of together] else #[]) ++ (splits.take 4).map .ofStep ++ unlikely
+  return (if splits.size > 1 then #[Proposal.of together (trait "all at once")] else #[]) ++
+    (← plain.toArray.filterMapM (propose [])).take 4 ++
+      (← (bundles.toArray.take 2).filterMapM (propose (trait "a bundle")))
+
+/-- Tuned: the most terms whose values are taken apart. -/
+def maxResults : Nat := 5
+
+/-- On what a call returns, if that is an option, a truth value or the like. A bind on it can then compute. -/
+def onResults : Proposer := fun _ goal => do
+  let (env, target, name) := (← getEnv, ← instantiateMVars (← goal.getType), ← freshName `h)
+  let decided ← (← hypotheses).filterMapM fun decl => do
+    let some (_, left, right) := (← instantiateMVars decl.type).eq? | return none
+    return guard (← isConstructorApp right) *> some left
+  let results ← (← termsOf goal).filterM fun term => do
+    if !term.isApp || decided.contains term || (← isConstructorApp term) || term.isAppOf ``Bind.bind then return false
+    let some (.inductInfo info) := env.find? (← whnfR (← inferType term)).getAppFn.constName | return false
+    return info.numCtors > 1 && !info.isRec && info.numIndices == 0 && !info.type.getForallBody.isProp &&
+      info.name != ``Int && !isClass env info.name
+  (results.take maxResults).filterMapM fun term => do
+    let isArgument := target.find? fun call => !call.isEq && call.getAppArgs.contains term
+    return (← printTerm? term).map fun text =>
+      { steps := #[{ head := s!"cases {name} : {text}", layout := .alternatives }]
+        traits := trait "in the target" (term.occurs target) ++ trait "is an argument" isArgument.isSome }
 
 public def hasBranches (env : Environment) (term : Expr) : Bool :=
   (term.find? fun part => part.isAppOf ``ite || part.isAppOf ``dite || isMatcherAppCore env part).isSome
@@ -50,7 +79,8 @@ def onBranches : Proposer := fun _ goal => do
   let env ← getEnv
   let inTarget := if hasBranches env (← instantiateMVars (← goal.getType)) then #[Proposal.of "split"] else #[]
   let places ← (← hypotheses).reverse.filterM fun decl => hasBranches env <$> instantiateMVars decl.type
-  return inTarget ++ (← places.mapM fun decl => return .of s!"split at {← printLocal decl.fvarId}")
+  return inTarget ++
+    (← places.mapM fun decl => return .of s!"split at {← printLocal decl.fvarId}" (trait "in a hypothesis"))
 
 /-- The claims that `term` branches on, or joins with a connective. -/
 def conditionsOf (term : Expr) : Array Expr :=
@@ -79,19 +109,19 @@ def onConditions : Proposer := fun _ goal => do
   let equalities ← variables.zipIdx.flatMapM fun (one, index) => (variables.take index).filterMapM fun other => do
     if one.type == other.type && !one.type.isForall then some <$> mkEq one.toExpr other.toExpr else return none
   let name ← freshName `h
-  let weighted := (stated ++ signs).map (·, 1.0) ++ assumed.map (·, 0.5) ++ equalities.map (·, 0.15)
-  (weighted.toList.eraseDupsBy (·.1 == ·.1)).toArray.filterMapM fun (claim, odds) => do
+  let all := stated.map (·, "a condition") ++ signs.map (·, "a sign") ++ assumed.map (·, "an assumption") ++
+    equalities.map (·, "two variables")
+  (all.toList.eraseDupsBy (·.1 == ·.1)).toArray.filterMapM fun (claim, kind) => do
     if claim.hasLooseBVars || known.contains claim || known.contains (mkNot claim) then return none
-    return (← printTerm? claim).map fun text => { Proposal.of s!"by_cases {name} : {text}" with odds }
+    return (← printTerm? claim).map fun text => .of s!"by_cases {name} : {text}" (trait kind)
 
 public def branchRule : Rule :=
-  { id := "branches", name := "cases", prior := fun _ => 0.35, millis := 8, followsForm := true
-    losesNothing := fun _ => true, action := .step onBranches }
+  { id := "cases", source := "branches", losesNothing := fun _ => true, action := .step onBranches }
 
 public def casesRules : Array Rule := #[branchRule,
-  { id := "cases", prior := fun shape => if shape.follows "cases" then 0.05 else 0.1, millis := 3
-    -- Under a recursive function, the case that is left would lack an induction hypothesis.
-    followsForm := true, losesNothing := (!·.hasRecursion), action := .step onVariables },
-  { id := "by-cases", name := "cases", prior := fun _ => 0.12, action := .step onConditions }]
+  -- Under a recursive function, the case that is left would lack an induction hypothesis.
+  { id := "cases", source := "variables", losesNothing := (!·.hasRecursion), action := .step onVariables },
+  { id := "cases", source := "results", losesNothing := fun _ => true, action := .step onResults },
+  { id := "by-cases", name := "cases", action := .step onConditions }]
 
 end Mallet.Rules

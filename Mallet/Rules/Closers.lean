@@ -5,6 +5,7 @@ import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Simp.Attr
 import Mallet.Compat
 import Mallet.Magnitude.Coefficients
+import Mallet.Rules.Matcher
 import Mallet.Script.Print
 
 /-! Lean's finishing tactics, given premises. -/
@@ -52,10 +53,9 @@ def grindStep (context : GoalContext) (names : Array Name) (only := false) : Met
   return { head := "grind", flags, keyword := if only then "only" else "", citations }
 
 /-- If `grind` stops at limits of its own, the next round raises them. -/
-def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal => do
+private def grindBy (names : Array Name) : Closer := fun context goal => do
   unless ← canParse "grind" do context.didNotRun; return none
-  let inductives := if unfolding == .nothing then #[] else context.vocabulary.inductives
-  let step ← grindStep context ((← context.premises count) ++ context.definitions unfolding ++ inductives)
+  let step ← grindStep context names
   let raised := if context.round == 0 then #[] else #[Compat.moreSplits 30, "(ematch := 10)", "(gen := 12)"]
   let step := { step with flags := step.flags ++ raised }
   orUndo do
@@ -64,10 +64,21 @@ def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal
       if context.round == 0 && error.toMessageData.hasTag (· == `limits) then context.askForMore
       return none
 
+private def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal => do
+  grindBy ((← context.premises count) ++ context.definitions unfolding ++ context.vocabulary.inductives) context goal
+
+/-- With just the definitions that the goal itself names. Those behind them can drown `grind` in cases. -/
+private def grindShallowly : Closer := fun context goal => do
+  let (places, { own, inductives, .. }) := (← placesOf goal, context.vocabulary)
+  let named := own.filter fun name => context.hints.definitions.contains name ||
+    places.any (·.glance.symbols.contains name)
+  if named.size == own.size + inductives.size then context.didNotRun; return none
+  grindBy (context.hints.lemmas ++ named) context goal
+
 /-- Those of `steps` whose tactics the file imports. They bring libraries, which `hammer only` rules out. -/
 def imported (context : GoalContext) (steps : Array Step) : MetaM (Array Proposal) := do
   if context.hints.only then return #[]
-  return (← steps.filterM (canParse ·.head)).map .ofStep
+  return (← steps.filterM (canParse ·.head)).map fun step => { steps := #[step], traits := trait s!"says {step.head}" }
 
 private def aesopWith (count : Nat) (unfolding : Unfolding) : Proposer := fun context _ => do
   unless ← canParse "aesop" do return #[]
@@ -84,95 +95,98 @@ def aesopApplying (count priority : Nat) : Proposer := fun context _ => do
   imported context #[{ head := "aesop", citations := ← citeAll rules
                        brackets := (s!"(add unsafe {priority}% apply [", "])") }]
 
-def distinct (steps : Array Step) : Array Proposal :=
-  (steps.toList.eraseDupsBy (·.render == ·.render)).toArray.map .ofStep
+def distinct (proposals : Array Proposal) : Array Proposal :=
+  (proposals.toList.eraseDupsBy (·.steps.map (·.render) == ·.steps.map (·.render))).toArray
 
+/-- A way to call `simp`, under the name that the model knows it by. If it `mustClose`, what it leaves is of no use. -/
+private def simpAs (name : String) (step : Step) (mustClose := false) : Proposal :=
+  { steps := #[step], mustClose, traits := trait s!"simp {name}" ++ amount "lemmas cited" step.citations.size }
+
+/-- As far as the definitions go; or by their lemmas alone, which unfolding would keep from matching. -/
 private def plainSimp : Proposer := fun context _ => do
   let unfolding ← simpStep context "simp" (context.hints.lemmas ++ context.definitions .own)
-  let starred := if (← hypotheses).isEmpty then #[] else #[withHypotheses unfolding]
-  return distinct (#[← simpWith context 0 .own, ← simpStep context "simp" #[]] ++ starred ++
-    #[← simpWith context 0])
+  let starred := if (← hypotheses).isEmpty then #[] else #[simpAs "starred" (withHypotheses unfolding)]
+  return distinct (#[simpAs "unfolding" (← simpWith context 0 .own), simpAs "everywhere" (← simpWith context 0),
+    simpAs "target" (← simpStep context "simp" #[])] ++ starred)
 
-private def simpWithPremises : Proposer := fun context _ =>
-  return distinct #[← simpWith context 4 .own, ← simpWith context 16, ← simpWith context 8 .all,
-    ← simpWith context 0 .all, ← simpWith context 12 .own (only := true)]
+private def simpWithPremises : Proposer := fun context goal => do
+  let glances := (← placesOf goal).map (·.glance)
+  let bearing ← (← context.premises 16).filterM fun name => return (← outlineOf context name).bearsOn glances
+  let starred := withHypotheses (← simpStep context "simp" (bearing.take 6 ++ context.definitions .own))
+  return distinct <| Array.filter (·.steps.all (!·.citations.isEmpty)) #[simpAs "few" (← simpWith context 4 .own),
+    simpAs "many" (← simpWith context 16) (mustClose := true), simpAs "bearing" starred,
+    simpAs "all" (← simpWith context 8 .all) (mustClose := true), simpAs "definitions" (← simpWith context 0 .all),
+    simpAs "only few" (← simpWith context 6 (only := true)),
+    simpAs "only many" (← simpWith context 12 .own (only := true)) (mustClose := true)]
 
 /-- `simp` with one premise or definition at a time, in either direction. Several together often loop. -/
-private def simpWithEach (count : Nat) : Proposer := fun context _ => do
-  let steps ← ((context.definitions .all).take 6 ++ (← context.premises count)).flatMapM fun name => do
-    let step ← simpStep context (← simpHead) #[name]
-    let reversed ← if ← isEquation name then citeAll #[name] "← " else pure #[]
-    return #[step, { step with citations := reversed }].filter (!·.citations.isEmpty)
-  return distinct steps
+private def simpWithEach (count : Nat) : Proposer := fun context goal => do
+  let (head, glances) := (← simpHead, (← placesOf goal).map (·.glance))
+  let definitions ← ((context.definitions .all).take 6).mapM fun name => return {
+    steps := #[← simpStep context head #[name]]
+    traits := trait "a definition" ++ trait "found" (glances.any (·.symbols.contains name)) : Proposal }
+  let premises ← (← knownPremises context count).flatMapM fun fact => do
+    let (step, whole) := (← simpStep context head #[fact.name], fact.outline.conclusion)
+    let using_ (step : Step) (pattern : Pattern) (traits : Traits) : Proposal :=
+      { steps := #[step], traits := traits ++ fact.usedFor pattern ++
+          trait "found" (glances.any (pattern.missingIn · == 0)) }
+    let some (left, right) := fact.outline.sides?.filter fun _ =>
+      fact.outline.isEquation | return #[using_ step whole []]
+    let reversed ← if right.size == 0 then pure #[] else citeAll #[fact.name] "← "
+    return #[using_ step left (growthOf "replacement" left.size right.size),
+      using_ { step with citations := reversed } right (trait "reversed" ++
+        growthOf "replacement" right.size left.size)]
+  return (definitions ++ premises).filter (·.steps.all (!·.citations.isEmpty))
 
 private def simpWithPairs (count : Nat) : Proposer := fun context _ => do
-  let names := (context.definitions .all).take 3 ++ (← context.premises count)
+  let (names, head) := ((context.definitions .all).take 3 ++ (← context.premises count), ← simpHead)
   let pairs := names.zipIdx.flatMap fun (name, index) => (names.take index).map (#[·, name])
-  return distinct ((← pairs.mapM (simpStep context (← simpHead) ·)).filter (·.citations.size ≥ 2))
+  return ((← pairs.mapM (simpStep context head ·)).filter (·.citations.size ≥ 2)).map .ofStep
 
 /-- A ` _` for each explicit argument that a fact of this type takes. -/
 def explicitHoles : Expr → String
   | .forallE _ _ body kind => (if kind.isExplicit then " _" else "") ++ explicitHoles body
   | _ => ""
 
-/-- The goal as a special case of one premise, up to simplification. -/
-private def simpaUsing (count : Nat) : Proposer := fun context _ => do
-  let step ← simpStep context "simpa" (context.definitions .own)
-  (← citeAll (← context.premises count)).mapM fun { name, text } => do
-    let holes := explicitHoles (← getConstVal name).type
-    let isDefault := (← getSimpTheorems).isLemma (.decl name) && !context.hints.only
-    let citations := step.citations ++ (← if isDefault then citeAll #[name] "-" else pure #[])
-    return { steps := #[{ step with citations, tail := s!"using {text}{holes}" }] }
+/-- The goal as a special case of one fact, up to simplification. -/
+private def simpaUsing (count : Nat) : Proposer := fun context goal => do
+  let (step, target) := (← simpStep context "simpa" (context.definitions .own), ← Place.of (← goal.getType))
+  (((← knownHypotheses context).take 4) ++ (← knownPremises context count)).filterMapM fun fact => do
+    let some text ← fact.text? | return none
+    let holes := explicitHoles (← instantiateMVars (← inferType (← fact.proof)))
+    let isDefault := (← getSimpTheorems).isLemma (.decl fact.name) && !context.hints.only
+    let citations := step.citations ++ (← if isDefault then citeAll #[fact.name] "-" else pure #[])
+    let conclusion := fact.outline.conclusion
+    return some { steps := #[{ step with citations, tail := s!"using {text}{holes}" }]
+                  traits := fact.usedFor conclusion ++ amount "missing symbols" (conclusion.missingIn target.glance) }
 
 private def libraryTactics : Proposer := fun context _ => imported context <|
   #["norm_num", "tauto", "order", "decide", "infer_instance"].map ({ head := · })
 
 def trivialRule : Rule :=
-  { id := "rfl", millis := 2, budget := 30, fillsHoles := true
-    prior := fun shape => if shape.comparesReals && shape.target == .order && !shape.hasHoles then 0.04 else 0.12
-    action := .close (firstOf [tactic "rfl", tactic "assumption"]) }
+  { id := "rfl", fillsHoles := true, action := .close (firstOf [tactic "rfl", tactic "assumption"]) }
 
 def omegaOrLia : Closer := fun context goal => do
   tactic (if ← Magnitude.stallsOmega goal then "lia" else "omega") context goal
 
-def omegaRule : Rule :=
-  { id := "omega", millis := 3, budget := 100, action := .close omegaOrLia
-    prior := fun shape => if !shape.hasArithmetic then 0 else if shape.comparesReals then 0.005 else 0.15 }
+def omegaRule : Rule := { id := "omega", applies := (·.hasArithmetic), action := .close omegaOrLia }
 
-def simpRule : Rule :=
-  { id := "simp", millis := 10, budget := 120, action := .finish plainSimp
-    prior := fun shape => if shape.comparesReals && shape.target == .order && !shape.path.isEmpty then 0.04 else 0.3 }
+def simpRule : Rule := { id := "simp", action := .step plainSimp }
 
-def libraryRule : Rule :=
-  { id := "library", name := "arithmetic", prior := fun _ => 0.03, millis := 10, budget := 100
-    action := .finish libraryTactics }
+def libraryRule : Rule := { id := "library", name := "arithmetic", action := .finish libraryTactics }
 
-/-- These are part of every schedule that lists rules. -/
-def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule,
-  { id := "grind", millis := 35, budget := 500, action := .close (grindWith 0 .own)
-    prior := fun shape => if shape.hasDefinitions || shape.hasPredicates then 0.65 else 0.4 },
-  { id := "simp-premises", name := "simp", usesPremises := true, millis := 20, budget := 120
-    prior := fun shape => if shape.hasRecursion && !shape.path.isEmpty then 0.3 else 0.12
-    action := .finish simpWithPremises },
-  { id := "grind-16", name := "grind", usesPremises := true, prior := fun _ => 0.2, millis := 100, budget := 400
-    action := .close (grindWith 16 .own) }]
-
-def furtherClosingRules : Array Rule := #[libraryRule,
-  { id := "grind-4", name := "grind", usesPremises := true, prior := fun _ => 0.12, millis := 55, budget := 450
-    action := .close (grindWith 4 .own) },
-  { id := "grind-unfold", name := "grind", usesPremises := true, prior := fun _ => 0.1, millis := 100, budget := 400
-    action := .close (grindWith 8 .all) },
-  { id := "grind-64", name := "grind", usesPremises := true, prior := fun _ => 0.025, millis := 400, budget := 900
-    action := .close (grindWith 64 .own) },
-  { id := "simp-each", name := "simp", usesPremises := true, prior := fun _ => 0.02, millis := 12, budget := 60
-    action := .finish (simpWithEach 16) },
-  { id := "simp-pairs", name := "simp", usesPremises := true, prior := fun _ => 0.005, millis := 12, budget := 60
-    action := .finish (simpWithPairs 8) },
-  { id := "simpa", name := "simp", usesPremises := true, prior := fun _ => 0.008, millis := 12, budget := 60
-    action := .finish (simpaUsing 12) },
-  { id := "aesop-simp", name := "aesop", prior := fun _ => 0.08, millis := 100, budget := 350
-    action := .finish (aesopWith 0 .own) },
-  { id := "aesop-premises", name := "aesop", usesPremises := true, prior := fun _ => 0.05, millis := 150, budget := 400
+def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule, libraryRule,
+  { id := "simp", source := "premises", usesPremises := true, action := .step simpWithPremises },
+  { id := "simp", source := "each", usesPremises := true, widths := 1, action := .finish (simpWithEach 16) },
+  { id := "simp", source := "pairs", usesPremises := true, action := .finish (simpWithPairs 7) },
+  { id := "simp", source := "using", usesPremises := true, widths := 1, action := .finish (simpaUsing 12) },
+  { id := "grind", action := .close (grindWith 0 .own) },
+  { id := "grind", source := "shallow", applies := fun shape => shape.hasDefinitions || shape.hasPredicates
+    action := .close grindShallowly },
+  { id := "grind", source := "premises", usesPremises := true, widths := 3, action := .close (grindWith 4 .own) },
+  { id := "grind", source := "unfolding", usesPremises := true, action := .close (grindWith 8 .all) },
+  { id := "aesop-simp", name := "aesop", needs? := "aesop", action := .finish (aesopWith 0 .own) },
+  { id := "aesop-simp", source := "premises", name := "aesop", needs? := "aesop", usesPremises := true
     action := .finish (aesopWith 8 .all) }]
 
 end Mallet.Rules

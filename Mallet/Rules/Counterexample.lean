@@ -12,7 +12,7 @@ definitions is false more often, and at larger values. -/
 def rootEffort (context : GoalContext) : Nat := if context.vocabulary.own.isEmpty then 4 else 30
 
 def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
-  unless context.path.isEmpty do
+  unless context.isRoot do
     let verdict ← Testing.testGoal goal 1
     if verdict matches .untestable then context.didNotRun
     return verdict matches .refuted
@@ -22,8 +22,6 @@ def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
   context.findings.modify (·.push (.refuted values))
   return true
 
-public def counterexampleRules : Array Rule := #[
-  { id := "counterexample", name := "small values", millis := 10, budget := 600, action := .refute isFalse
-    prior := fun shape => if !shape.path.isEmpty then 0.15 else if shape.hasRecursion then 0.1 else 0.05 }]
+public def counterexampleRule : Rule := { id := "counterexample", name := "small values", action := .refute isFalse }
 
 end Mallet.Rules

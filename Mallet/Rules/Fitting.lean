@@ -1,38 +1,29 @@
 module
 public import Mallet.Search.Rule
-import Lean.Meta.KAbstract
-import Lean.Util.CollectMVars
-import Lean.Util.FindExpr
 import Mallet.Rules.Closers
 import Mallet.Rules.Comparisons
-import Mallet.Rules.Readings
+import Mallet.Rules.Matcher
+import Mallet.Rules.Rewriting
 import Mallet.Rules.Terms
 import Mallet.Script.Print
-import Mallet.Unfinished
 
-/-! A fact that almost fits: up to an argument, a cast, a step of transitivity, an order of operands or an instance. -/
+/-! A fact that almost fits: up to an argument, a cast or an instance. -/
 
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- The hypotheses, the latest first, and then the premises. Each with its text. -/
-def factsOf (context : GoalContext) (count : Nat) : MetaM (Array (String × MetaM Expr)) := do
-  let own ← (← hypotheses).reverse.mapM fun decl => return (← printLocal decl.fvarId, pure decl.toExpr)
-  return own ++ (← citeAll (← context.premises count)).map fun { name, text } => (text, freshConstant name)
-
-/-- Whether every value that a fact speaks of is known. Proofs, types and instances follow from those. -/
-def areDetermined (holes : Array Expr) : MetaM Bool :=
-  holes.allM fun hole => hole.mvarId!.isAssigned <||> do
-    let type ← inferType hole
-    isProp type <||> pure type.getForallBody.isSort <||> Option.isSome <$> isClass? type
+def factsOf (context : GoalContext) (count : Nat) : MetaM (Array Known) :=
+  return (← knownHypotheses context) ++ (← knownPremises context count)
 
 /-- `convert`, where all explicit arguments of a conclusion but one are the target's. -/
 def converting (count : Nat) : Proposer := fun context goal => do
   let target ← targetOf goal
   unless target.getAppFn.isConst do return #[]
   let { paramInfo, .. } ← getFunInfoNArgs target.getAppFn target.getAppNumArgs
-  (← factsOf context count).flatMapM fun (text, fact) => withoutModifyingState do
-    let type ← instantiateMVars (← inferType (← fact))
+  let glance := Glance.of (← getEnv) target
+  (← factsOf context count).flatMapM fun fact => withoutModifyingState do
+    let type ← instantiateMVars (← inferType (← fact.proof))
+    unless type.getForallBody.isAppOf target.getAppFn.constName do return #[]
     let (holes, _, conclusion) ← forallMetaTelescope type
     unless conclusion.isAppOfArity target.getAppFn.constName target.getAppNumArgs do return #[]
     let pairs := (conclusion.getAppArgs.zip target.getAppArgs).zip paramInfo
@@ -41,58 +32,20 @@ def converting (count : Nat) : Proposer := fun context goal => do
     let isAlike := one.isLambda || one.getAppFn.constName == other.getAppFn.constName
     let isBare := (pairs.filter (·.2.isExplicit)).size == 1
     unless info.isExplicit && (isAlike || !isBare) && (← areDetermined holes) do return #[]
-    let odds := if holes.isEmpty then 1.5 else 1
-    return #[.of s!"convert {text}{explicitHoles type} using {if isAlike then 2 else 1}" odds]
+    let pattern := fact.outline.conclusion
+    let traits := fact.usedFor pattern ++ amount "missing symbols" (pattern.missingIn glance) ++ trait "alike" isAlike
+    return (← fact.text?).toArray.map (.of s!"convert {·}{explicitHoles type} using {if isAlike then 2 else 1}" traits)
 
 def castNames : List Name := [``Nat.cast, ``Int.cast, `Rat.cast, `NNReal.toReal, `ENNReal.ofNNReal, `WithTop.some,
   `WithBot.some, `SetLike.coe, ``Subtype.val, ``Fin.val, `Units.val]
 
 def upToCasts (count : Nat) : Proposer := fun context goal => do
   let target ← targetOf goal
-  (← factsOf context count).filterMapM fun (text, fact) => do
-    let type ← instantiateMVars (← inferType (← fact))
+  (← factsOf context count).filterMapM fun fact => do
+    let type ← instantiateMVars (← inferType (← fact.proof))
     let isAlike := type.getForallBody.getAppFn.constName == target.getAppFn.constName
-    return guard (isAlike && (mentions target castNames || mentions type.getForallBody castNames)) *>
-      some (.of s!"exact_mod_cast {text}{explicitHoles type}")
-
-/-- The sides of a claim that may stand in a chain, the smaller first. -/
-def chainSides? (claim : Expr) : Option (Expr × Expr) :=
-  if claim.isAppOfArity ``Dvd.dvd 4 || claim.isAppOfArity ``HasSubset.Subset 4 then
-    (claim.appFn!.appArg!, claim.appArg!)
-  else ((comparison? claim).filter fun comparison => comparison.isOrder && !claim.isAppOf ``Not).map
-    fun { left, right, .. } => (left, right)
-
-/-- `grw`: replaces a part of the target's smaller side by something larger, or the other way round. -/
-def chaining (count : Nat) : Proposer := fun context goal => do
-  let some (smaller, larger) := chainSides? (← targetOf goal) | return #[]
-  (← factsOf context count).flatMapM fun (text, fact) => #[true, false].filterMapM fun isUpward =>
-    withoutModifyingState do
-      let fact ← fact
-      let (holes, _, conclusion) ← forallMetaTelescope (← instantiateMVars (← inferType fact))
-      let some (small, large) := chainSides? conclusion | return none
-      let (pattern, place) := if isUpward then (small, smaller) else (large, larger)
-      if pattern.getAppFn.isMVar || pattern.int?.isSome then return none
-      let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract place pattern))
-      let isBound := fact.isFVar && pattern.isApp && isAtom pattern &&
-        (place.find? fun term => term.hasLooseBVars && term.getAppFn == pattern.getAppFn).isSome
-      unless isBound || abstracted?.any (·.hasLooseBVars) && (← areDetermined holes) do return none
-      let isFlipped := conclusion.isAppOf ``GE.ge || conclusion.isAppOf ``GT.gt
-      return some (.of s!"grw [{if isUpward == isFlipped then "← " else ""}{text}]" (if fact.isFVar then 3 else 1))
-
-def commutations : List (Name × String × List Name) := [(``HMul.hMul, "_ * _", [`mul_comm]),
-  (``HAdd.hAdd, "_ + _", [`add_comm]), (``Max.max, "_ ⊔ _", [`sup_comm]), (``Min.min, "_ ⊓ _", [`inf_comm]),
-  (``Union.union, "_ ∪ _", [`Set.union_comm, `Finset.union_comm]),
-  (``Inter.inter, "_ ∩ _", [`Set.inter_comm, `Finset.inter_comm])]
-
-/-- Swaps the operands of the first operation of each kind, under a binder too. -/
-def commuting : Proposer := fun _ goal => do
-  let (env, target) := (← getEnv, ← targetOf goal)
-  commutations.toArray.flatMapM fun (operation, pattern, laws) => do
-    let isUse (term : Expr) :=
-      term.isAppOfArity operation (env.findConstVal? operation |>.elim 0 (·.type.getForallArity))
-    let some first := target.find? isUse | return #[]
-    let place := if first.hasLooseBVars then s!"conv in {pattern} => " else ""
-    return (← citeAll (laws.toArray.filter env.contains)).map (.of s!"{place}rw [{·.text}]")
+    unless isAlike && (mentions target castNames || mentions type.getForallBody castNames) do return none
+    return (← fact.text?).map (.of s!"exact_mod_cast {·}{explicitHoles type}" fact.traits)
 
 /-- How a type gets an instance that it lacks: by a definition, or by cases on a lemma. -/
 def instanceMakers : List (Name × Name) := [(`Fintype, `Fintype.ofFinite), (`Encodable, `Encodable.ofCountable),
@@ -116,21 +69,14 @@ def supplyingInstances (count : Nat) : Proposer := fun context _ => do
   let made ← instanceMakers.toArray.mapM supplies.uncurry
   let split ← instanceCases.toArray.flatMapM supplies.uncurry
   let stating (texts : Array String) : Proposal :=
-    { steps := texts.map ({ head := s!"have := {·}", isOptional := true }), odds := 2 }
+    { steps := texts.map ({ head := s!"have := {·}", isOptional := true }), traits := trait "all at once" }
   return (made.filter (!·.isEmpty)).map stating ++ split.map (.of s!"rcases {·} with {name} | {name}")
 
 public def fittingRules : Array Rule := #[
-  { id := "convert", name := "congruence", needs? := "convert x", usesPremises := true, millis := 15, budget := 250
-    prior := fun shape => if shape.follows "convert" then 0 else if shape.target == .other then 0.2 else 0.08
-    action := .step (converting 12) },
-  { id := "mod-cast", name := "casts", usesPremises := true, millis := 10, budget := 80, prior := fun _ => 0.03
-    action := .finish (upToCasts 6) },
-  { id := "chain", name := "rewriting", needs? := "grw []", usesPremises := true, millis := 12, budget := 300
-    prior := fun shape => if shape.target matches .order | .other then 0.3 else 0, action := .step (chaining 24) },
-  { id := "commute", name := "rewriting", needs? := "convert x", millis := 3, action := .step commuting
-    prior := fun shape => if shape.path.isEmpty && shape.target != .forall then 0.15 else 0 },
-  { id := "instances", name := "cases", needs? := "convert x", usesPremises := true, followsForm := true
-    prior := fun shape => if shape.path.length > 1 || shape.target == .forall then 0 else 0.1
-    action := .step (supplyingInstances 12) }]
+  { id := "apply-step", source := "converted", name := "congruence", needs? := "convert x", usesPremises := true
+    widths := 1, action := .step (converting 12) },
+  { id := "apply-step", source := "cast", name := "casts", usesPremises := true, action := .finish (upToCasts 6) },
+  { id := "by-cases", source := "instances", name := "cases", needs? := "convert x", usesPremises := true
+    applies := (·.target != .forall), action := .step (supplyingInstances 12) }]
 
 end Mallet.Rules

@@ -3,10 +3,10 @@ public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.SynthInstance
 import Mallet.Rules.Constructions
+import Mallet.Rules.Matcher
 import Mallet.Rules.Stating
 import Mallet.Rules.Terms
 import Mallet.Script.Print
-import Mallet.Unfinished
 
 /-! Forward reasoning: new facts from hypotheses and premises, and witnesses from the goal's terms. -/
 
@@ -43,22 +43,29 @@ def pointwise (equation : Expr) (terms : Array Expr) : MetaM (Array Expr) := do
     if type.isForall then mkCongrFun equation point else withLocalDeclD `s type fun set => do
       mkAppM ``congrArg #[← mkLambdaFVars #[set] (← valueAt set point), equation]
 
-/-- Those of `proofs` that say something new. -/
-public def novel (proofs : Array Expr) : MetaM (Array Expr) := do
-  let known ← (← hypotheses).mapM (instantiateMVars ·.type)
-  let add (found : Array Expr × Array Expr) (proof : Expr) : MetaM (Array Expr × Array Expr) := do
-    let type ← Core.betaReduce (← instantiateMVars (← inferType proof))
-    let isIdle := found.2.contains type || type.eq?.any fun (_, left, right) => left == right
-    return if isIdle then found else (found.1.push proof, found.2.push type)
-  Prod.fst <$> proofs.foldlM add (#[], known)
+/-- Those of `proofs` that say something new. Their traits then also say how that bears on the goal. -/
+def novel (goal : MVarId) (proofs : Array (Expr × Traits)) : MetaM (Array (Expr × Traits)) := do
+  let (env, places) := (← getEnv, ← placesOf goal)
+  let mut (found, known) := (#[], (places.drop 1).map (·.claim))
+  for (proof, traits) in proofs do
+    let claim ← Core.betaReduce (← instantiateMVars (← inferType proof))
+    if known.contains claim || claim.eq?.any fun (_, left, right) => left == right then continue
+    let glance := Glance.of env claim
+    let inTarget := (places[0]?.map (glance.sharedWith ·.glance)).getD 0
+    let new := glance.parts.fold (fun count part => count + (!places.any (·.glance.parts.contains part)).toNat) 0
+    found := found.push (proof, traits ++ share "terms in the target" inTarget glance.parts.size ++
+      amount "new terms" new)
+    known := known.push claim
+  return found
 
 /-- Tuned: how many facts are stated at once, and how many also get a goal to themselves. -/
 def batch : Nat := 8
 def singles : Nat := 6
 
 /-- Takes the first of each group, then the second of each, and so on. -/
-def inTurn (groups : Array (Array Expr)) : Array Expr :=
-  (Array.range maxPerLemma).flatMap fun place => groups.filterMap (·[place]?)
+def inTurn (groups : Array (Array Expr × Traits)) : Array (Expr × Traits) :=
+  (Array.range maxPerLemma).flatMap fun place =>
+    groups.filterMap fun (proofs, traits) => proofs[place]?.map (·, traits ++ amount "choice" place)
 
 /-- The fact that came with a witness, taken at that witness. -/
 def atWitness (context : GoalContext) (goal : MVarId) : MetaM (Array Step) := goal.withContext do
@@ -67,40 +74,41 @@ def atWitness (context : GoalContext) (goal : MVarId) : MetaM (Array Step) := go
   Prod.fst <$> stateAll context.runner goal ((instances.take 1).map (·, none))
 
 /-- All of the best facts at once, as closing tactics pick what they need; then each alone. -/
-public def proposing (context : GoalContext) (goal : MVarId) (proofs : Array Expr) : MetaM (Array Proposal) := do
-  let proofs := (← novel proofs).map (·, none)
-  let groups := (if proofs.size > 1 then #[proofs.take batch] else #[]) ++ (proofs.take singles).map (#[·])
-  groups.filterMapM fun group => withoutModifyingState do
-    let (steps, stated) ← stateAll context.runner goal group
-    let steps ← if steps.back?.any (·.head.startsWith "obtain") then (steps ++ ·) <$> atWitness context stated
-      else pure steps
-    -- No closing tactic names a witness, or takes a function at a point.
-    let isBeyondThem := steps.any fun step => step.head.startsWith "obtain" || step.head.contains "congr"
-    return guard (!steps.isEmpty) *> some { steps, odds := if isBeyondThem then 3 else 1 }
+public def proposing (context : GoalContext) (goal : MVarId) (proofs : Array (Expr × Traits)) :
+    MetaM (Array Proposal) := do
+  let proofs ← novel goal proofs
+  let together := ((proofs.take batch).map (·.1), trait "all at once")
+  let groups := (if proofs.size > 1 then #[together] else #[]) ++ (proofs.take singles).map (Prod.map (#[·]) id)
+  groups.filterMapM fun (group, traits) => withoutModifyingState do
+    let (steps, stated) ← stateAll context.runner goal (group.map (·, none))
+    let steps ← if steps.back?.any (·.namesWitness) then (steps ++ ·) <$> atWitness context stated else pure steps
+    return guard (!steps.isEmpty) *>
+      some { steps, traits := traits ++ trait "names a witness" (steps.any (·.namesWitness)) }
 
-def forwardFrom (count : Nat) : Proposer := fun context goal => do
+def forwardByHypotheses : Proposer := fun context goal => do
   let terms ← termsOf goal
-  let own := (← hypotheses).reverse.map (pure ·.toExpr)
-  let facts := own ++ ((← context.premises count) ++ context.vocabulary.laws.take 8).map freshConstant
-  proposing context goal (inTurn (← facts.mapM (consequences · terms true)))
+  proposing context goal <| inTurn <| ← (← knownHypotheses context).mapM fun fact =>
+    return (← consequences fact.proof terms true, fact.traits)
 
-def instantiating (count : Nat) : Proposer := fun context goal => do
+def forwardByPremises (count : Nat) : Proposer := fun context goal => do
+  let (terms, facts) := (← termsOf goal, (← knownPremises context count).filter (·.outline.assumptions > 0))
+  proposing context goal (inTurn (← facts.mapM fun fact => return (← consequences fact.proof terms true, fact.traits)))
+
+def instantiatingHypotheses : Proposer := fun context goal => do
   let terms ← termsOf goal
-  let own ← (← hypotheses).reverse.mapM fun decl =>
-    return (← consequences (pure decl.toExpr) terms false) ++ (← pointwise decl.toExpr terms)
+  proposing context goal <| inTurn <| ← (← knownHypotheses context).flatMapM fun fact => return #[
+    (← consequences fact.proof terms false, fact.traits), (← pointwise (← fact.proof) terms, trait "at a point")]
+
+def instantiatingPremises (count : Nat) : Proposer := fun context goal => do
   -- `simp` and `grind` instantiate an equation well enough by themselves.
-  let premises ← (← context.premises count).filterM fun name => do
-    let conclusion := (← getConstVal name).type.getForallBody
-    return !conclusion.isEq && !conclusion.isAppOf ``Iff
-  let general ← premises.mapM fun name => consequences (freshConstant name) terms false
-  return (← proposing context goal (inTurn own)) ++
-    (← proposing context goal (inTurn general)).map fun proposal => { proposal with odds := proposal.odds / 2 }
+  let (terms, facts) := (← termsOf goal, (← knownPremises context count).filter (!·.outline.isEquation))
+  proposing context goal (inTurn (← facts.mapM fun fact => return (← consequences fact.proof terms false, fact.traits)))
 
 /-- A witness from the goal's terms; or one left open, for the proof to decide. -/
 def witnessing : Proposer := fun _ goal => do
   let_expr Exists type _ := (← whnfD (← instantiateMVars (← goal.getType))) | return #[]
   let chosen ← ((← candidates (← termsOf goal) type).take 8).filterMapM (printTerm? ·)
-  return #[.of "apply Exists.intro"] ++ chosen.map fun text => .of s!"refine ⟨{text}, ?_⟩"
+  return #[.of "apply Exists.intro" (trait "left open")] ++ chosen.map fun text => .of s!"refine ⟨{text}, ?_⟩"
 
 /-- A witness, or a goal that is no proposition, from a constructor or a definition. -/
 def constructing : Proposer := fun context goal => do
@@ -120,20 +128,20 @@ def filling : Proposer := fun _ goal => do
     else candidates (← termsOf goal) target
   return (← (values.take 6).filterMapM (printTerm? ·)).map fun text => .of s!"exact {text}"
 
+public def fillingRules : Array Rule := #[
+  { id := "witness", source := "terms", name := "witnesses", fillsHoles := true
+    applies := (·.target matches .exists | .other), action := .step witnessing },
+  { id := "witness", source := "built", name := "witnesses", usesPremises := true, fillsHoles := true
+    applies := (·.target matches .data | .exists | .other), action := .step constructing },
+  { id := "witness", source := "holes", name := "witnesses", fillsHoles := true, applies := (·.hasHoles)
+    action := .step filling }]
+
+def forwardRule (source : String) (proposer : Proposer) : Rule :=
+  { id := "forward", source, name := "forward reasoning", applies := (·.hasHypotheses), action := .step proposer }
+
 public def forwardRules : Array Rule := #[
-  { id := "forward", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
-    prior := fun shape => if !shape.hasHypotheses then 0
-      else shape.trustInLibrary * if shape.follows "forward" then 0.08 else 0.15
-    action := .step (forwardFrom 16) },
-  { id := "instantiate", name := "forward reasoning", usesPremises := true, millis := 25, budget := 200
-    prior := fun shape => if shape.hasUniversal && shape.target == .false then 0.4
-      else if shape.hasUniversal then 0.12 else 0.05
-    action := .step (instantiating 12) },
-  { id := "witness", name := "witnesses", fillsHoles := true, action := .step witnessing
-    prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.1 | _ => 0 },
-  { id := "construct", name := "witnesses", usesPremises := true, fillsHoles := true, action := .step constructing
-    prior := fun shape => match shape.target with | .data => 0.4 | .exists => 0.15 | .other => 0.05 | _ => 0 },
-  { id := "fill", name := "witnesses", fillsHoles := true, prior := fun shape => if shape.hasHoles then 0.5 else 0
-    millis := 1, action := .step filling }]
+  forwardRule "hypotheses" forwardByHypotheses, forwardRule "at terms" instantiatingHypotheses,
+  { forwardRule "premises" (forwardByPremises 16) with usesPremises := true, widths := 1 },
+  { forwardRule "premises at terms" (instantiatingPremises 12) with usesPremises := true, applies := fun _ => true }]
 
 end Mallet.Rules

@@ -16,19 +16,34 @@ function, or of all enumerations at once. -/
 namespace Mallet.Rules
 open Lean Meta Search Conjecture
 
+/-- `induction` takes only variables as the indices of a derivation, so this names the other terms among them. -/
+def generalisingIndices (derivation : LocalDecl) (info : InductiveVal) : MetaM (Array Step) := do
+  let indices := (← whnfD (← instantiateMVars derivation.type)).getAppArgs.drop info.numParams
+  let mut (taken, equations) := (#[], #[])
+  for index in indices.filter (!·.isFVar) do
+    let some text ← printTerm? index | continue
+    let (equation, value) := (← freshName `he taken, ← freshName `t taken)
+    (taken, equations) := (taken ++ #[equation, value], equations.push s!"{equation} : {text} = {value}")
+  if equations.isEmpty then return #[]
+  return #[{ head := s!"generalize {", ".intercalate equations.toList} at {← printLocal derivation.fvarId}" }]
+
 /-- On a derivation, with the variables generalised that are not its own; then with none. -/
-def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Array Step) := do
+def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Array Proposal) := do
   let isWanted (name : Name) := context.vocabulary.inductives.contains name ||
     !context.hints.only && !context.hints.excluded.contains name && name != ``Nat.le
-  let derivations ← (← hypotheses).filterM fun decl =>
-    return (← inductiveOf? decl).any fun info => info.isRec && isWanted info.name
-  return (← derivations.mapM (inductionOn ·.fvarId variables)) ++ (← derivations.mapM (inductionOn ·.fvarId #[]))
+  (← hypotheses).flatMapM fun decl => do
+    let some info := (← inductiveOf? decl).filter fun info => info.isRec && isWanted info.name | return #[]
+    let opening ← generalisingIndices decl info
+    return distinct <| #[← inductionOn decl.fvarId variables, ← inductionOn decl.fvarId #[]].map fun step =>
+      { steps := opening.push step
+        traits := trait "on a derivation" ++ trait "names indices" (!opening.isEmpty) ++
+          trait "generalises" (!step.flags.isEmpty) }
 
 /-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
 def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Array Proposal) := do
   let burdens ← (← hypotheses).filterM fun decl => return variables.any (← instantiateMVars decl.type).containsFVar
   let clearing : Step := { head := " ".intercalate ("clear" :: (← burdens.toList.mapM (printLocal ·.fvarId))) }
-  return if burdens.isEmpty then #[] else inductions.map ({ steps := #[clearing, ·] })
+  return if burdens.isEmpty then #[] else inductions.map ({ steps := #[clearing, ·], traits := trait "clears" })
 
 /-- A sum or a product over a range, or a power, that goes up to a variable. -/
 def isCounting (term : Expr) : Bool :=
@@ -47,19 +62,12 @@ def inducting : Proposer := fun context goal => do
   let functional :=
     (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
   let derivations ← onDerivations context variables
-  let all := together ++ derivations ++ suggested ++ fixed.take 1 ++ functional ++ general ++ fixed.drop 1
-  -- The prior is high already where the goal speaks of the user's own recursion or predicates.
-  let isTold := !recursive.isEmpty || !context.vocabulary.inductives.isEmpty
-  let counts := (← instantiateMVars (← goal.getType)).find? isCounting
-  let countingOdds := if counts.any (·.isAppOf `Finset.range) then 12 else 4
-  let propose (step : Step) : Proposal :=
-    let isOnDerivation := derivations.any (·.render == step.render)
-    -- Its hypothesis says less than that of the same induction with the variables generalised.
-    let isWeaker := isOnDerivation && step.flags.isEmpty && derivations.any fun other =>
-      other.head == step.head && !other.flags.isEmpty
-    let odds := if isTold then 1 else if isOnDerivation then 4 else if counts.isSome then countingOdds else 1
-    { steps := #[step], odds := odds * if isWeaker then 0.4 else 1 }
-  return (all.toList.eraseDupsBy (·.render == ·.render)).toArray.map propose ++
+  let counts := trait "counts" ((← instantiateMVars (← goal.getType)).find? isCounting).isSome
+  let propose (kind : String) (steps : Array Step) := steps.map fun step =>
+    { steps := #[step], traits := trait kind ++ counts ++ trait "generalises" (!step.flags.isEmpty) : Proposal }
+  return distinct (propose "mutual" together ++ derivations ++ propose "by the recursion" suggested ++
+    propose "on a variable" (fixed.take 1) ++ propose "by a function" functional ++
+    propose "on a variable" (general ++ fixed.drop 1)) ++
     (← if derivations.isEmpty then unburdened variables fixed else pure #[])
 
 /-- On a natural number, with the claim for all smaller ones. -/
@@ -113,20 +121,16 @@ def enumerating : Proposer := fun context _ => do
   return #[.of s!"{opening}rfl", .of deciding] ++
     closers.map fun step => .ofStep { step with head := opening ++ step.head }
 
+def inductionRule (source : String) (proposer : Proposer) : Rule :=
+  { id := "induct", source, name := "induction", family := .induction, action := .step proposer }
+
 public def inductionRules : Array Rule := #[
-  { id := "induct", name := "induction", family := .induction, followsForm := true, action := .step inducting
-    losesNothing := fun _ => true
-    prior := fun shape => (if shape.hasRecursion || shape.hasPredicates then 0.45 else 0.15) *
-      if shape.path.contains "induct" then 0.15 else 1 },
-  { id := "strong", name := "induction", family := .induction, action := .step strongly
-    prior := fun shape => if shape.path.any ["induct", "strong"].contains then 0 else if shape.hasRecursion then 0.06
-      else if shape.hasArithmetic && shape.path.isEmpty then 0.01 else 0 },
-  { id := "eliminate", name := "induction", family := .induction, usesPremises := true
-    prior := fun shape => if shape.path.contains "eliminate" then 0.08 else 0.25, action := .step (eliminating 48) },
-  { id := "fun-cases", name := "cases", action := .step onBranchesOf, millis := 15
-    losesNothing := (!·.hasRecursion)
-    prior := fun shape => if shape.hasDefinitions && !shape.follows "fun-cases" then 0.12 else 0 },
-  { id := "enumerate", name := "cases", action := .finish enumerating, millis := 20, budget := 1500
-    prior := fun shape => if shape.hasDefinitions && shape.path.isEmpty then 0.3 else 0 }]
+  { inductionRule "" inducting with losesNothing := fun _ => true },
+  { inductionRule "strong" strongly with applies := fun shape => shape.hasRecursion || shape.hasArithmetic },
+  { inductionRule "eliminator" (eliminating 48) with usesPremises := true },
+  { id := "cases", source := "function", applies := (·.hasDefinitions), losesNothing := (!·.hasRecursion)
+    action := .step onBranchesOf },
+  { id := "cases", source := "all values", applies := fun shape => shape.hasDefinitions && shape.isRoot
+    action := .finish enumerating }]
 
 end Mallet.Rules

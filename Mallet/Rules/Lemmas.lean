@@ -69,12 +69,10 @@ def inventing : Closer := fun context goal => do
     let wanted? ← wanted? (← memory.theory.get) definitions
     context.findings.modify fun findings => findings.filter (!· matches .wanted ..) ++ wanted?.toArray
 
-public def lemmaRules : Array Rule := #[
+public def lemmaRule : Rule :=
   { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true
-    millis := 700, budget := 3000, action := .close inventing
-    prior := fun shape =>
-      if shape.target == .forall || shape.target == .data || shape.path.any (["induct", "eliminate"].contains ·) then 0
-      else if !shape.path.isEmpty then (if shape.hasRecursion && shape.path.length == 1 then 0.02 else 0)
-      else if shape.hasRecursion then 0.5 else if shape.target == .equation then 0.03 else 0 }]
+    applies := fun shape => (shape.hasRecursion || shape.isRoot && shape.target == .equation) &&
+      !shape.target matches .forall | .data
+    action := .close inventing }
 
 end Mallet.Rules

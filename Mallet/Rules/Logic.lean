@@ -73,26 +73,27 @@ private def extending : Proposer := fun _ goal => do
   if type.isConstOf ``Nat || type.isConstOf ``Int || type.isFVar then return #[]
   let hidesFunction := !type.isForall && (← whnfD type).isForall
   let name ← freshName `x
-  let functions := if hidesFunction then #[.of s!"funext {name}" 0.4] else #[]
-  let all := #[.of "ext"] ++ functions ++ if type.isForall || type.isProp then #[] else #[.of "ext1"]
-  -- Lists and options are seldom compared element by element.
-  let hasCases := (← isInductive? type.getAppFn.constName).any (·.numCtors > 1)
-  return if hasCases then all.map ({ · with odds := 0.15 }) else all
+  let functions := if hidesFunction then #[.of s!"funext {name}" (trait "a hidden function")] else #[]
+  let all := #[.of "ext"] ++ functions ++ if type.isForall ||
+    type.isProp then #[] else #[.of "ext1" (trait "one level")]
+  return all
 
 /-- Case analysis on a hypothesis: a disjunction, an inductive predicate, or what a definition hides. -/
 private def inverting : Proposer := fun _ _ => do
-  let found ← (← hypotheses).reverse.filterMapM fun decl => do
+  (← hypotheses).reverse.filterMapM fun decl => do
     let (name, type) := (← printLocal decl.fvarId, ← whnfD (← instantiateMVars decl.type))
     let some info ← isInductive? type.getAppFn.constName | return none
-    if info.name == ``Or then return some { Proposal.of s!"rcases {name} with {name} | {name}" with odds := 2 }
+    if info.name == ``Or then return some (.of s!"rcases {name} with {name} | {name}" (trait "a disjunction"))
     if let some pattern ← pattern? type then
-      return some { Proposal.of s!"obtain {pattern} := {name}" with odds := 5 }
-    if info.name == ``Nonempty then return some { Proposal.of s!"obtain ⟨{← freshName `x}⟩ := {name}" with odds := 4 }
+      return some (.of s!"obtain {pattern} := {name}" (trait "names a witness"))
+    if info.name == ``Nonempty then
+      return some (.of s!"obtain ⟨{← freshName `x}⟩ := {name}" (trait "names a witness"))
     if [``Eq, ``Iff, ``True, ``Nat.le, ``Int.NonNeg].contains info.name then return none
     -- With a constructor among its indices, few cases remain.
     let isNarrow ← (type.getAppArgs.drop info.numParams).anyM fun index => isConstructorApp' index
-    return some { steps := #[{ head := s!"cases {name}", layout := .cases }], odds := if isNarrow then 3 else 1 }
-  return (found.toList.mergeSort (·.odds ≥ ·.odds)).toArray
+    return some { steps := #[{ head := s!"cases {name}", layout := .cases }]
+                  traits := trait "on a constructor" isNarrow ++ trait "recursive" info.isRec ++
+                    amount "constructors" (info.numCtors - 1) }
 
 /-- Assumes that an existential goal has no witness. That hypothesis can be instantiated, as often as it takes. -/
 private def refuting : Proposer := fun _ goal => do
@@ -103,10 +104,9 @@ private def refuting : Proposer := fun _ goal => do
     { head := "simp", keyword := "only", citations, tail := s!"at {name}" }] }]
 
 def safeRules : Array Rule := #[
-  { id := "intro", prior := fun shape => if shape.target == .forall then 0.95 else 0, millis := 1, fillsHoles := true
+  { id := "intro", applies := (·.target == .forall), fillsHoles := true
     action := .safe fun _ goal => do introducing (← instantiateMVars (← goal.getType)) },
-  { id := "obtain", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.95 else 0
-    millis := 1, action := .safe obtaining }]
+  { id := "obtain", applies := fun shape => shape.hasHypotheses && shape.target != .forall, action := .safe obtaining }]
 
 /-- Whether a library's definition hides a claim about all sets or filters, as `Tendsto` and `IsCompact` do. Such a
 definition is used through its lemmas. -/
@@ -118,33 +118,24 @@ private def hidesSets (target : Expr) : MetaM Bool := do
 private def introducingThrough : Proposer := fun _ goal => do
   let target ← instantiateMVars (← goal.getType)
   let (all, one) := (← introducing target (through := true), ← introducing (← whnfD target))
-  let odds := if ← hidesSets target then 0.15 else 1
-  return (distinct ((all ++ one).flatMap (·.steps))).map ({ · with odds })
+  let traits := trait "hides sets" (← hidesSets target)
+  return (distinct (all ++ one)).map (·.with traits)
 
-/-- A step on the target and a step that only adds a fact give the same goal in either order, so one order will do. -/
-private def beforeFacts (prior : Shape → Float) (shape : Shape) : Float :=
-  prior shape * if ["forward", "instantiate", "rewrite-hypothesis"].any shape.follows then 0.15 else 1
+def logicRules : Array Rule := Array.map ({ · with losesNothing := fun _ => true }) #[
+  { id := "intro", source := "through", applies := (·.target matches .not | .order | .other)
+    action := .step introducingThrough },
+  { id := "subst", applies := fun shape => shape.hasHypotheses && shape.target != .forall
+    action := .step substituting },
+  { id := "split", name := "splitting", fillsHoles := true, splitsTarget := true
+    applies := (·.target matches .and | .iff | .other | .order), action := .step splitting },
+  { id := "ext", name := "extensionality", applies := (·.target == .equation), action := .step extending },
+  { id := "cases", source := "hypotheses", applies := (·.hasHypotheses), action := .step inverting : Rule }]
 
-def logicRules : Array Rule := #[
-  { id := "intro-through", name := "intro", millis := 1, followsForm := true, action := .step introducingThrough
-    losesNothing := fun _ => true
-    prior := beforeFacts fun shape => match shape.target with | .not => 0.7 | .order | .other => 0.45 | _ => 0 },
-  { id := "subst", prior := fun shape => if shape.hasHypotheses && shape.target != .forall then 0.3 else 0, millis := 1
-    followsForm := true, losesNothing := fun _ => true, action := .step substituting },
-  { id := "split", name := "splitting", millis := 1, fillsHoles := true, followsForm := true, action := .step splitting
-    losesNothing := fun _ => true
-    prior := beforeFacts fun shape =>
-      match shape.target with | .and => 0.6 | .iff | .other => 0.3 | .order => 0.05 | _ => 0 },
-  { id := "sides", name := "splitting", millis := 1, action := .step choosingSide
-    prior := fun shape => match shape.target with | .or => 0.2 | .other => 0.05 | _ => 0 },
-  { id := "ext", name := "extensionality", followsForm := true, losesNothing := fun _ => true, action := .step extending
-    prior := beforeFacts fun shape => if shape.target == .equation then 0.3 else 0 },
-  { id := "invert", name := "cases", millis := 3, followsForm := true, losesNothing := fun _ => true
-    action := .step inverting
-    prior := fun shape => if !shape.hasHypotheses then 0 else if shape.hasPredicates then 0.2 else 0.12 }]
+def sideRule : Rule :=
+  { id := "split", source := "sides", name := "splitting", applies := (·.target matches .or | .other)
+    action := .step choosingSide }
 
 def refutationRule : Rule :=
-  { id := "refute", name := "refutation", action := .step refuting
-    prior := fun shape => match shape.target with | .exists => 0.3 | .other => 0.02 | _ => 0 }
+  { id := "refute", name := "refutation", applies := (·.target matches .exists | .other), action := .step refuting }
 
 end Mallet.Rules

@@ -50,7 +50,7 @@ def seeingThrough : Proposer := fun context goal => do
   return if steps.isEmpty then #[] else #[{ steps }]
 
 public def notationRule : Rule :=
-  { id := "notation", name := "unfolding", millis := 6, followsForm := true, action := .step seeingThrough
-    prior := fun shape => if shape.target == .forall || shape.follows "notation" then 0 else 0.2 }
+  { id := "unfold", source := "notation", name := "unfolding", applies := (·.target != .forall)
+    action := .step seeingThrough }
 
 end Mallet.Rules

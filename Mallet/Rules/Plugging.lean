@@ -1,7 +1,7 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.SynthInstance
-import Mallet.Rules.Readings
+import Mallet.Rules.Matcher
 import Mallet.Script.Print
 
 /-! A premise whose assumptions are mostly hypotheses: those are plugged in, and the others are left as goals. -/
@@ -26,8 +26,8 @@ def bestPlugging (proofs : List Expr) : (claims : List Expr) → MetaM (Nat × M
 def maxAssumptions : Nat := 6
 def maxLeft : Nat := 2
 
-/-- Plugs hypotheses into `arguments`. If that decides every value, gives the odds that the premise is the right one. -/
-def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Float) := do
+/-- Plugs hypotheses into `arguments`. If that decides every value, says how many were met and left. -/
+def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Traits) := do
   let stillOpen := arguments.toList.filterM fun (argument, _) => notM argument.mvarId!.isAssigned
   let claims ← (← stillOpen).filterMapM fun (argument, kind) =>
     return guard (!kind.isInstImplicit && (← isProof argument)) *> some argument
@@ -41,7 +41,8 @@ def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Float) := do
     if kind.isInstImplicit then
       let .some value ← trySynthInstance type | return none
       argument.mvarId!.assign value
-  return (count * count).toFloat / (1 + claims.length - count).toFloat
+  return amount "claims met" count ++ amount "claims left" (claims.length - count) ++
+    trait "nothing left" (claims.length == count)
 
 /-- Whether a hypothesis has the head of one of the assumptions of `type`. -/
 def mayUse (heads : Array Name) : Expr → Bool
@@ -54,27 +55,27 @@ def mayUse (heads : Array Name) : Expr → Bool
 def plugging (count : Nat) : Proposer := fun context goal => do
   let target ← instantiateMVars (← goal.getType)
   let heads ← (← hypotheses).mapM fun decl => return (← instantiateMVars decl.type).getForallBody.getAppFn.constName
-  let premises ← (← context.premises count).zipIdx.filterM fun (name, _) =>
-    return mayUse heads (← getConstVal name).type
-  let found ← premises.flatMapM fun (name, rank) => do
-    let some reading := (← readingsOfPremise context name 0)[0]? | return #[]
+  let premises ← (← knownPremises context count).filterM fun fact =>
+    return mayUse heads (← getConstVal fact.name).type
+  let glance := Glance.of (← getEnv) target
+  premises.flatMapM fun fact => do
+    let some reading := (← fact.readings context)[0]? | return #[]
     #[true, false].filterMapM fun isBackward => withoutModifyingState do
       let (proof, arguments, conclusion) ← reading.open
       let fits := if isBackward then pure !conclusion.getAppFn.isMVar <&&> unifies .default conclusion target
         else pure (conclusion.isAppOf ``Exists)
       unless ← fits do return none
-      let some odds ← plug? arguments | return none
+      let some left ← plug? arguments | return none
       let some text ← printTerm? (← instantiateMVars proof) (hole := "?_") | return none
       -- `obtain` would lose the goals of the holes.
       let name ← freshName `h
       let start := if !isBackward then s!"have {name} :=" else if text.contains "?_" then "refine" else "exact"
-      return some (Proposal.of s!"{start} {text}" (odds / (1 + rank.toFloat / 8)))
-  return found.qsort (·.odds > ·.odds)
+      let pattern := fact.outline.conclusion
+      return Proposal.of s!"{start} {text}" <| fact.usedFor pattern ++ left ++ trait "names a witness" (!isBackward) ++
+        amount "missing symbols" (pattern.missingIn glance)
 
 public def pluggingRule : Rule :=
-  { id := "plug", name := "premise application", usesPremises := true, millis := 10, budget := 300
-    prior := fun shape => if !shape.hasHypotheses || shape.target == .forall then 0
-      else if shape.follows "plug" then 0.25 else 0.4
-    action := .step (plugging 64) }
+  { id := "apply-step", source := "plugged", name := "premise application", usesPremises := true, widths := 1
+    applies := fun shape => shape.hasHypotheses && shape.target != .forall, action := .step (plugging 64) }
 
 end Mallet.Rules

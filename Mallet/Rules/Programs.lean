@@ -77,15 +77,14 @@ def bitBlasting : Proposer := fun context goal => do
   return (← imported context #[{ head := "bv_decide" }]).map fun last => { steps := unfolding ++ last.steps }
 
 public def programRules : Array Rule := #[
-  { id := "do", name := "unfolding", millis := 4, action := .step unfoldingBlocks
-    prior := fun shape => if shape.hasDefinitions && !shape.follows "do" then 0.6 else 0 },
-  { id := "mvcgen", millis := 2, budget := 600, action := .step verificationConditions
-    prior := fun shape => if shape.hasDefinitions && shape.target == .other then 0.8 else 0 }]
+  { id := "unfold", source := "do", name := "unfolding", applies := (·.hasDefinitions)
+    action := .step unfoldingBlocks },
+  { id := "mvcgen", applies := fun shape => shape.hasDefinitions && shape.target == .other
+    action := .step verificationConditions }]
 
 /-- Its proofs rest on native code, so no schedule has it unless it is named. -/
 public def bitBlastingRule : Rule :=
-  { id := "bv-decide", name := "bv_decide", prior := fun shape => if shape.path.isEmpty then 0.3 else 0, millis := 300
-    budget := 1500, action := .finish bitBlasting }
+  { id := "bv-decide", name := "bv_decide", applies := (·.isRoot), action := .finish bitBlasting }
 
 /-- What a failure adds, if `bv_decide` might have helped. -/
 public def adviceOnBits (schedule : String) (goal : MVarId) : MetaM MessageData := do

@@ -1,7 +1,7 @@
 module
 public import Mallet.Search.Rule
 
-/-! The tactics that a project lends to the search. -/
+/-! The tactics and rules that a project lends to the search. -/
 
 namespace Mallet.Rules
 open Lean Meta Search
@@ -28,11 +28,22 @@ public def adviceOnTactics : CoreM MessageData := do
   return if unknown.isEmpty then m!"" else m!"\n`mallet.tactics` names {", ".intercalate (unknown.map (s!"`{·}`"))}, \
     which this file cannot parse. Import the tactic, or correct the option."
 
-/-- Each may close the goal, or leave goals to the search. -/
-public def projectRule : Rule :=
-  { id := "project", name := "your tactics", millis := 20, budget := 500
-    prior := fun shape => if shape.follows "project" then 0.2 else 0.6
-    action := .step fun context _ => do
-      if context.hints.only then return #[] else return (← projectTactics).1.toArray.map (.of ·) }
+def ruleOf (id name : String) (moves : Moves) : Rule :=
+  { id, name, action := .step fun context goal => do
+      if context.hints.only then return #[] else return (← moves goal).map (.of ·) }
+
+/-- It has no proposals unless the option is set, so the model never learns of it, and it starts as a new rule. -/
+public def projectRule : Rule := ruleOf "project" "your tactics" fun _ => return (← projectTactics).1.toArray
+
+unsafe def movesOfUnsafe (name : Name) : CoreM Moves := evalConst Moves name
+
+/-- The attribute has checked its type. -/
+@[implemented_by movesOfUnsafe] def movesOf (_ : Name) : CoreM Moves := throwError "unreachable"
+
+/-- Those with `@[hammer_rule]`. Each has its full name as its id. -/
+public def registeredRules : CoreM (Array Rule) := do
+  (Premise.marked (← getEnv) .rule).mapM fun name => do
+    let id := (privateToUserName name).toString
+    return { ruleOf id id (← movesOf name) with source := "registered" }
 
 end Mallet.Rules

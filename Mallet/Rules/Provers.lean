@@ -91,20 +91,18 @@ def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding) : 
     if script?.isSome then context.findings.modify (·.set! place .replayed)
     return script?
 
-/-- The provers get `millis` in the first round. The rule's budget is for translating and replaying. -/
-public def proverRule (id name : String) (slices : List String) (count millis : Nat) (unfolding : Unfolding)
-    (prior : Shape → Float) : Rule :=
-  { id, name, family := .prover, usesPremises := true, millis, budget := 2500
-    prior := fun shape => if shape.target == .forall then 0 else prior shape
+/-- The provers get `millis` in the first round, beside the time for translating and replaying. -/
+public def proverRule (id source name : String) (slices : List String) (count millis : Nat) (unfolding : Unfolding) :
+    Rule :=
+  { id, source, name, family := .prover, usesPremises := true, applies := (·.target != .forall)
     action := .close fun context => prove slices count (millis * growth ^ context.round) unfolding 2 context }
 
 public def proverRules : Array Rule := #[
-  proverRule "z3" "Z3" ["z3"] 32 350 .own fun _ => 0.15,
-  proverRule "z3-96" "Z3" ["z3"] 96 800 .all fun _ => 0.04,
-  proverRule "cvc5" "cvc5" ["cvc5"] 16 500 .all fun _ => 0.07,
-  proverRule "cvc5-enum" "cvc5" ["cvc5-enumerating"] 8 800 .own fun shape =>
-    if shape.hasOwnLaws then 0.4 else if shape.hasUniversal then 0.06 else 0.015,
-  proverRule "cvc5-ho" "cvc5" ["cvc5-higher-order"] 0 800 .own fun shape => if shape.hasUniversal then 0.03 else 0.005,
-  proverRule "tptp" "TPTP provers" tptpSlices 32 700 .own fun shape => if shape.hasOwnLaws then 0.2 else 0.035]
+  { proverRule "z3" "" "Z3" ["z3"] 32 350 .own with widths := 2 },
+  proverRule "z3" "unfolding" "Z3" ["z3"] 32 350 .all,
+  { proverRule "cvc5" "" "cvc5" ["cvc5"] 16 500 .all with widths := 1 },
+  proverRule "cvc5" "enumerating" "cvc5" ["cvc5-enumerating"] 8 800 .own,
+  proverRule "cvc5" "higher-order" "cvc5" ["cvc5-higher-order"] 0 800 .own,
+  { proverRule "tptp" "" "TPTP provers" tptpSlices 32 700 .own with widths := 1 }]
 
 end Mallet.Rules

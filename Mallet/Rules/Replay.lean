@@ -57,7 +57,7 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   let finish := firstOf <| [(running (exhaustive <$> grindStep context split true)).within 700,
     byArithmetic.within 500, byNames.within 500,
     (running (simpStep context "simp_all" #[] true)).within 200, omegaOrLia.within 100,
-    (backwardFrom lemmas .default).within 300] ++ if steps.any (·.head.startsWith "obtain") then [again] else []
+    (backwardFrom lemmas .default).within 300] ++ if steps.any (·.namesWitness) then [again] else []
   if let some script ← finish context current then return script.after steps
   unless steps.isEmpty do context.effort.modify fun effort => { effort with leads := effort.leads.push { steps } }
   return none

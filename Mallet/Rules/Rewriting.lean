@@ -1,90 +1,134 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.KAbstract
+import Lean.Meta.Tactic.Simp.Attr
 import Lean.Util.CollectMVars
 import Lean.Util.FindExpr
 import Mallet.Rules.Closers
+import Mallet.Rules.Comparisons
+import Mallet.Rules.Matcher
 import Mallet.Script.Print
-import Mallet.Unfinished
 
-/-! Rewriting, simplifying and unfolding, in the target and in hypotheses. -/
+/-! Rewriting by an equation or along an order, and unfolding, in the target and in hypotheses. -/
 
 namespace Mallet.Rules
 open Lean Meta Search
 
 /-- Whether a term under a binder has the head of `pattern`. `rw` cannot reach there, and `simp only` can. -/
 def occursBound (pattern place : Expr) : Bool :=
-  pattern.getAppFn.isConst && (place.find? fun term =>
-    term.hasLooseBVars && term.isAppOfArity pattern.getAppFn.constName pattern.getAppNumArgs).isSome
+  pattern.isApp && (place.find? fun term => term.hasLooseBVars && term.getAppNumArgs == pattern.getAppNumArgs &&
+    (term.getAppFn == pattern.getAppFn || pattern.getAppFn.constName?.any term.isAppOf)).isSome
 
-/-- The steps that rewrite `place` with `fact`, in each direction that fits. `location` is as in `at h`. -/
-def rewrites (text : String) (fact : MetaM Expr) (place : Expr) (location : String) : MetaM (Array Proposal) := do
-  #["", "← "].filterMapM fun direction => withoutModifyingState do
-    let (_, _, conclusion) ← forallMetaTelescope (← instantiateMVars (← inferType (← fact)))
-    let conclusion := conclusion.cleanupAnnotations
-    let some (left, right) := (conclusion.eq?.map (·.2)) <|> conclusion.iff? | return none
-    let pattern := if direction.isEmpty then left else right
-    if pattern.getAppFn.isMVar then return none
-    -- The other side must not bring a value out of nowhere, as `0` to `?a * 0` would.
-    let bound := (pattern.collectMVars {}).result
-    let isFree (hole : MVarId) : MetaM Bool := do
-      let type ← hole.getType
-      if bound.contains hole then return false
-      notM (isProp type <||> pure type.getForallBody.isSort <||> Option.isSome <$> isClass? type)
-    let odds := if ← (conclusion.collectMVars {}).result.anyM isFree then 0.1 else 1
-    let abstracted? ← withHeartbeats? 200000 (withTransparency .instances (kabstract place pattern))
-    let step (head : String) : Step := { head := s!"{head} [{direction}{text}]", tail := location }
-    if abstracted?.any (·.hasLooseBVars) then return some { steps := #[step "rw"], odds }
-    return guard (occursBound pattern place) *> some { steps := #[step "simp only"], odds := 0.6 * odds }
+/-- Whether every value that a fact speaks of is known. Proofs, types and instances follow from those. -/
+public def areDetermined (holes : Array Expr) : MetaM Bool :=
+  holes.allM fun hole => hole.mvarId!.isAssigned <||> do
+    let type ← inferType hole
+    isProp type <||> pure type.getForallBody.isSort <||> Option.isSome <$> isClass? type
 
-/-- The hypotheses and then the premises, each as it is written. -/
-def equations (context : GoalContext) (count : Nat) : MetaM (Array (String × MetaM Expr)) := do
-  let own ← (← hypotheses).reverse.mapM fun decl => return (← printLocal decl.fvarId, pure decl.toExpr)
-  let premises ← citeAll (← ((← context.premises count) ++ context.vocabulary.laws.take 8).filterM isEquation)
-  return own ++ premises.map fun { name, text } => (text, freshConstant name)
+/-- Where the side of a match stands in its place. -/
+inductive Occurrence where
+  | open (isDetermined : Bool)
+  | underBinder
+
+/-- `within` picks the part of the place that is searched, and `sidesOf` reads the fact. -/
+def Match.find? (found : Match) (sidesOf : Expr → Option (Expr × Expr)) (within : Expr) :
+    MetaM (Option (Occurrence × Expr)) := withoutModifyingState do
+  let (holes, _, conclusion) ← forallMetaTelescope (← instantiateMVars (← inferType (← found.fact.proof)))
+  let some (left, right) := sidesOf conclusion.cleanupAnnotations | return none
+  let pattern := if found.isReversed then right else left
+  if pattern.getAppFn.isMVar then return none
+  let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract within pattern))
+  if abstracted?.any (·.hasLooseBVars) then return some (.open (← areDetermined holes), conclusion)
+  return guard (occursBound pattern within) *> some (.underBinder, conclusion)
+
+def Occurrence.traits : Occurrence → Traits
+  | .open isDetermined => trait "invents a value" (!isDetermined)
+  | .underBinder => trait "under a binder"
+
+def rewriting (facts : Array Known) (places : Array Place) : MetaM (Array Proposal) := do
+  let defaults ← getSimpTheorems
+  (matchSides (facts.filter (·.outline.isEquation)) places).filterMapM fun found => do
+    let some (occurrence, _) ← found.find? equationSides? found.place.claim | return none
+    let some text ← found.fact.text? | return none
+    let head := s!"{if occurrence matches .underBinder then "simp only" else "rw"} \
+      [{if found.isReversed then "← " else ""}{text}]"
+    return some { steps := #[{ head, tail := ← found.place.location }]
+                  traits := found.traits ++ occurrence.traits ++
+                    trait "for simp" (defaults.isLemma (.decl found.fact.name)) }
+
+/-- Tuned: how many of the latest hypotheses are rewritten. -/
+def rewrittenHypotheses : Nat := 5
+
+def rewritingByHypotheses : Proposer := fun context goal => do
+  rewriting (← knownHypotheses context) ((← placesOf goal).take (1 + rewrittenHypotheses))
 
 def rewritingTarget (count : Nat) : Proposer := fun context goal => do
-  let target ← instantiateMVars (← goal.getType)
-  (← equations context count).flatMapM fun (text, fact) => rewrites text fact target ""
+  rewriting (← knownPremises context count) #[← Place.of (← goal.getType)]
 
-def rewritingHypotheses (count : Nat) : Proposer := fun context _ => do
-  let places ← ((← hypotheses).reverse.take 4).mapM fun decl =>
-    return (← printLocal decl.fvarId, ← instantiateMVars decl.type)
-  (← equations context count).flatMapM fun (text, fact) => (places.filter (·.1 != text)).flatMapM fun (name, place) =>
-    rewrites text fact place s!"at {name}"
+def rewritingHypotheses (count : Nat) : Proposer := fun context goal => do
+  rewriting (← knownPremises context count) (((← placesOf goal).drop 1).take rewrittenHypotheses)
 
-/-- Shows the bodies of the goal's definitions, one at a time, wherever they stand. -/
+/-- `grw`: replaces a part of the target's smaller side by something larger, or the other way round. -/
+def chaining (count : Nat) : Proposer := fun context goal => do
+  let some (smaller, larger) := chainSides? (← targetOf goal) | return #[]
+  let facts := ((← knownHypotheses context) ++ (← knownPremises context count)).filter (!·.outline.isEquation)
+  (matchSides facts #[← Place.of (← targetOf goal)]).filterMapM fun found => do
+    let some (occurrence, conclusion) ← found.find? chainSides? (if found.isReversed then larger else smaller)
+      | return none
+    let isNumeral := (chainSides? conclusion).any fun (small, large) =>
+      (if found.isReversed then large else small).int?.isSome
+    if isNumeral || occurrence matches .open false || occurrence matches .underBinder && found.fact.local?.isNone then
+      return none
+    let isFlipped := conclusion.isAppOf ``GE.ge || conclusion.isAppOf ``GT.gt
+    return (← found.fact.text?).map fun text =>
+      .of s!"grw [{if found.isReversed != isFlipped then "← " else ""}{text}]" (found.traits ++ occurrence.traits)
+
+def commutations : List (Name × String × List Name) := [(``HMul.hMul, "_ * _", [`mul_comm]),
+  (``HAdd.hAdd, "_ + _", [`add_comm]), (``Max.max, "_ ⊔ _", [`sup_comm]), (``Min.min, "_ ⊓ _", [`inf_comm]),
+  (``Union.union, "_ ∪ _", [`Set.union_comm, `Finset.union_comm]),
+  (``Inter.inter, "_ ∩ _", [`Set.inter_comm, `Finset.inter_comm])]
+
+/-- Swaps the operands of the first operation of each kind, under a binder too. -/
+def commuting : Proposer := fun _ goal => do
+  let (env, target) := (← getEnv, ← targetOf goal)
+  commutations.toArray.flatMapM fun (operation, pattern, laws) => do
+    let arity := (env.findConstVal? operation).elim 0 (·.type.getForallArity)
+    let some first := target.find? (·.isAppOfArity operation arity) | return #[]
+    let place := if first.hasLooseBVars then s!"conv in {pattern} => " else ""
+    return (← citeAll (laws.toArray.filter env.contains)).map
+      (.of s!"{place}rw [{·.text}]" (trait "under a binder" first.hasLooseBVars))
+
+/-- Shows the bodies of the goal's definitions wherever they stand: one at a time, and its own all at once. -/
 def unfolding : Proposer := fun context goal => do
-  let target ← instantiateMVars (← goal.getType)
-  (← citeAll (context.definitions .all)).filterMapM fun { name, text } => do
-    let occursIn (term : Expr) := (term.find? (·.isConstOf name)).isSome
-    let places ← (← hypotheses).filterM fun decl => occursIn <$> instantiateMVars decl.type
-    if places.isEmpty && !occursIn target then return none
-    let names := (← places.mapM (printLocal ·.fvarId)).toList ++ if occursIn target then ["⊢"] else []
-    let tail := if places.isEmpty then "" else " ".intercalate ("at" :: names)
-    let odds := if context.vocabulary.own.contains name then 1.5 else 1
-    return some { steps := #[{ head := s!"unfold {text}", tail }], odds }
+  let (places, own) := (← placesOf goal, context.vocabulary.own)
+  let located (names : Array Name) : MetaM (Option (String × Traits)) := do
+    let found := places.filter fun place => names.any place.glance.symbols.contains
+    let (claims, inTarget) := (← (found.filterMap (·.local?)).reverse.mapM printLocal, found.any (·.local?.isNone))
+    let tail := if claims.isEmpty then "" else " ".intercalate ("at" :: claims.toList ++ if inTarget then ["⊢"] else [])
+    return guard (!found.isEmpty) *>
+      some (tail, trait "in a hypothesis" (!claims.isEmpty) ++ trait "in the target" inTarget ++
+      trait "on a constructor" (found.any fun place => names.any place.glance.onConstructors.contains))
+  let each ← (context.definitions .all).filterMapM fun name => do
+    let (some (tail, traits), some { text, .. }) := (← located #[name], ← cite? name) | return none
+    return some { steps := #[{ head := s!"unfold {text}", tail }]
+                  traits := traits ++ trait "its own" (own.contains name) ++
+                    trait "recursive" (← isRecursiveDefinition name) }
+  let together ← (← located own).mapM fun (tail, traits) =>
+    return { steps := #[{ ← simpStep context "simp" own (only := true) with tail }], traits := trait "all at once" ++
+               traits }
+  return together.toArray ++ each
 
-/-- Simplifies as far as the definitions go; or by their lemmas alone, which unfolding would keep from matching. -/
-public def simplifying : Proposer := fun context _ =>
-  return distinct #[← simpWith context 0 .own, ← simpWith context 0]
-
-def simplifyingWithPremises : Proposer := fun context _ => do
-  let steps := [← simpWith context 4 .own, ← simpWith context 6 (only := true), ← simpWith context 0 .all]
-  return (steps.filter (!·.citations.isEmpty)).toArray.map .ofStep
-
-public def simplifyRule : Rule :=
-  { id := "simplify", name := "simp", millis := 12, action := .step simplifying
-    prior := fun shape => if shape.follows "simplify" then 0 else if shape.hasDefinitions then 0.3 else 0.2 }
-
-public def rewritingRules : Array Rule := #[simplifyRule,
-  { id := "simplify-premises", name := "simp", usesPremises := true, millis := 20
-    prior := fun shape => if shape.follows "simplify-premises" then 0 else 0.07
-    action := .step simplifyingWithPremises },
-  { id := "rewrite", name := "rewriting", usesPremises := true, prior := (0.1 * ·.trustInLibrary), millis := 3
-    action := .step (rewritingTarget 24) },
-  { id := "rewrite-hypothesis", name := "rewriting", usesPremises := true, millis := 4
-    prior := fun shape => if shape.hasHypotheses then 0.04 else 0, action := .step (rewritingHypotheses 16) },
-  { id := "unfold", name := "unfolding", prior := fun _ => 0.08, action := .step unfolding }]
+public def rewritingRules : Array Rule := #[
+  { id := "rewrite", source := "hypotheses", name := "rewriting", applies := (·.hasHypotheses)
+    action := .step rewritingByHypotheses },
+  { id := "rewrite", source := "target", name := "rewriting", usesPremises := true, widths := 1
+    action := .step (rewritingTarget 32) },
+  { id := "rewrite", source := "context", name := "rewriting", usesPremises := true, widths := 1
+    applies := (·.hasHypotheses), action := .step (rewritingHypotheses 24) },
+  { id := "rewrite", source := "order", name := "rewriting", needs? := "grw []", usesPremises := true, widths := 1
+    applies := (·.target matches .order | .other), action := .step (chaining 24) },
+  { id := "rewrite", source := "commuting", name := "rewriting", needs? := "convert x", applies := (·.target != .forall)
+    action := .step commuting },
+  { id := "unfold", name := "unfolding", losesNothing := fun _ => true, action := .step unfolding }]
 
 end Mallet.Rules

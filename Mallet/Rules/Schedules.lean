@@ -9,6 +9,7 @@ import Mallet.Rules.Closers
 import Mallet.Rules.Counterexample
 import Mallet.Rules.Fitting
 import Mallet.Rules.Forward
+import Mallet.Rules.Habits
 import Mallet.Rules.Induction
 import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
@@ -24,58 +25,61 @@ import Mallet.Rules.Rewriting
 of ids. -/
 
 namespace Mallet.Rules
-open Search
+open Lean Search
 
 def aesopRule (count priority : Nat) : Rule :=
-  { id := "aesop-apply", name := "aesop", usesPremises := true, prior := fun _ => 0.025, millis := 500, budget := 700
+  { id := "aesop-apply", name := "aesop", needs? := "aesop", usesPremises := true
     action := .finish (aesopApplying count priority) }
 
-/-- A schedule that lists ids has these too. -/
-def basicRules : Array Rule := safeRules ++ closingRules ++ backwardRules.take 1
-
 public def allRules (options : PaperOptions := {}) : Array Rule := #[
-  basicRules, backwardRules.drop 1, furtherClosingRules, #[aesopRule options.applyPremises options.applyPriority],
-  proverRules, counterexampleRules, logicRules, #[refutationRule], casesRules, applyingRules, rewritingRules,
-  #[notationRule], forwardRules, arithmeticRules, inductionRules, lemmaRules, programRules, fittingRules,
-  mathematicsRules, #[pluggingRule, projectRule]].flatten
+  safeRules, closingRules, backwardRules, #[aesopRule options.applyPremises options.applyPriority], proverRules,
+  #[counterexampleRule], logicRules, #[sideRule, refutationRule], casesRules, applyingRules, rewritingRules,
+  #[notationRule], forwardRules, fillingRules, arithmeticRules, inductionRules, #[lemmaRule], programRules,
+  fittingRules, mathematicsRules, #[pluggingRule, habitRule, projectRule]].flatten
+
+/-- A schedule that lists ids has these too. -/
+def basicIds : List String := ["intro", "obtain", "rfl", "omega", "simp", "grind", "apply"]
 
 /-- As in Aesop, the rule's priority is a fixed chance, in percent, and cost plays no part. -/
 def fixed (percent : Nat) (rule : Rule) : Rule :=
-  { rule with prior := fun shape => if rule.prior shape > 0 then percent.toFloat / 100 else 0, millis := 10 }
+  { rule with fixedChance? := some (percent.toFloat / 100), widths := 0 }
 
 def papersSchedules (options : PaperOptions) : List (String × Array Rule) :=
   let { proverPremises, applyPremises, proverPriority, applyPriority } := options
   -- Much as Aesop's built-in rules. They use no selected premise.
-  let logic := safeRules ++ #[trivialRule, simpRule].map (fixed 90) ++ #[fixed 70 simplifyRule] ++
-    (logicRules ++ #[branchRule, omegaRule, libraryRule, applyLocalRule]).map (fixed 50) ++
-    (forwardRules.filter (·.fillsHoles)).map (fixed 40)
+  let logic := safeRules ++ #[trivialRule, simpRule].map (fixed 90) ++
+    (logicRules ++ #[sideRule, branchRule, omegaRule, libraryRule, applyLocalRule]).map (fixed 50) ++
+    fillingRules.map (fixed 40)
   let applying := #[{ applyPremiseRule with action := .step (applyingPremises applyPremises) },
-    { backwardRules[0]! with action := .close (backward applyPremises .default 9) },
+    { backwardRule with action := .close (backward applyPremises .default 9) },
     aesopRule applyPremises applyPriority].map (fixed applyPriority)
-  let provers (id : String) (millis : Nat) := proverRule id "provers" allProvers proverPremises millis .own fun _ => 1
-  let proving := #[fixed proverPriority (provers "auto-subgoals" 800)]
-  let whole := provers "auto" 5000
-  let auto := safeRules.push <| fixed proverPriority
-    { whole with prior := fun shape => if shape.path.isEmpty then whole.prior shape else 0 }
+  let provers (source : String) (millis : Nat) :=
+    fixed proverPriority (proverRule "auto" source "provers" allProvers proverPremises millis .own)
+  let (proving, whole) := (#[provers "subgoals" 800], provers "whole" 5000)
+  let auto := safeRules.push { whole with applies := fun shape => shape.isRoot && whole.applies shape }
   [("aesop", logic ++ applying), ("auto", auto),
-    ("aesop+auto", logic ++ proving ++ #[fixed applyPriority { aesopRule 0 applyPriority with id := "aesop-plain" }]),
+    ("aesop+auto", logic ++ proving ++ #[fixed applyPriority { aesopRule 0 applyPriority with source := "plain" }]),
     ("full", logic ++ applying ++ proving), ("cumul", logic ++ applying ++ proving ++ auto)]
 
-/-- `words` are the names of schedules and the ids of rules. What `provers` and `induction` rule out is left out. -/
-public def plan (words : String) (options : PaperOptions) (provers induction : Bool) (priorities : Priorities) :
-    Except String Plan := do
-  let (rules, papers) := (allRules options, papersSchedules options)
-  let named := ("default", rules) :: papers
-  let refusal (word : String) := s!"There is no schedule `{word}`. Choose from: {", ".intercalate (named.map (·.1))}. \
-    Or list rules, with spaces between them: {" ".intercalate (rules.toList.map (·.id))}."
+/-- `words` are the names of schedules, the ids of rules, and with a `-` the ids of rules to leave out. So is what
+`provers` and `induction` rule out. -/
+public def plan (words : String) (options : PaperOptions) (provers induction : Bool) (model : Model) : CoreM Plan := do
+  let (rules, papers) := (allRules options ++ (← registeredRules), papersSchedules options)
+  let (named, ids) := (("default", rules) :: papers, (rules.toList.map (·.id)).eraseDups)
+  let refusal (word : String) := m!"There is no schedule `{word}`. Choose from: {", ".intercalate (named.map (·.1))}. \
+    Or list rules, with spaces between them, and with `-` before those to leave out: {" ".intercalate ids}."
   let words := (words.split Char.isWhitespace).toArray.map (·.toString) |>.filter (!·.isEmpty)
-  if words.isEmpty then throw (refusal "")
-  let chosen ← words.flatMapM fun word =>
-    let rule? := (rules.push bitBlastingRule).find? (·.id == word)
-    (named.lookup word <|> rule?.map (basicRules.push ·)).elim (throw (refusal word)) pure
-  let allowed :=
-    chosen.filter fun { family, .. } => (provers || family != .prover) && (induction || family != .induction)
-  return { rules := (allowed.toList.eraseDupsBy (·.id == ·.id)).toArray
-           priorities := if words.all (papers.lookup · |>.isSome) then {} else priorities }
+  if words.isEmpty then throwError refusal ""
+  let (struck, listed) := words.partition (·.startsWith "-")
+  let withId (id : String) : CoreM (Array Rule) := do
+    let found := (rules.push bitBlastingRule).filter (·.id == id)
+    if found.isEmpty then throwError refusal id else return found
+  let chosen ← (if listed.isEmpty then #["default"] else listed).flatMapM fun word =>
+    (named.lookup word).getDM ((rules.filter (basicIds.contains ·.id) ++ ·) <$> withId word)
+  let without := (← struck.flatMapM (withId <| toString <| ·.drop 1)).map (·.id)
+  let allowed := chosen.filter fun { id, family, .. } =>
+    !without.contains id && (provers || family != .prover) && (induction || family != .induction)
+  let isPapers := !listed.isEmpty && listed.all (papers.lookup · |>.isSome)
+  return { rules := (allowed.toList.eraseDupsBy (·.label == ·.label)).toArray, model := if isPapers then {} else model }
 
 end Mallet.Rules

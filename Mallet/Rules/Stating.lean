@@ -31,7 +31,8 @@ def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style →
     next.withContext do
       let some stated := (← getLCtx).lastDecl | return none
       let isFaithful := pattern?.isSome || (← withTransparency .instances (isDefEq stated.type claim))
-      let step : Step := { head, isOptional := true, states? := guard pattern?.isNone *> some name }
+      let step : Step := { head, isOptional := true, states? := guard pattern?.isNone *> some name
+                           namesWitness := pattern?.isSome }
       return guard isFaithful *> some (step, next)
 
 /-- The plainest text that Lean reads back as a proof of what `proof` proves, with no statement to go by. -/

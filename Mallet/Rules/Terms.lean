@@ -33,8 +33,8 @@ public def termsOf (goal : MVarId) : MetaM (Array Expr) := do
   let claims := #[← goal.getType] ++ (← hypotheses).reverse.map (·.type)
   subtermsOf (← claims.mapM instantiateMVars)
 
-/-- A term that differs from `value`, whatever that is. -/
-def unlike (value : Expr) : MetaM Expr := do
+/-- The one operation on `value` that needs no second: its negation, or its successor. -/
+def altered (value : Expr) : MetaM Expr := do
   let type ← whnfD (← inferType value)
   if type.isProp then return mkNot value
   if type.isConstOf ``Bool then return mkApp (mkConst ``Bool.not) value
@@ -44,10 +44,12 @@ def unlike (value : Expr) : MetaM Expr := do
 public def valueAt (function point : Expr) : MetaM Expr := do
   if (← inferType function).isForall then mkAppM' function #[point] else mkAppM ``Membership.mem #[function, point]
 
-/-- Functions that are nowhere in the goal: for each local family, one that is unlike all of its members. -/
-def lambdasOf (domain : Expr) : MetaM (Array Expr) := do
-  (← locals).filterMapM fun family => quietly? <| withLocalDeclD `x domain fun x => do
-    mkLambdaFVars #[x] (← unlike (← valueAt (← mkAppM' family.toExpr #[x]) x))
+/-- Small functions on `domain`: the argument, or a local applied to it once or twice; as that is, and altered. -/
+def lambdasOf (domain : Expr) : MetaM (Array Expr) := withLocalDeclD `x domain fun x => do
+  let functions := (← locals).pop.reverse.filter (·.type.isForall) |>.map (·.toExpr)
+  let once ← functions.filterMapM (quietly? <| mkAppM' · #[x])
+  let bodies := (← once.filterMapM (quietly? <| valueAt · x)) ++ once.push x
+  ((← bodies.filterMapM (quietly? <| altered ·)) ++ bodies).mapM fun body => Expr.eta <$> mkLambdaFVars #[x] body
 
 /-- Terms of `type`, the likeliest first: the latest locals, then `terms`, then some that the type itself gives. -/
 public def candidates (terms : Array Expr) (type : Expr) : MetaM (Array Expr) := do
@@ -59,7 +61,7 @@ public def candidates (terms : Array Expr) (type : Expr) : MetaM (Array Expr) :=
     | _ => #[mkNumeral type 0, mkNumeral type 1].filterMapM (quietly? ·)
   let fallback ← if present.isEmpty && invented.isEmpty then quietly? (mkDefault type <|> mkOfNonempty type)
     else pure none
-  let all := if (← whnfD type).isForall then invented ++ present else present ++ invented
+  let all := present ++ invented
   return (all ++ fallback.toArray).toList.eraseDups.toArray
 
 end Mallet.Rules

@@ -38,6 +38,8 @@ structure Step where
   isOptional : Bool := false
   /-- The hypothesis that the step states, if it does nothing else. -/
   states? : Option Name := none
+  /-- It takes an existential apart. -/
+  namesWitness : Bool := false
   /-- It is known to need all its parts. -/
   isMinimal : Bool := false
   deriving Inhabited

@@ -1,5 +1,5 @@
 module
-public import Mallet.Search.State
+public import Mallet.Search.Queue
 import Mallet.Search.Work
 
 /-! The workers, which all draw on the one queue until the root is settled. -/
@@ -8,28 +8,27 @@ namespace Mallet.Search
 open Lean Meta
 
 inductive Turn where
-  | work (node : Nat) (item : Item)
+  | work (node : Nat) (item : Appraised)
   /-- Another worker, or the selector, may yet bring work. -/
   | idle
   | done
   deriving Inhabited
 
 /-- An item that needs premises is parked until they come. If `isPatient`, nothing below it is begun meanwhile. -/
-partial def State.take (state : State) (worker : Nat) (token : IO.CancelToken) (hasPremises isPatient : Bool) :
-    Turn × State :=
+partial def State.take (state : State) (plan : Plan) (worker : Nat) (token : IO.CancelToken)
+    (hasPremises isPatient : Bool) : Turn × State :=
   if hasPremises && !state.parked.isEmpty then
     let graph := state.parked.foldl (fun graph (node, item) => graph.enqueue node [item]) state.graph
-    take { state with graph, parked := #[] } worker token hasPremises isPatient
-  else match state.graph.next? with
-    | none => (if state.graph.isSettled 0 || state.running.isEmpty && state.parked.isEmpty then .done else .idle, state)
-    | some (node, worth, item, graph) =>
-      if let some later := state.repriced? worth item then
-        take { state with graph := graph.enqueue node [later] } worker token hasPremises isPatient
-      else if hasPremises || !item.rule.usesPremises then
-        let running := state.running.push { worker, node, entry := (worth, item), token }
-        (.work node item, { state with graph, running })
-      else if isPatient then (.idle, state)
-      else take { state with graph, parked := state.parked.push (node, worth, item) } worker token hasPremises isPatient
+    take { state with graph, parked := #[] } plan worker token hasPremises isPatient
+  else match state.next? plan with
+    | (none, state) =>
+      (if state.graph.isSettled 0 || state.running.isEmpty && state.parked.isEmpty then .done else .idle, state)
+    | (some (node, worth, item), state) =>
+      let entry := (worth, item.toItem)
+      if hasPremises || !item.rule.usesPremises then
+        (.work node item, { state with running := state.running.push { worker, node, entry, token } })
+      else if isPatient then (.idle, { state with graph := state.graph.enqueue node [entry] })
+      else take { state with parked := state.parked.push (node, entry) } plan worker token hasPremises isPatient
 
 /-- Tuned: a running engine answers within this time, and the sooner for a free core. -/
 def patienceMillis : Nat := 250
@@ -38,7 +37,7 @@ def idleMillis : UInt32 := 2
 def Search.turn (search : Search) (shift worker : Nat) (token : IO.CancelToken) (isPatient : Bool) : MetaM Turn := do
   let hasPremises ← IO.hasFinished search.selection
   let turn ← search.state.modifyGet fun state =>
-    if state.shift == shift then state.take worker token hasPremises isPatient else (.done, state)
+    if state.shift == shift then state.take search.plan worker token hasPremises isPatient else (.done, state)
   let .work node item := turn | return turn
   try search.perform shift node item token
   finally search.state.modify <| State.during shift fun state =>

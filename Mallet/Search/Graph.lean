@@ -14,12 +14,11 @@ namespace Mallet.Search
 structure Edge (μ : Type) where
   parent : Nat
   children : Array Nat
-  chance : Float
+  /-- Multiplies the priorities below it. -/
+  weight : Float
   move : μ
   /-- The children say no less than the parent. -/
   isSafe : Bool := false
-  /-- The move is a guess, which may lead nowhere. Otherwise it follows the form of the goal. -/
-  isGuess : Bool := true
   isRetracted : Bool := false
   deriving Inhabited
 
@@ -32,8 +31,8 @@ structure Node (γ ι : Type) where
   users : Array Nat := #[]
   provedBy? : Option Nat := none
   isRefuted : Bool := false
-  /-- The chance that a goal which can be proved resists all that has failed here. -/
-  survival : Float := 1
+  /-- The chance that more work proves it. -/
+  promise : Float := 1
   /-- The highest priority here or below. -/
   best : Float := 0
   deriving Inhabited
@@ -56,33 +55,27 @@ def isLive (graph : Graph γ μ ι) (edge : Edge μ) : Bool :=
 /-- Tuned: what is left of the priority of a goal's other moves, once a safe step has applied. -/
 private def afterSafe : Float := 0.05
 
-/-- Tuned: as a step's goals are proved, its chance rises, at most to this power of what it was. -/
-private def leastDoubt : Float := 0.6
-
-/-- Tuned: failures below a move that follows the goal's form count for no more than this. They show that the goal
-is hard, more than that the move was wrong. -/
-private def leastSurvivalOfForm : Float := 0.55
-
-/-- The highest priority at `id` or below, and the child that has it, if any. -/
+/-- The highest priority at `id` or below, and the child that has it, if any. Below a step, a priority is multiplied by:
+* the step's weight;
+* the least promise among its other open goals, without which a proof of this one is of no use;
+* one over the root of the number of its open goals, as each is only a part of the work. -/
 private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := Id.run do
   if graph.isSettled id then return (0, none)
   let node := graph.nodes[id]!
-  let edges := (node.edges.map (graph.edges[·]!)).filter graph.isLive
-  let damping := if edges.any (·.isSafe) then afterSafe else 1
-  -- Moves of one kind compete to be the proof, so together they have no more than the goal's own chance.
-  let crowd (isGuess : Bool) := max 1 ((edges.filter (·.isGuess == isGuess)).map (·.chance)).sum
-  let (guesses, others) := (crowd true, crowd false)
+  let isSuperseded := node.edges.any fun edge => graph.edges[edge]!.isSafe && graph.isLive graph.edges[edge]!
+  let damping := if isSuperseded then afterSafe else 1
   let mut best := (damping * (node.items.head?.map (·.1)).getD 0, none)
-  for edge in edges do
+  for edge in node.edges do
+    let edge := graph.edges[edge]!
+    unless graph.isLive edge do continue
     let «open» := edge.children.filter (!graph.isProved ·)
-    let doubt := max leastDoubt («open».size.toFloat / edge.children.size.toFloat).sqrt
-    let hoped := (if edge.isSafe then edge.chance else edge.chance / if edge.isGuess then guesses else others) ^ doubt
-    let survival (child : Nat) := max graph.nodes[child]!.survival (if edge.isGuess then 0 else leastSurvivalOfForm)
-    -- By Bayes's rule. A step that was likely to be right loses little by the failures after it.
-    let resisting := «open».foldl (fun chance child => min chance (hoped * survival child)) hoped
-    let share := resisting / (resisting + 1 - hoped) / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
+    let share := edge.weight / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
     for child in «open» do
-      if share * graph.nodes[child]!.best > best.1 then best := (share * graph.nodes[child]!.best, some child)
+      if share * graph.nodes[child]!.best ≤ best.1 then continue
+      let others := «open».foldl (fun least other => if other == child then least else
+        min least graph.nodes[other]!.promise) 1
+      let priority := share * others * graph.nodes[child]!.best
+      if priority > best.1 then best := (priority, some child)
   return best
 
 /-- Brings `id` up to date, and then the goals above it. -/
@@ -100,14 +93,10 @@ private def change (graph : Graph γ μ ι) (id : Nat) (update : Node γ ι → 
 
 /-- Among items of equal worth, the older goes first. -/
 def enqueue (graph : Graph γ μ ι) (id : Nat) (items : List (Float × ι)) : Graph γ μ ι :=
-  graph.change id fun node => { node with items := (node.items ++ items).mergeSort (·.1 ≥ ·.1) }
+  graph.change id fun node => { node with items := node.items.merge (items.mergeSort (·.1 ≥ ·.1)) (·.1 ≥ ·.1) }
 
-/-- Tuned: the failures at a goal are not independent, so they count for no more than this. -/
-private def leastSurvival : Float := 0.1
-
-/-- Notes that an item failed which had this chance of closing the goal. -/
-def weaken (graph : Graph γ μ ι) (id : Nat) (chance : Float) : Graph γ μ ι :=
-  graph.change id (force := true) fun node => { node with survival := max leastSurvival (node.survival * (1 - chance)) }
+def setPromise (graph : Graph γ μ ι) (id : Nat) (promise : Float) : Graph γ μ ι :=
+  graph.change id ({ · with promise }) (force := true)
 
 /-- Its number is the count of the nodes before it. -/
 def addNode (graph : Graph γ μ ι) (goal : γ) (items : List (Float × ι)) : Graph γ μ ι :=
@@ -118,13 +107,13 @@ partial def ancestors (graph : Graph γ μ ι) (id : Nat) (found : Array Nat := 
   if found.contains id then found else
     graph.nodes[id]!.users.foldl (fun found edge => ancestors graph graph.edges[edge]!.parent found) (found.push id)
 
-/-- Refuses an edge that would close a cycle. One that repeats another only raises the chance of that one. -/
+/-- Refuses an edge that would close a cycle. One that repeats another only raises the weight of that one. -/
 def addEdge? (graph : Graph γ μ ι) (edge : Edge μ) : Option (Graph γ μ ι) := do
   guard (!edge.children.any (graph.ancestors edge.parent).contains)
   let twin? := graph.nodes[edge.parent]!.edges.find? fun other =>
     !graph.edges[other]!.isRetracted && graph.edges[other]!.children == edge.children
   if let some twin := twin? then
-    let edges := graph.edges.modify twin fun old => { old with chance := max old.chance edge.chance }
+    let edges := graph.edges.modify twin fun old => { old with weight := max old.weight edge.weight }
     return refresh { graph with edges } edge.parent
   let id := graph.edges.size
   let nodes := edge.children.foldl (·.modify · fun node => { node with users := node.users.push id }) graph.nodes

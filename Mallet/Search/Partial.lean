@@ -26,7 +26,8 @@ structure Progress where
   left : Array Nat := #[]
   /-- How much of the goal is proved, from zero to one. -/
   share : Float
-  chance : Float := 1
+  /-- The least promise among the goals that are left. -/
+  promise : Float := 1
 
 /-- Each part of a conjunction is worth having. Of cases, it takes most: a base case is nearly always easy. -/
 partial def progress? (graph : GoalGraph) (depth node : Nat) : Option Progress := do
@@ -39,13 +40,14 @@ partial def progress? (graph : GoalGraph) (depth node : Nat) : Option Progress :
     let parts : Array Progress := edge.children.map fun child =>
       if graph.isProved child then { script := (graph.scriptOf · child), proved := #[child], share := 1 }
       else (progress? graph (if edge.isSafe then depth else depth - 1) child).getD
-        { script := fun _ => .of { head := "sorry" }, left := #[child], share := 0 }
+        { script := fun _ => .of { head := "sorry" }, left := #[child], share := 0
+          promise := graph.nodes[child]!.promise }
     let (share, left) := ((parts.map (·.share)).sum / parts.size.toFloat, parts.flatMap (·.left))
-    let isSplit := hasParts && edge.move.script.steps.any (·.head == "constructor")
+    let isSplit := hasParts && edge.move.splitsTarget
     guard (!left.isEmpty && left.size ≤ maxLeft && share > if isSplit || parts.size == 1 then 0 else 0.5)
     return { script := fun leaves => graph.join id (parts.map (·.script leaves)), proved := parts.flatMap (·.proved)
-             left, share, chance := edge.chance : Progress }
-  options.getMax? fun one other => one.chance * one.share < other.chance * other.share
+             left, share, promise := parts.foldl (min · ·.promise) 1 : Progress }
+  options.getMax? fun one other => one.promise * one.share < other.promise * other.share
 
 /-- Tuned: how long shortening the script may take, and how long all of this may keep the failure waiting. -/
 def shorteningMillis : Nat := 250

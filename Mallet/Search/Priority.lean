@@ -1,71 +1,81 @@
 module
-public import Lean.Data.Json
+public import Mallet.Search.History
+public import Mallet.Search.Model
 public import Mallet.Search.Rule
 
-/-! The chance and the cost of a work item. `mallet train schedule` fits the corrections to the rules' priors. -/
+/-! A work item, what the model expects of it, and what that is worth. -/
 
 public section
 namespace Mallet.Search
 open Lean
 
-/-- As in `src/mallet/train/priorities.py`. -/
-structure Correction where
-  /-- What each feature adds to the log-odds. -/
-  weights : Std.TreeMap String Float := {}
-  millis : Option Float := none
-  deriving FromJson
-
-structure Priorities where
-  /-- A rule that is not here goes by its prior. -/
-  rules : Std.TreeMap String Correction := {}
-  deriving FromJson
-
-def Priorities.parse (text : String) : Except String Priorities := do
-  let json ← Json.parse text
-  unless json.getObjValD "format" == "mallet-priorities" && json.getObjValD "version" == (1 : Nat) do
-    throw "it is not a file of priorities of version 1"
-  fromJson? json
-
-def Priorities.shipped : Except String Priorities := Priorities.parse (include_str "priorities.json")
-
-/-- What is known of a work item before it runs. -/
+/-- The model's outputs, as chances and milliseconds. The defaults are what a rule starts from that it does not know. -/
 structure Estimate where
-  rule : String
-  /-- The log-odds before any correction. -/
-  prior : Float
-  features : List (String × Float)
-  chance : Float
-  millis : Float
+  closes : Float := 0.1
+  opens : Float := 0.5
+  leads : Float := 0.3
+  millis : Float := 20
+  budget : Nat := 600
   deriving Inhabited
+
+structure Item where
+  rule : Rule
+  /-- Without one, the rule has yet to be asked. -/
+  proposal? : Option Proposal := none
+  rank : Nat := 0
+  /-- How often it has run out of its budget. -/
+  round : Nat := 0
+  width : Nat := 0
+  /-- Those that do not change as the search goes on. -/
+  traits : Traits := []
+  /-- The same for all items that run the same thing. -/
+  signature : UInt64 := 0
+  /-- Multiplies its worth. -/
+  favour : Float := 1
+
+def Item.asks (item : Item) : Bool := item.proposal?.isNone && !(item.rule.action matches .close _ | .refute _)
+
+def Item.mayLeaveGoals (item : Item) : Bool := item.rule.leavesGoals && item.proposal?.any (!·.mustClose)
+
+/-- The name of the trait that says what it is. -/
+def Item.key (item : Item) : String := item.rule.key item.asks
 
 /-- What a budget is multiplied by in each round. -/
 def growth : Nat := 4
 
-def Rule.budgetIn (rule : Rule) (round : Nat) : Nat := rule.budget * growth ^ round
+/-- The default, as this search has borne it out. -/
+def Estimate.ofNewRule (record : Record) (round : Nat) : Estimate :=
+  let start : Estimate := {}
+  let revised (chance : Float) (count : Nat) := chance * (count + 1).toFloat / (1 + chance * record.runs.toFloat)
+  { closes := min 0.9 (revised start.closes record.closed), opens := min 0.9 (revised start.opens record.opened)
+    millis := (growth ^ round).toFloat * (start.millis + record.millis) / (record.runs + 1).toFloat }
 
-/-- Tuned: what the log-odds lose for the logarithm of a proposal's rank, and for each round. -/
-private def rankPenalty : Float := 0.8
-private def roundPenalty : Float := 1.6
+def chanceOf (logOdds : Float) : Float := 1 / (1 + (-logOdds).exp)
 
-def Priorities.estimate (priorities : Priorities) (rule : Rule) (shape : Shape) (rank round : Nat) (odds : Float) :
-    Estimate :=
-  let { weights, millis } := priorities.rules.getD rule.id {}
-  let (stated, place) := (min (rule.prior shape) 0.99, (rank + 1).toFloat.log)
-  let prior := (odds * stated / (1 - stated)).log - rankPenalty * place - roundPenalty * round.toFloat
-  let features := ("bias" :: shape.features).map (·, 1) ++
-    [("rank", place), ("round", round.toFloat)].filter (·.2 > 0)
-  let logOdds := features.foldl (fun sum (name, value) => sum + value * weights.getD name 0) prior
-  let usual := millis.getD rule.millis.toFloat
-  { rule := rule.id, prior, features, chance := 1 / (1 + (-logOdds).exp)
-    millis := (growth ^ round).toFloat * if round == 0 then usual else max usual (rule.budget.toFloat / 2) }
+def Model.knows (model : Model) (item : Item) : Bool := model.network.inputs.contains item.key
 
-/-- Tuned: a step pays only once its goals are closed. These are the chance and the time of the first try at that. -/
-private def followChance : Float := 0.35
-private def followMillis : Float := 8
+def Model.estimate (model : Model) (sums : Sums) (item : Item) : Estimate :=
+  let read := model.network.read sums
+  { closes := chanceOf (read .closes), opens := chanceOf (read .opens), leads := chanceOf (read .leads)
+    millis := (read .cost).exp, budget := model.budgets.getD item.key ({} : Estimate).budget }
 
-/-- Chance of success for the cost. -/
-def Estimate.worth (estimate : Estimate) (rule : Rule) : Float :=
-  if rule.leavesGoals then estimate.chance * followChance / (estimate.millis + followMillis)
-  else estimate.chance / (estimate.millis + 1)
+def Correction.apply (correction : Correction) (traits : Traits) (item : Item) (estimate : Estimate) : Estimate :=
+  let factor := (traits.foldl (fun sum (name, value) => sum + value * correction.weights.getD name 0) 0).exp
+  let corrected (chance : Float) := chance * factor / (chance * factor + 1 - chance)
+  { estimate with closes := corrected estimate.closes, leads := corrected estimate.leads
+                  millis := (correction.millis.filter fun _ => item.round == 0 && !item.asks).getD estimate.millis }
+
+/-- Without the outcomes that the item cannot have, and with the budget of its round. -/
+def Estimate.of (estimate : Estimate) (item : Item) : Estimate :=
+  { estimate with closes := if item.asks then 0 else estimate.closes
+                  opens := if item.asks || item.mayLeaveGoals then estimate.opens else 0
+                  budget := estimate.budget * growth ^ item.round }
+
+/-- The chance of a proof for the time that it takes: at once, or with the work on what the item opens. -/
+def Model.worth (model : Model) (item : Item) (estimate : Estimate) : Float :=
+  let opens := (1 - estimate.closes) * estimate.opens
+  let later := if item.asks then model.afterAsking else model.afterStep
+  max (estimate.closes / (estimate.millis + 1))
+    ((estimate.closes + opens * estimate.leads) / (estimate.millis + opens * later))
 
 end Mallet.Search

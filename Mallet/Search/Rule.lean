@@ -32,33 +32,40 @@ inductive Family where
   | direct | prover | induction
   deriving BEq
 
+/-- One way in which a mechanism acts. A mechanism may have several, which share its id and are asked apart. -/
 structure Rule where
   /-- As `schedule` names it. -/
   id : String
+  /-- Tells it from the others of its id. -/
+  source : String := ""
   /-- As a failure lists it. -/
   name : String := id
   family : Family := .direct
-  /-- The chance that it proves a true goal of this shape, which likelier rules have left open; zero if it does not
-  apply. The fitted priorities correct it. -/
-  prior : Shape → Float
-  /-- What a run usually takes, until that is fitted. All times here are heartbeats, in the units of `now`. -/
-  millis : Nat := 5
-  /-- What its first run may take. -/
-  budget : Nat := 150
+  /-- False where it could do nothing. How likely it is to help is for the model to say. -/
+  applies : Shape → Bool := fun _ => true
   usesPremises : Bool := false
+  /-- If not zero, it is tried with ever more premises, and with so many sizes from the start. -/
+  widths : Nat := 0
   /-- It runs only in a file that imports this tactic, and not under `hammer only`: such tactics bring lemmas. -/
   needs? : Option String := none
   /-- It also runs on a goal that shares a metavariable with others. -/
   fillsHoles : Bool := false
-  /-- The form of the goal calls for its steps, so they keep most of their chance when tactics fail after them. -/
-  followsForm : Bool := false
   /-- If the goal is true, so are all that its steps leave. That goes without saying for a safe rule. -/
   losesNothing : Shape → Bool := fun _ => false
+  /-- Its steps leave the parts of the target. -/
+  splitsTarget : Bool := false
+  /-- In the paper's schedules, this stands in for the model. -/
+  fixedChance? : Option Float := none
   action : Action
 
-instance : Inhabited Rule := ⟨{ id := "", prior := fun _ => 0, action := .close default }⟩
+instance : Inhabited Rule := ⟨{ id := "", action := .close default }⟩
 
 def Rule.leavesGoals (rule : Rule) : Bool := rule.action matches .step _ | .safe _
+
+def Rule.label (rule : Rule) : String := if rule.source.isEmpty then rule.id else s!"{rule.id}/{rule.source}"
+
+/-- What the model knows it by: when it is asked for proposals, and when it makes a move. -/
+def Rule.key (rule : Rule) (asks : Bool) : String := (if asks then "ask " else "move ") ++ rule.label
 
 /-- Gives `closer` a share of the budget, which grows with each round. -/
 def Closer.within (closer : Closer) (millis : Nat) : Closer := fun context goal => orUndo do
@@ -73,13 +80,16 @@ def ofStep (step : Step) : Closer := fun context goal => do
 
 def tactic (text : String) : Closer := ofStep { head := text }
 
-def Proposal.of (text : String) (odds : Float := 1) : Proposal := { steps := #[{ head := text }], odds }
+def Proposal.of (text : String) (traits : Traits := []) : Proposal := { steps := #[{ head := text }], traits }
 
-def Proposal.ofAll (texts : Array String) (odds : Float := 1) : Proposal := { steps := texts.map ({ head := · }), odds }
+def Proposal.ofAll (texts : Array String) (traits : Traits := []) : Proposal :=
+  { steps := texts.map ({ head := · }), traits }
+
+def Proposal.with (proposal : Proposal) (traits : Traits) : Proposal :=
+  { proposal with traits := traits ++ proposal.traits }
 
 /-- The rule of the steps in `Effort.leads`. -/
 def leadRule : Rule :=
-  { id := "lead", name := "forward reasoning", prior := fun _ => 0.7, budget := 400, followsForm := true
-    action := .step fun _ _ => pure #[] }
+  { id := "forward", source := "lead", name := "forward reasoning", action := .step fun _ _ => pure #[] }
 
 end Mallet.Search

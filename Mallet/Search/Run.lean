@@ -1,4 +1,5 @@
 module
+public import Mallet.Search.Lessons
 public import Mallet.Search.Partial
 import Mallet.Search.Assemble
 import Mallet.Search.Check
@@ -16,8 +17,8 @@ public structure Result where
   proof? : Option Proof := none
   partial? : Option Partial := none
   findings : Array Finding := #[]
-  /-- Each with whether it proved its goal, where that says something of its rule. -/
-  attempts : Array (Attempt × Option Bool) := #[]
+  /-- As the search left it. -/
+  state : State := {}
   ranOutOfTime : Bool := false
 
 /-- Tuned: the longest that shortening a script, and looking for a better one, may keep the user waiting. -/
@@ -66,7 +67,7 @@ def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option P
 
 /-- What a reviewer would hold against a script. -/
 def blemishes (proof : Proof) : Nat :=
-  let instances := proof.script.allSteps.countP fun step => step.head.startsWith "have" && step.layout != .lemma
+  let instances := proof.script.allSteps.countP (·.states?.isSome)
   (instances - 2) + (proof.script.render.length / 400) + if proof.warns then 5 else 0
 
 /-- Takes back the closing move with the longest script, and looks for another proof for a moment. -/
@@ -101,7 +102,7 @@ def culprit (search : Search) (graph : GoalGraph) : MetaM Nat := withoutModifyin
 
 partial def pursue (search : Search) (start : Start) (options : Options) (limit : Nat) : MetaM (Option Proof) := do
   unless (← search.state.get).graph.isProved 0 do search.explore limit
-  unless (← search.state.get).graph.isProved 0 do return none
+  unless (← search.state.get).graph.isProved 0 && search.plan.practice?.all (·.wantsScript) do return none
   if let some proof ← candidate? search start limit then
     if let some proof ← accept? search start options (← improve search start limit proof) then return proof
   if (← search.clock.spent) ≥ limit then return none
@@ -125,28 +126,11 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM (Opt
   let context := { context with hints.steps := steps, vocabulary }
   let (main, inner) ← nameLocals stated
   presumeModulesUsed
-  let root ← Goal.root context main
-  let known := PersistentHashMap.empty.insert (← statementOf [main]) 0
-  search.state.set { known, graph := Graph.addNode {} root (search.itemsFor root.shape) }
+  search.state.set (State.addGoal {} search.plan (← Goal.root search.plan context main) (← statementOf [main]) none)
   state.restore
   let opening (script : Script) : Script :=
     if steps.isEmpty then { script with entry } else { entry, steps, branches := #[{ script with entry := inner }] }
   return (some { goal, state, context, opening }, hidden.term?)
-
-/-- Tuned: a step has had its chance once so many items have failed at one of its goals. -/
-def fairTrial : Nat := 3
-
-/-- A priority is a chance on a goal that can be proved, so only the goals that were proved are evidence. -/
-def labelled (graph : GoalGraph) (attempts : Array Attempt) : Array (Attempt × Option Bool) :=
-  let counts := attempts.foldl (·.modify ·.node (· + 1)) (Array.replicate graph.nodes.size 0)
-  let resists (node : Nat) := !graph.isProved node && (graph.nodes[node]!.isRefuted || counts[node]! ≥ fairTrial)
-  attempts.map fun attempt => Prod.mk attempt do
-    guard (attempt.isEvidence && attempt.node < graph.nodes.size && graph.isProved attempt.node)
-    let some edge := attempt.edge? | return false
-    let children := (← graph.edges[edge]?).children
-    if children.all graph.isProved then return true
-    guard (children.any resists)
-    return false
 
 /-- Tuned: the longest that a failure waits for the tests of a lemma that it would ask for. -/
 def retestMillis : Nat := 300
@@ -163,13 +147,13 @@ public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) 
     let (start?, large?) ← begin search context goal
     let some start := start? | return { findings := large?.toArray.map (.tooLarge · false) }
     let proof? ← pursue search start options limit
-    let { graph, attempts, .. } ← search.state.get
+    let state@{ graph, .. } ← search.state.get
     let ranOutOfTime := (← search.clock.spent) ≥ limit
-    let result : Result := { proof?, ranOutOfTime, attempts := labelled graph attempts.toArray }
+    let result : Result := { proof?, ranOutOfTime, state }
     -- What was found is then about a more general goal, which may be false where the user's is not.
     if let some term := large? then return { result with findings := #[.tooLarge term true] }
     let findings ← context.findings.get
-    if proof?.isSome || graph.isSettled 0 then
+    if proof?.isSome || graph.isSettled 0 || search.plan.practice?.isSome then
       return { result with findings := findings.filter (!· matches .wanted ..) }
     return { result with findings := ← findings.filterM isWorthTelling, partial? := ← search.partial? start graph }
 

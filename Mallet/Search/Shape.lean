@@ -3,7 +3,7 @@ public import Mallet.Search.Context
 import Lean.Meta.RecExt
 import Lean.Util.FindExpr
 
-/-! What can be told of a goal at a glance. Rules and priorities go by it. -/
+/-! What can be told of a goal at a glance. Rules and the model go by it. -/
 
 public section
 namespace Mallet.Search
@@ -32,8 +32,7 @@ structure Shape where
   hasOwnLaws : Bool := false
   /-- It shares a metavariable with other goals. -/
   hasHoles : Bool := false
-  /-- The ids of the rules that led here, the nearest first. Safe rules are left out. -/
-  path : List String := []
+  isRoot : Bool := true
   deriving Inhabited
 
 def Target.of (type : Expr) : MetaM Target := do
@@ -72,28 +71,22 @@ def Shape.of (context : GoalContext) (goal : MVarId) (hasHoles : Bool) : MetaM S
   let target ← instantiateMVars (← goal.getType)
   let claims ← (← hypotheses).mapM (instantiateMVars ·.type)
   return {
-    target := ← Target.of target, hasHoles, path := context.path
+    target := ← Target.of target, hasHoles, isRoot := context.isRoot
     comparesReals := ← isAboutReals target
     hasHypotheses := !claims.isEmpty, hasUniversal := ← claims.anyM isUniversal
     hasArithmetic := (claims.push target).any fun claim => (claim.find? isArithmetic).isSome
     hasDefinitions := !own.isEmpty, hasRecursion := ← own.anyM (isRecursiveDefinition ·)
     hasPredicates := ← inductives.anyM (isInductivePredicate ·), hasOwnLaws := laws.any (!env.isImportedConst ·) }
 
-/-- Whether the rule with this id was the last on the way here. -/
-def Shape.follows (shape : Shape) (rule : String) : Bool := shape.path.head? == some rule
-
-/-- Tuned: what is left of the chance of a guess from the library, at an estimate that has hypotheses to use. -/
-def Shape.trustInLibrary (shape : Shape) : Float := if shape.comparesReals && shape.hasHypotheses then 0.3 else 1
-
-/-- The names that priorities are stored under. -/
-def Shape.features (shape : Shape) : List String :=
+/-- Priorities of version 1 are stored under these names too. -/
+def Shape.traits (shape : Shape) : Traits :=
   let target := match shape.target with
     | .forall => "forall" | .equation => "equation" | .iff => "iff" | .and => "and" | .or => "or"
     | .exists => "exists" | .not => "not" | .false => "false" | .order => "order" | .data => "data" | .other => "other"
   let flags := [("hypotheses", shape.hasHypotheses), ("universal", shape.hasUniversal),
     ("arithmetic", shape.hasArithmetic), ("reals", shape.comparesReals), ("definitions", shape.hasDefinitions),
     ("recursion", shape.hasRecursion), ("predicates", shape.hasPredicates), ("holes", shape.hasHoles),
-    ("subgoal", !shape.path.isEmpty)]
-  target :: (flags.filter (·.2)).map (·.1) ++ (shape.path.take 1).map (s!"after {·}")
+    ("subgoal", !shape.isRoot), ("own laws", shape.hasOwnLaws)]
+  trait "bias" ++ trait target ++ flags.flatMap fun (name, holds) => trait name holds
 
 end Mallet.Search

@@ -1,9 +1,8 @@
 module
-public import Mallet.Search.State
+public import Mallet.Search.Queue
 import Lean.Meta.Instances
 import Lean.Util.CollectMVars
 import Lean.Util.FoldConsts
-import Mallet.Script.Print
 import Mallet.Search.Hiding
 
 /-! Turns the goals that a step leaves into nodes, with what they inherit from their parent. -/
@@ -23,16 +22,6 @@ public def clustersOf (frozen : Array MVarId) (goals : List MVarId) : MetaM (Lis
   let (back, middle) := rest.reverse.span (·.2)
   return front.map ([·.1]) ++ [middle.reverse.map (·.1)].filter (!·.isEmpty) ++ back.reverse.map ([·.1])
 
-/-- The goals as one closed term, the same for all goals that are equal up to names. -/
-public def statementOf (goals : List MVarId) : MetaM Expr :=
-  goals.foldlM (init := .sort .zero) fun others goal => goal.withContext do
-    let own := (← getLCtx).mkForall ((← locals).map (·.toExpr)) (← goal.getType) (usedLetOnly := false)
-    -- Without the count, `intro` would seem to lead back to its own goal.
-    return mkApp2 others (← instantiateMVars own) (mkRawNatLit (← locals).size)
-
-public def namesOf (goal : MVarId) : MetaM (Array String) := goal.withContext do
-  (← locals).mapM fun decl => if decl.userName.hasMacroScopes then pure "_" else printLocal decl.fvarId
-
 /-- With the instances for one concrete type, since `&&&` on `Nat` needs other lemmas than on `UInt64`. -/
 def constantsOf (goal : MVarId) : MetaM NameSet := do
   let (env, terms) := (← getEnv, ← Premise.goalExprs goal)
@@ -47,7 +36,7 @@ def topicOf (goal : MVarId) : MetaM (Array Name) := do
   return (shown.filter fun name => env.isImportedConst name && !Premise.isBuiltIn env name).qsort Name.quickLt
 
 /-- Tuned: selecting again takes as long as several tactics, so an unlikely goal does without. -/
-def reselectionChance : Float := 0.04
+def reselectionPromise : Float := 0.2
 
 /-- Selects at the first use. The root's premises stay, taking every second place. -/
 def reselection (search : Search) (goal : MVarId) : MetaM (MetaM Premise.Selection) := do
@@ -60,29 +49,67 @@ def reselection (search : Search) (goal : MVarId) : MetaM (MetaM Premise.Selecti
     return { root with suggestions := Premise.interleave (← await task).suggestions root.suggestions }
 
 /-- The user's goal, once the hints have been stated. -/
-public def Goal.root (context : GoalContext) (goal : MVarId) : MetaM Goal := do
+public def Goal.root (plan : Plan) (context : GoalContext) (goal : MVarId) : MetaM Goal := do
   let context := { context with selection := ← screened goal context.selection }
-  return { goals := [goal], context, shape := ← Shape.of context goal false, names := ← namesOf goal
-           selectedFor := (← constantsOf goal, ← topicOf goal), chance := 1, state := ← Meta.saveState }
+  let (shape, view) := (← Shape.of context goal false, ← View.of goal)
+  let traits := shape.traits ++ view.traits (← getEnv) context.vocabulary
+  return { goals := [goal], context, shape, view, traits, sums := plan.model.network.add {} traits
+           way := { before := view, root := view }, names := ← namesOf goal
+           selectedFor := (← constantsOf goal, ← topicOf goal), state := ← Meta.saveState }
 
-/-- `goals`, which `item` has just left of `parent`. -/
-public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : List MVarId) : MetaM Goal := do
-  let (goal, above) := (goals.head!, parent.context)
+/-- The way to the goal at `place` among the `count` that `item` has left of `parent`. -/
+def Goal.onward (parent : Goal) (item : Item) (place count : Nat) : Way := Id.run do
+  let (way, rule) := (parent.way, item.rule)
+  if rule.action matches .safe _ then return way
+  let seen := (item.proposal?.map (·.traits)).getD [] ++ amount "rank" item.rank ++
+    trait "sequence" (item.proposal?.any fun { after, .. } => way.mark?.any after.contains)
+  return { way with
+    rules := (rule.key false, rule.id) :: way.rules, mark? := item.proposal?.bind (·.mark?), before := parent.view
+    guesses := way.guesses + (!rule.losesNothing parent.shape).toNat, ranks := way.ranks + item.rank
+    sinceSelection := way.sinceSelection + 1
+    traits := trait s!"after {rule.id}" ++ trait s!"after {rule.label}" (!rule.source.isEmpty) ++
+      (way.rules.take 1).map (fun (_, id) => (s!"earlier {id}", 1.0)) ++
+      seen.map (fun (name, value) => (s!"by {name}", value)) ++ amount "siblings" (count - 1) ++
+      trait "first of several" (place == 0 && count > 1) }
+
+def Way.summary (way : Way) : Traits :=
+  way.traits ++ amount "depth" way.rules.length ++ amount "guesses" way.guesses ++ amount "ranks" (way.ranks / 2) ++
+    amount "since selection" way.sinceSelection
+
+/-- The position of a later goal of the person's proof that has these hypotheses, or this new target. -/
+def landmarkOf? (practice : Practice) (parent : Goal) (goal : MVarId) (view : View) : MetaM (Option Nat) := do
+  let (own, passed) := (← Fingerprint.of goal, parent.way.landmarks)
+  let hasNewTarget := view.target.1 != parent.view.target.1 && !view.target.1.isFalse
+  let position? := (practice.landmarks.drop passed).findIdx? fun other =>
+    other == own || hasNewTarget && other.target == own.target
+  return position?.map (passed + ·)
+
+/-- `goals`, which `item` has just left of `parent`, at `place` among `count`. -/
+public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : List MVarId) (place count : Nat) :
+    MetaM Goal := do
+  let (goal, above, model) := (goals.head!, parent.context, search.plan.model)
   let isSafe := item.rule.action matches .safe _
-  let (constants, chance) := (← constantsOf goal, parent.chance * item.estimate.chance)
-  let (topic, known, earlierTopic) := (← topicOf goal, parent.selectedFor)
-  let isNew := topic != earlierTopic && !topic.isEmpty && !parent.shape.hasRecursion ||
-    constants.any fun name => !known.contains name && !Premise.isBuiltIn parent.state.core.env name
-  let reselects := !isSafe && chance ≥ reselectionChance && isNew
   let context := { above with
     vocabulary := above.hints.steer { ← Premise.definitionsOf goal with laws := above.vocabulary.laws }
-    selection := ← if reselects then reselection search goal else pure above.selection
     cache := ← IO.mkRef #[], findings := ← if isSafe then pure above.findings else IO.mkRef #[]
-    path := if isSafe then above.path else item.rule.id :: above.path }
-  let isShared ← pure (decide (goals.length > 1)) <||> hasHoles search.frozen goal
-  let isCase := if isSafe then parent.isCase else item.rule.family == .induction
-  return { goals, context, chance, isCase, shape := ← Shape.of context goal isShared, names := ← namesOf goal
-           selectedFor := if reselects then (constants, topic) else parent.selectedFor
-           state := ← Meta.saveState }
+    isRoot := above.isRoot && isSafe }
+  let shape ← Shape.of context goal (← pure (decide (goals.length > 1)) <||> hasHoles search.frozen goal)
+  let (view, way) := (← View.of goal parent.view, parent.onward item place count)
+  let traits := shape.traits ++ view.traits (← getEnv) context.vocabulary ++ way.summary ++
+    if context.isRoot then [] else view.progress way.before way.root
+  let sums := model.network.add {} traits
+  let selects ← pure (!isSafe && model.promise sums ≥ reselectionPromise) <&&> do
+    let (topic, known, earlierTopic) := (← topicOf goal, parent.selectedFor)
+    pure (topic != earlierTopic && !topic.isEmpty && !parent.shape.hasRecursion) <||>
+      return (← constantsOf goal).any fun name => !known.contains name && !Premise.isBuiltIn parent.state.core.env name
+  let landmark? ← search.plan.practice?.bindM (landmarkOf? · parent goal view)
+  let own := trait "selects" selects
+  return {
+    goals, shape, view, selects, traits := own ++ traits, sums := model.network.add sums own, names := ← namesOf goal
+    context := { context with selection := ← if selects then reselection search goal else pure above.selection }
+    way := { way with sinceSelection := if selects then 0 else way.sinceSelection
+                      landmarks := landmark?.elim way.landmarks (· + 1) }
+    selectedFor := ← if selects then pure (← constantsOf goal, ← topicOf goal) else pure parent.selectedFor
+    isLandmark := landmark?.isSome, state := ← Meta.saveState }
 
 end Mallet.Search

@@ -1,5 +1,5 @@
 module
-public import Mallet.Search.State
+public import Mallet.Search.Queue
 import Mallet.Magnitude.Survey
 import Mallet.Search.Check
 import Mallet.Search.Subgoals
@@ -23,9 +23,6 @@ inductive Outcome where
 /-- More goals than this are closed by one tactic, or not at all. -/
 def maxBranches : Nat := 64
 
-def textOf (steps : Array Step) : String :=
-  "\n".intercalate <| steps.toList.map fun step => step.render ++ if step.layout == .lemma then " := ?_" else ""
-
 /-- `have` puts its claim last, where a script has it first. -/
 def inScriptOrder (steps : Array Step) (goals : List MVarId) : MetaM (List MVarId) := do
   unless steps.back?.any (·.layout == .lemma) do return goals
@@ -38,18 +35,19 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
   if goals.length > maxBranches || isShared && !script.branches.isEmpty then return .nothing
   if ← goals.anyM fun goal => Option.isSome <$> Magnitude.hazardOf? goal then return .nothing
   let mut (links, children) := (#[], #[])
-  for (cluster, index) in (← clustersOf search.frozen goals).zipIdx do
+  let clusters ← clustersOf search.frozen goals
+  for (cluster, index) in clusters.zipIdx do
     let (named, entry) ← nameLocals cluster.head! (item.rule.family == .induction)
     let narrowed ← item.proposal?.elim (pure named) fun proposal => named.withContext (proposal.narrow index named)
     let goals := narrowed :: cluster.tail
     let statement ← statementOf goals
     let isKnown := (← search.state.get).known.contains statement
-    let new? ← if isKnown then pure none else some <$> Goal.child search parent item goals
+    let new? ← if isKnown then pure none else some <$> Goal.child search parent item goals index clusters.length
     links := links.push { entry := { entry with isCluster := goals.length > 1 }, names := ← namesOf narrowed }
     children := children.push { statement, new? }
   let script := if isShared then script.mapSteps ({ · with layout := .shared }) else script
   let losesNothing := item.rule.losesNothing parent.shape || item.rule.action matches .safe _
-  return .move { script, links, losesNothing } children
+  return .move { script, links, losesNothing, splitsTarget := item.rule.splitsTarget } children
 
 def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : Item) (main : MVarId) :
     MetaM Outcome := do
@@ -59,7 +57,7 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
       steps.forM declareSimpLemmas
       let goals ← inScriptOrder steps (← search.instances.lend (context.runner.run goal.goals (textOf steps)))
       left.set goals
-      return if item.rule.leavesGoals || goals.all goal.goals.contains then some { steps } else none
+      return if item.mayLeaveGoals || goals.all goal.goals.contains then some { steps } else none
     | none, .close closer => pure do
       let script? ← context.watching (closer context main)
       left.set (← goal.goals.tail.filterM fun other => return !(← other.isAssigned))
@@ -76,21 +74,26 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
 /-- Each node keeps a state of Lean's. A search of ten seconds makes up to a thousand. -/
 def maxNodes : Nat := 5000
 
+/-- Tuned: of two proofs that are as likely, the shorter is better. -/
+def stepWeight : Float := 0.9
+/-- Tuned: in practice, a person's way is followed further than the model would. -/
+def landmarkWeight : Float := 3
+
 /-- Gives the number of the new edge, unless the graph refuses it or has its like. -/
-def State.addMove (state : State) (search : Search) (node : Nat) (item : Item) (move : Move) (children : Array Child) :
+def State.addMove (state : State) (plan : Plan) (node : Nat) (item : Item) (move : Move) (children : Array Child) :
     Option Nat × State := Id.run do
-  let mut (graph, known, ids) := (state.graph, state.known, #[])
+  let mut (larger, ids) := (state, #[])
   for { statement, new? } in children do
-    if let (false, some goal) := (known.contains statement, new?) then
-      if graph.nodes.size ≥ maxNodes then return (none, state)
-      known := known.insert statement graph.nodes.size
-      graph := graph.addNode goal (search.itemsFor goal.shape)
-    ids := ids.push (known.findD statement 0)
-  let (edge, isSafe) := (graph.edges.size, item.rule.action matches .safe _)
-  let (chance, isGuess) := (item.estimate.chance, !item.rule.followsForm)
-  let some larger := graph.addEdge? { parent := node, children := ids, chance, move, isSafe, isGuess }
+    if let (false, some goal) := (larger.known.contains statement, new?) then
+      if larger.graph.nodes.size ≥ maxNodes then return (none, state)
+      larger := larger.addGoal plan goal statement node
+    ids := ids.push (larger.known.findD statement 0)
+  let (edge, isSafe) := (larger.graph.edges.size, item.rule.action matches .safe _)
+  let weight := if isSafe then 1 else item.rule.fixedChance?.getD <|
+    if children.any (·.new?.any (·.isLandmark)) then landmarkWeight else stepWeight * (plan.luck (hash edge)).sqrt
+  let some graph := larger.graph.addEdge? { parent := node, children := ids, weight, move, isSafe }
     | return (none, state)
-  return (guard (larger.edges.size > edge) *> some edge, { state with graph := larger, known })
+  return (guard (graph.edges.size > edge) *> some edge, { larger with graph })
 
 /-- Heartbeats do not bound a prover or arithmetic on big numbers, so the clock does, generously. -/
 def clockCap (budget : Nat) : Nat := 1500 + 6 * budget
@@ -103,52 +106,58 @@ def limited? (token : IO.CancelToken) (budget : Nat) (action : MetaM Outcome) : 
   let counted := return (← withHeartbeats? (budget * heartbeatsPerMilli) action).getD .nothing
   if ← isDeterministic then untilSet? token counted else untilTimer? token (clockCap budget) counted
 
-/-- An item that ran out of its budget comes back with more; one that was only stopped comes back as it was. -/
-public def Search.perform (search : Search) (shift node : Nat) (item : Item) (token : IO.CancelToken) :
+/-- Enters the outcome in the graph, and adds it to `attempt`. -/
+def State.enter (state : State) (plan : Plan) (attempt : Attempt) : Outcome → Attempt × State
+  | .nothing => ({ attempt with text := (attempt.proposal?.map (textOf ·.steps)).getD "" }, state)
+  | .refuted =>
+    ({ attempt with text := "false", settled := true }, { state with graph := state.graph.refute attempt.node })
+  | .proposals all =>
+    let items := all.toList.mapIdx fun rank proposal => { attempt.toItem with proposal? := proposal, rank, round := 0 }
+    ({ attempt with proposals := all.size }, state.enqueue plan attempt.node items)
+  | .move move children =>
+    let (edge?, state) := state.addMove plan attempt.node attempt.toItem move children
+    ({ attempt with edge?, text := move.script.render, settled := children.isEmpty
+                    children := edge?.elim #[] (state.graph.edges[·]!.children) }, state)
+
+/-- What follows from a run of `item`:
+* if it ran out of its budget, the same with more;
+* if it is the widest so far and has left premises out, the same with more of those;
+* the steps that it found on its way. -/
+def sequelsOf (item : Appraised) (effort : Effort) (ranOut : Bool) : List Item :=
+  let isWidest := item.rule.widths > 0 && item.width + 1 ≥ item.rule.widths && item.round == 0
+  (if ranOut && growth * item.estimate.budget ≤ maxBudget then
+    [{ item.toItem with round := item.round + 1 }] else []) ++
+    (if isWidest && effort.leftPremises && !effort.didNotRun then
+      [{ item.toItem with width := item.width + 1 }] else []) ++
+    effort.leads.toList.map ({ rule := leadRule, proposal? := some · })
+
+/-- An item that was only stopped comes back as it was. -/
+public def Search.perform (search : Search) (shift node : Nat) (item : Appraised) (token : IO.CancelToken) :
     MetaM Unit := do
   let state ← search.state.get
   unless state.shift == shift do return
   let goal ← state.graph.goal node
-  let context := { goal.context with round := item.round, effort := ← IO.mkRef {} }
-  let (rule, budget) := (item.rule, item.rule.budgetIn item.round)
-  let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
-  let outcome? ← search.instances.lend <| limited? token budget (goal.enter (outcomeOf search goal context item))
+  let context := { goal.context with round := item.round, width := item.width, effort := ← IO.mkRef {} }
+  let (plan, budget) := (search.plan, item.estimate.budget)
+  let (heartbeats, start) := (← IO.getNumHeartbeats, ← IO.monoNanosNow)
+  let outcome? ← search.instances.lend <| limited? token budget (goal.enter (outcomeOf search goal context item.toItem))
   let own := ((← IO.getNumHeartbeats) - heartbeats).toFloat / heartbeatsPerMilli.toFloat
-  let { wantsMore, didNotRun, proverMillis, leads, fault? } ← context.effort.get
-  let millis := own + proverMillis.toFloat
+  let (elapsed, effort) := (((← IO.monoNanosNow) - start).toFloat / 1e6, ← context.effort.get)
+  let millis := own + effort.proverMillis.toFloat
   search.clock.charge millis
-  let ranOut := wantsMore || own ≥ budget.toFloat || outcome?.isNone && (← IO.monoMsNow) - start ≥ clockCap budget
+  let ranOut := effort.wantsMore || own ≥ budget.toFloat || outcome?.isNone && elapsed ≥ (clockCap budget).toFloat
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
   search.state.modify <| State.during shift fun state => Id.run do
-    let enqueue (items : List (Float × Item)) := { state with graph := state.graph.enqueue node items }
-    let again (round : Nat) := if rule.budgetIn round > maxBudget then state
-      else enqueue [search.item goal.shape rule item.proposal? item.rank round]
-    let (edge?, text, state) ← match outcome? with
-      | none => if ranOut then pure (none, "", again (item.round + 1)) else return again item.round
-      | some .nothing =>
-        let state := if ranOut then again (item.round + 1) else state
-        -- A case of an induction over programs is expected to resist the closing tactics.
-        let isTelling := !didNotRun && leads.isEmpty && (rule.action matches .close _ | .finish _) &&
-          !(goal.isCase && (goal.shape.hasRecursion || goal.shape.hasPredicates))
-        let graph := if isTelling then state.graph.weaken node item.estimate.chance else state.graph
-        let graph := graph.enqueue node (leads.toList.map (search.item goal.shape leadRule <| some ·))
-        pure (none, (item.proposal?.map (textOf ·.steps)).getD "", { state with graph })
-      | some .refuted => pure (none, "false", { state with graph := state.graph.refute node })
-      | some (.proposals all) =>
-        if all.isEmpty && ranOut then return again (item.round + 1)
-        let items := all.toList.mapIdx fun rank proposal => search.item goal.shape rule (some proposal) rank
-        return (enqueue items).noteCost item millis
-      | some (.move move children) =>
-        let (edge?, state) := state.addMove search node item move children
-        pure (edge?, move.script.render, state)
-    -- A test is worth its time, unless the goals of this search cannot be tested.
-    let isInVain := edge?.isNone && didNotRun == (rule.action matches .refute _)
-    let state := if isInVain then state.noteCost item millis else state
-    if didNotRun && fault?.isNone then return state
-    let isEvidence := !(rule.action matches .refute _ | .safe _) && (edge?.isSome || !rule.leavesGoals)
-    let children := edge?.elim #[] (state.graph.edges[·]!.children)
-    let attempt : Attempt :=
-      { item with node, name := rule.name, millis, text, edge?, children, isEvidence, fault?, traces }
-    return { state with attempts := state.attempts.push attempt }
+    if outcome?.isNone && !ranOut then return state.enqueue plan node [item.toItem]
+    let attempt : Attempt := { item with
+      node, millis, elapsed, heartbeats := own, fault? := effort.fault?, didRun := !effort.didNotRun, traces }
+    let (attempt, state) := state.enter plan attempt (outcome?.getD .nothing)
+    let opened := attempt.proposals > 0 || !attempt.children.isEmpty
+    let state := state.note plan {
+      node, id := item.rule.id, key := item.key, signature := item.signature, asks := item.asks, opened, millis
+      closed := attempt.settled, ranOut, confidence := effort.confidence }
+    let isInVain := outcome? matches none | some .nothing | some (.proposals #[])
+    return { state.enqueue plan node (sequelsOf item effort (ranOut && isInVain)) with
+      attempts := state.attempts.push attempt }
 
 end Mallet.Search

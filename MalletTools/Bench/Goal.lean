@@ -1,4 +1,5 @@
 module
+public import Mallet.Search.Statement
 public import MalletTools.Dataset.Source
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
@@ -76,6 +77,11 @@ public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
     line := (elaborated.context.fileMap.toPosition (elaborated.command.getPos?.getD 0)).line
     premises := withoutBlacklisted env naivePremises, naivePremises
     proofLines := proofLinesOf elaborated.command }
+
+/-- The goals of the real proof, in order. -/
+public def landmarksOf (elaborated : Elaborated) : IO (Array Search.Fingerprint) :=
+  (goalsOf elaborated.trees).filterMapM fun (context, info) =>
+    context.runMetaM {} (quietly? (Search.Fingerprint.of info.goalsBefore.head!))
 
 /-- The state as a closed claim, if that makes sense in `before`. A recursive proof loses its own name. -/
 def closed? (before : Environment) (goal : MVarId) : MetaM (Option (Expr × Nat)) := goal.withContext do

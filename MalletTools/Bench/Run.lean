@@ -72,9 +72,9 @@ public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (s
   forTheorems place (targets.map (·.name)) fun elaborated asked name => do
     let elaborated := withoutServer elaborated
     let isAxiom := ((elaborated.after.env.setExporting false).find? name).any (·.isAxiom)
-    let goal? ← if isAxiom then pure none
-      else if states then state? elaborated name anywhere else some <$> opening elaborated name
     for contender in targets.flatMap fun target => if target.name == asked then target.contenders else #[] do
+      let goal? ← if isAxiom then pure none
+        else if states || contender.midway then state? elaborated name anywhere else some <$> opening elaborated name
       let key := json% { name: $asked, contender: $(contender.label) }
       unless (← prepared.get).contains contender.label do
         before elaborated (prepare seconds contender)

@@ -1,5 +1,6 @@
 module
 public import MalletTools.Bench.Goal
+public import Mallet.Search.Lessons
 public import Mallet.Frontend.Config
 import Lean.AddDecl
 import Lean.Util.ReplaceLevel
@@ -8,6 +9,7 @@ import Mallet.Frontend.Report
 import Mallet.Frontend.Run
 import Mallet.Script.Minimise
 import Mallet.Premise.Options
+import MalletTools.Bench.Log
 
 /-! One contender on one goal, where the theorem stood. Mallet is not imported there, so a script replays as pasted. -/
 
@@ -22,7 +24,10 @@ public structure Contender where
   /-- The fields of `Config` that differ from their defaults. -/
   settings : Json
   seed : Option Nat
-  logs : Bool
+  /-- If there is one, the search is for training, and strays from the model's order by this seed. -/
+  practice : Option Nat
+  /-- In practice: the goal is one from the middle of the proof. -/
+  midway : Bool
   learns : Bool
   deriving FromJson
 
@@ -45,14 +50,19 @@ public structure Verdict where
   script : Option String := none
   replayMillis : Option Nat := none
   detail : String := ""
-  attempts : Array Json := #[]
+  rules : Std.TreeMap String Tally := {}
+  /-- Of a search for training. -/
+  log : Option Json := none
   deriving ToJson
 
 /-- Runs `action` just before the command, and keeps nothing that it does. -/
 public def before {α : Type} (elaborated : Elaborated) (action : TermElabM α) : IO α := do
   let inScope := withoutExporting <| withOptions (Elab.async.set · false) <| Term.withDeclName `trial action
   let state := { elaborated.before with messages := {}, infoState := { enabled := false } }
-  match ← (Command.liftTermElabM inScope elaborated.context (← IO.mkRef state)).toBaseIO with
+  -- `hammer` reads the proofs in the file's text, so that ends before the real one.
+  let above := String.Pos.Raw.extract elaborated.context.fileMap.source 0 elaborated.context.cmdPos
+  let context := { elaborated.context with fileMap := above.toFileMap, ref := .missing }
+  match ← (Command.liftTermElabM inScope context (← IO.mkRef state)).toBaseIO with
   | .ok value => return value
   | .error error => throw <| .userError (← error.toMessageData.toString)
 
@@ -101,31 +111,30 @@ def causeOf (result : Result) : String :=
     if !result.findings.isEmpty && result.findings.all (· matches .untranslated) then "translation"
     else if result.ranOutOfTime then "time" else "no proof"
 
-/-- As `Attempt` in `src/mallet/bench/results.py`. -/
-def logOf (result : Result) : Array Json := result.attempts.map fun ({ estimate, millis, .. }, won?) =>
-  let features := Json.mkObj (estimate.features.map fun (name, value) => (name, toJson value))
-  json% { rule: $(estimate.rule), prior: $(estimate.prior), features: $features, millis: $millis, won: $won? }
-
-def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict :=
+def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict := do
+  let practice? ← contender.practice.mapM fun seed => return {
+    seed := hash (seed, goal.statement), landmarks := ← landmarksOf elaborated, wantsScript := contender.learns }
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
     let (start, env, (_, main)) := (← IO.monoMsNow, ← getEnv, ← goal.start)
-    let (answer, result, _) ← Frontend.investigate config {} main (contender.truth?.map (· goal))
-    let millis := (← IO.monoMsNow) - start
-    let attempts := if contender.logs then logOf result else #[]
+    let (answer, result, _) ← Frontend.investigate config {} main (contender.truth?.map (· goal)) practice?
+    let verdict : Verdict := {
+      outcome := "proved", millis := (← IO.monoMsNow) - start, rules := talliesOf result.state.lessons
+      log := practice?.map fun _ => logOf result.state }
     if let .proved script := answer then
       if contender.learns then main.withContext (Frontend.remember main env script)
-      return { outcome := "proved", millis, script := script.render, attempts }
+      return { verdict with script := script.render }
     if let .conditional _ _ message := answer then
-      return { outcome := "no proof", millis, detail := ← message.toString }
+      return { verdict with outcome := "no proof", detail := ← message.toString }
+    if practice?.isSome && result.state.graph.nodes[0]?.any (·.provedBy?.isSome) then return verdict
     let detail ← (Frontend.chiefFinding? result.findings >>= Frontend.describeFinding).elim (pure "") (·.toString)
-    return { outcome := causeOf result, millis, detail, attempts }
+    return { verdict with outcome := causeOf result, detail }
 
 public def trial (elaborated : Elaborated) (goal : Goal) (seconds : Nat) (contender : Contender) : IO Verdict := do
   let limit := 1000 * seconds
   let found ← match contender.tactic with
     | some tactic => certify elaborated goal limit tactic
     | none => hammer elaborated goal (← IO.ofExcept (contender.config seconds)) contender
-  unless found.outcome == "proved" do return found
+  unless found.outcome == "proved" && contender.practice.isNone do return found
   let some script := found.script | return { found with script := contender.tactic, replayMillis := found.millis }
   let replay ← certify elaborated goal limit script
   unless replay.outcome == "proved" do return { found with outcome := "replay", detail := replay.detail }

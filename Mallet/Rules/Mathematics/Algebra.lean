@@ -24,8 +24,8 @@ def deciding : Proposer := fun context goal => do
     (`Group, #["group"]), (`AddCommMonoid, #["abel"])]
   let own := ((← structures.findM? (isInstanceOf type ·.1)).map (·.2)).getD #[]
   let heads := own ++ if mentions target [``HSMul.hSMul] then #["module"] else #[]
-  let odds := if (Polynomial.difference left right #[]).1.isEmpty then 20 else 0.5
-  return (← imported context (heads.map ({ head := · }))).map ({ · with odds })
+  let traits := trait "certain" (Polynomial.difference left right #[]).1.isEmpty
+  return (← imported context (heads.map ({ head := · }))).map (·.with traits)
 
 /-- Lemmas that bring a goal to a form that those tactics can read, each set with the constants that call for it. -/
 def expansions : List (List Name × Array Name) := [
@@ -53,7 +53,8 @@ def expanding : Proposer := fun _ goal => do
   let expanded ← (expansions.filter (mentions target ·.1)).toArray.mapM fun (_, names) => .ofStep <$> simpOnly names
   let factored ← if mentions target [`Finset.sum] then
     pure #[{ steps := #[{ ← simpOnly #[] with citations := ← citeAll #[`Finset.sum_mul, `Finset.mul_sum] "← " }]
-             odds := if (← hypotheses).any (mentions ·.type [`Finset.sum]) then 5 else 1 }]
+             traits := trait "factors" ++
+               trait "uses a hypothesis" ((← hypotheses).any (mentions ·.type [`Finset.sum])) }]
     else pure #[]
   let expanded := factored ++ expanded
   let some (type, _, _) := target.eq? | return expanded
@@ -66,8 +67,8 @@ def recasting : Proposer := fun _ goal => do
   let inward? ← placesWhere (fun claim => (claim.find? isCompoundCast).isSome) goal
   let casts := [``Nat.cast, ``Int.cast, `Rat.cast, `NNReal.toReal, `ENNReal.ofNNReal, `Complex.ofReal]
   let outward? ← placesWhere (mentions · casts) goal
-  return (inward?.map fun tail => { steps := #[{ head := "push_cast", tail }], odds := 2 }).toArray ++
-    (outward?.map fun tail => { steps := #[{ head := "norm_cast", tail }], odds := 0.6 }).toArray
+  return (inward?.map fun tail => { steps := #[{ head := "push_cast", tail }], traits := trait "inward" }).toArray ++
+    (outward?.map fun tail => { steps := #[{ head := "norm_cast", tail }] }).toArray
 
 /-- `ring_nf`, which also reaches the arguments of functions. -/
 def normalising : Proposer := fun _ goal => do
@@ -76,7 +77,7 @@ def normalising : Proposer := fun _ goal => do
       argument.isApp && !isAtom argument && argument.int?.isNone
   unless hidesArithmetic (← targetOf goal) do return #[]
   let everywhere := (← placesWhere (fun claim => !claim.isForall && hidesArithmetic claim) goal).getD ""
-  return distinct #[{ head := "ring_nf", tail := everywhere }, { head := "ring_nf" }]
+  return distinct #[.ofStep { head := "ring_nf", tail := everywhere }, .of "ring_nf"]
 
 /-- `simp` with equations between morphisms, in the form that also applies inside a longer composite. -/
 def reassociating : Proposer := fun context goal => do
@@ -87,20 +88,20 @@ def reassociating : Proposer := fun context goal => do
   let step ← simpStep context "simp" (context.definitions .own)
   let rewriting (arrow : String) : Step := { step with citations := step.citations ++ names.flatMap fun name =>
     #[s!"{arrow}{name}", s!"{arrow}reassoc_of% {name}"].map ({ text := ·, name := .anonymous }) }
-  return (if names.isEmpty then #[] else distinct #[rewriting "", rewriting "← "]).push (.of "cat_disch" 0.3)
+  return (if names.isEmpty then #[] else #["", "← "].map (.ofStep <| rewriting ·)).push
+    (.of "cat_disch" (trait "says cat_disch"))
 
-def notAfter (id : String) (chance : Float) (shape : Shape) : Float :=
-  if shape.follows id || (shape.target matches .forall | .data) then 0 else chance
+def isStated (shape : Shape) : Bool := !shape.target matches .forall | .data
 
 public def algebraRules : Array Rule := #[
-  { id := "ring", name := "arithmetic", needs? := "abel", millis := 8, budget := 250, action := .finish deciding
-    prior := fun shape => if shape.target == .equation then 0.2 else 0 },
-  { id := "expand", name := "rewriting", needs? := "abel", millis := 12, prior := notAfter "expand" 0.25
-    budget := 300, action := .step expanding },
-  { id := "cast", name := "casts", millis := 12, prior := notAfter "cast" 0.2, action := .step recasting },
-  { id := "ring-nf", name := "arithmetic", needs? := "ring_nf", millis := 25, prior := notAfter "ring-nf" 0.1
+  { id := "ring", name := "arithmetic", needs? := "abel", applies := (·.target == .equation)
+    action := .finish deciding },
+  { id := "ring", source := "expanded", name := "rewriting", needs? := "abel", applies := isStated
+    action := .step expanding },
+  { id := "ring", source := "casts", name := "casts", applies := isStated, action := .step recasting },
+  { id := "ring", source := "normal form", name := "arithmetic", needs? := "ring_nf", applies := isStated
     action := .step normalising },
-  { id := "category", name := "simp", needs? := "cat_disch", millis := 40, budget := 400
-    prior := fun shape => if shape.target == .equation then 0.3 else 0, action := .finish reassociating }]
+  { id := "ring", source := "category", name := "simp", needs? := "cat_disch", applies := (·.target == .equation)
+    action := .finish reassociating }]
 
 end Mallet.Rules

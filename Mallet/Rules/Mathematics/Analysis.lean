@@ -20,7 +20,8 @@ def ofDefinedSet (target : Expr) : MetaM (Array Proposal) := do
   let connectives ← citeAll (← Compat.Mathlib.available #[`Set.setOf_and, `Set.setOf_or])
   let parting : Array Step :=
     if mentions target [``And, ``Or] then #[{ head := "simp", keyword := "only", citations := connectives }] else #[]
-  return #[{ steps := parting.push { head := "apply_rules", citations, tail := "<;> fun_prop" }, odds := 10 }]
+  return #[{ steps := parting.push { head := "apply_rules", citations, tail := "<;> fun_prop" }
+             traits := trait "certain" }]
 
 /-- `fun_prop` sees at once if a goal is not its kind. -/
 def byFunctionProperties : Proposer := fun context goal => do
@@ -32,7 +33,7 @@ def byFunctionProperties : Proposer := fun context goal => do
   let all ← imported context <| #[steps #[]] ++ dischargers.map (steps #[s!"(disch := {·})"]) ++
     (if mentions target [`MeasurableSet, `MeasureTheory.NullMeasurableSet] then #[{ head := "measurability" }] else #[])
   let isItsKind := target.getAppArgs.any (·.isLambda) && !target.isAppOf `Filter.Tendsto
-  return (← ofDefinedSet target) ++ all.map ({ · with odds := if isItsKind then 8 else 1 })
+  return (← ofDefinedSet target) ++ all.map (·.with (trait "its kind" isItsKind))
 
 def byFiniteness : Proposer := fun _ goal => do
   let isFiniteness := (comparison? (← targetOf goal)).any fun { relation, right, .. } =>
@@ -61,15 +62,15 @@ def movingUpwards : Proposer := fun _ goal => do
   let point ← freshName (if target.isApp && (target.getArg! 1).isLambda then (target.getArg! 1).bindingName! else `x)
   let names ← facts.foldlM (init := #[point]) fun taken _ => taken.push <$> freshName `h taken
   let list := if facts.isEmpty then "" else s!"[{", ".intercalate facts.toList}] "
-  let odds := if facts.isEmpty then 0.2 else 1
-  return #[.of s!"filter_upwards {list}with {" ".intercalate (names.toList.map toString)}" odds]
+  return #[.of s!"filter_upwards {list}with {" ".intercalate (names.toList.map toString)}"
+    (trait "uses a hypothesis" (!facts.isEmpty))]
 
 public def analysisRules : Array Rule := #[
-  { id := "fun-prop", name := "fun_prop", needs? := "fun_prop", millis := 6, budget := 600
-    prior := fun shape => if shape.target == .other then 0.08 else 0, action := .finish byFunctionProperties },
-  { id := "finiteness", name := "arithmetic", needs? := "finiteness", millis := 40, budget := 300
-    prior := fun shape => if shape.target matches .not | .order then 0.3 else 0, action := .finish byFiniteness },
-  { id := "upwards", name := "limits", needs? := "filter_upwards", followsForm := true, action := .step movingUpwards
-    prior := fun shape => if shape.target == .other then 0.55 else 0 }]
+  { id := "fun-prop", name := "fun_prop", needs? := "fun_prop", applies := (·.target == .other)
+    action := .finish byFunctionProperties },
+  { id := "linarith", source := "finiteness", name := "arithmetic", needs? := "finiteness"
+    applies := (·.target matches .not | .order), action := .finish byFiniteness },
+  { id := "limit", source := "upwards", name := "limits", needs? := "filter_upwards", applies := (·.target == .other)
+    action := .step movingUpwards }]
 
 end Mallet.Rules

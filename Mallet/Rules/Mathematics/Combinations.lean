@@ -108,19 +108,6 @@ def combining : Proposer := fun _ goal => do
     if ← isInstanceOf type `Group then inSubgroup set element else (← membersOf set).proving element
   | _ => return #[]
 
-/-- That a common divisor divides a numeral, if the hypotheses combine to one. -/
-def boundingDivisors : Proposer := fun _ goal => do
-  let claims ← (← hypotheses).mapM (instantiateMVars ·.type)
-  let divisors := (claims.filter (·.isAppOfArity ``Dvd.dvd 4)).toList.map (·.getArg! 2)
-  (divisors.eraseDups.filter (divisors.count · > 1)).toArray.filterMapM fun divisor => do
-    let (generators, atoms) := polynomialsOf ((← (← multiplesOf divisor).known).map (·.2))
-    let rows := echelon generators (generators.flatten.map (·.1))
-    let some [([], value)] := (rows.map (·.value)).find? (·.all (·.1.isEmpty)) | return none
-    let claim ← mkAppM ``Dvd.dvd #[divisor, ← Polynomial.toTerm [([], value.abs)] (← inferType divisor) atoms]
-    if claims.contains claim || claim == (← targetOf goal) then return none
-    let name ← freshName `h
-    return (← printTerm? claim).map fun text => .ofStep { head := s!"have {name} : {text}", layout := .lemma }
-
 def linearCombination : Proposer := fun _ goal => do
   let some (type, left, right) := (← targetOf goal).eq? | return #[]
   let equations ← equationsOn type
@@ -138,13 +125,9 @@ def linearCombination : Proposer := fun _ goal => do
   return if terms.isEmpty then #[] else #[.of s!"{head} {(" ".intercalate terms).dropPrefix "+ "}"]
 
 public def combinationRules : Array Rule := #[wordRule,
-  { id := "combine", name := "combination", needs? := "convert x", millis := 10, followsForm := true
-    prior := fun shape => if shape.target == .other then 0.8 else 0, action := .step combining },
-  { id := "divisors", name := "combination", needs? := "convert x", followsForm := true
-    prior := fun shape => if shape.hasHypotheses && !shape.path.contains "divisors" then 0.5 else 0
-    action := .step boundingDivisors },
-  { id := "linear-combination", name := "combination", needs? := "linear_combination", millis := 20, budget := 400
-    prior := fun shape => if shape.target == .equation && shape.hasHypotheses then 0.6 else 0
-    action := .finish linearCombination }]
+  { id := "combine", name := "combination", needs? := "convert x", applies := (·.target == .other)
+    action := .step combining },
+  { id := "combine", source := "equations", name := "combination", needs? := "linear_combination"
+    applies := fun shape => shape.target == .equation && shape.hasHypotheses, action := .finish linearCombination }]
 
 end Mallet.Rules

@@ -59,7 +59,7 @@ def dualising (count : Nat) : Proposer := fun context goal => do
   let bases ← orderedTypesOf target
   if bases.isEmpty then return #[]
   let enough := (← IO.getNumHeartbeats) + dualMillis * growth ^ context.round * heartbeatsPerMilli
-  (← citeAll (← context.premises count)).filterMapM fun { name, text } => do
+  (← context.rankedPremises count).filterMapM fun (name, traits) => do
     if (← IO.getNumHeartbeats) > enough then context.askForMore; return none
     let ordered := (← orderedArguments (← getConstVal name).type).take 3
     if ordered.isEmpty then return none
@@ -70,20 +70,21 @@ def dualising (count : Nat) : Proposer := fun context goal => do
       ordered.flatMap fun position => bases.map ([position], some ·)
     let arguments? ← choices.findSomeM? fun (positions, base?) =>
       Option.join <$> quietly? (dualArguments? name positions target base?)
-    return arguments?.map (.of s!"apply {text} {·}")
+    let (some arguments, some { text, .. }) := (arguments?, ← cite? name) | return none
+    return Proposal.of s!"apply {text} {arguments}" traits
 
 /-- A hypothesis, as it reads in the dual order. -/
-def byDualHypothesis : Proposer := fun _ _ => do
+def byDualHypothesis : Proposer := fun _ goal => do
   let env ← getEnv
+  unless mentions (← targetOf goal) [`OrderDual] do return #[]
   (← hypotheses).reverse.flatMapM fun decl => do
     let (name, head) := (← printLocal decl.fvarId, (← instantiateMVars decl.type).getAppFn.constName)
     return (#[`dual, `dual_left, `dual_right].filter (env.contains <| head ++ ·)).map (.of s!"exact {name}.{·}")
 
 public def dualityRules : Array Rule := #[
-  { id := "dual", name := "premise application", needs? := "convert x", usesPremises := true, millis := 15
-    prior := fun shape => if shape.path.length > 1 || shape.follows "dual" || shape.target == .forall then 0 else 0.45
-    budget := 600, action := .step (dualising 16) },
-  { id := "dual-hypothesis", name := "premise application", fillsHoles := true, millis := 2
-    prior := fun shape => if shape.path.contains "dual" then 0.5 else 0, action := .finish byDualHypothesis }]
+  { id := "apply-step", source := "dual", name := "premise application", needs? := "convert x", usesPremises := true
+    applies := (·.target != .forall), action := .step (dualising 16) },
+  { id := "apply-step", source := "dual hypotheses", name := "premise application", needs? := "convert x"
+    fillsHoles := true, applies := (·.hasHypotheses), action := .finish byDualHypothesis }]
 
 end Mallet.Rules

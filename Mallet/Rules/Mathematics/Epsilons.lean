@@ -99,9 +99,6 @@ def smallNumbers (target type : Expr) (parts : Nat := 2) : MetaM (Array Expr) :=
     halves.drop 1 ++ positives.take 1 ++ #[← divided one 2]
   return all.toList.eraseDups.toArray
 
-/-- Tuned: the first number or witness is mostly right, and the others must not crowd it out. -/
-def laterOdds : Float := 0.15
-
 /-- The tactic that shows one of the small numbers to be positive. -/
 def whyPositive (number : Expr) : String :=
   let isLinear := !mentions number [`abs, ``Min.min] && (number.find? (divisorOf? · |>.isSome)).isNone
@@ -120,7 +117,7 @@ def usingEpsilons : Proposer := fun context goal => do
     let plain := (← atCurrent fun _ => positivesOf type).take 1
     let singles := if sources.size > 1 then sources.flatMap fun source => plain.map (#[source], ·) else #[]
     let all := numbers.map (sources, ·)
-    (all.take 1 ++ singles ++ (all.drop 1).take 4).zipIdx.flatMapM fun ((used, number), rank) => do
+    (all.take 1 ++ singles ++ (all.drop 1).take 4).flatMapM fun (used, number) => do
       state.restore; set start
       for source in used do
         let some applied ← atCurrent fun _ => quietly? (mkAppM' source.proof #[number]) | return #[]
@@ -128,7 +125,7 @@ def usingEpsilons : Proposer := fun context goal => do
       let names ← used.mapM (·.hypothesis.getUserName)
       let narrow (_ : Nat) (goal : MVarId) : MetaM MVarId := do
         goal.tryClearMany ((names.filterMap (← getLCtx).findFromUserName?).map (·.fvarId))
-      return (← prepared (if rank == 0 then 2 else laterOdds)).map ({ · with narrow })
+      return (← prepared (trait "all at once" (used.size == sources.size))).map ({ · with narrow })
 
 /-- The locals of `type` from which on, or within which, some hypothesis holds. -/
 def thresholdsOf (type : Expr) : MetaM (Array Expr) := do
@@ -170,27 +167,22 @@ def largeWitnesses (claim type : Expr) : MetaM (Array Expr) := do
     mkAdd term (← mkNumeral type 1)
   return middle?.toArray ++ largest ++ latest ++ (← joined ``HAdd.hAdd thresholds) ++ beyond
 
-def buildingWitness : Proposer := fun context goal => do
+def buildingWitness : Proposer := fun _ goal => do
   let_expr Exists type claim := (← whnfD (← targetOf goal)) | return #[]
   unless claim.isLambda && (← isInstanceOf type `SemilatticeSup) do return #[]
   let parts := conjunctsOf claim.bindingBody!
   let isSmall := parts.length > 1 && !isDiscrete type && saysPositive parts[0]!
-  let isEarly ← pure (!context.path.contains "epsilon") <&&> (!·.isEmpty) <$> sourcesOf goal
+  let traits := trait "an ε is unused" (!(← sourcesOf goal).isEmpty) ++ trait "a small number" isSmall
   let witnesses ← (if isSmall then smallWitnesses else largeWitnesses) claim type
-  witnesses.toList.eraseDups.toArray.zipIdx.filterMapM fun (witness, rank) => do
-    let odds := if rank > 0 then 2 * laterOdds else if context.path.contains "epsilon" then 5 else 1.5
-    let odds := if isEarly then odds / 5 else odds
+  witnesses.toList.eraseDups.toArray.filterMapM fun witness => do
     let some text ← printTerm? witness | return none
-    unless isSmall do return some (.of s!"refine ⟨{text}, ?_⟩" odds)
-    return some (.of s!"refine ⟨{text}, by {whyPositive witness}, ?_⟩" odds)
+    unless isSmall do return some (.of s!"refine ⟨{text}, ?_⟩" traits)
+    return some (.of s!"refine ⟨{text}, by {whyPositive witness}, ?_⟩" traits)
 
 public def epsilonRules : Array Rule := #[
-  { id := "epsilon", name := "ε arguments", needs? := "positivity", followsForm := true, millis := 15, budget := 900
-    prior := fun shape => if !shape.hasHypotheses || shape.target == .forall then 0
-      else if shape.path.isEmpty || shape.follows "intro-through" then 0.75 else 0.5
-    action := .step usingEpsilons },
-  { id := "threshold", name := "witnesses", needs? := "positivity", followsForm := true, budget := 400
-    prior := fun shape => match shape.target with | .exists => 0.55 | .other => 0.3 | _ => 0
-    action := .step buildingWitness }]
+  { id := "epsilon", name := "ε arguments", needs? := "positivity"
+    applies := fun shape => shape.hasHypotheses && shape.target != .forall, action := .step usingEpsilons },
+  { id := "witness", source := "thresholds", name := "witnesses", needs? := "positivity"
+    applies := (·.target matches .exists | .other), action := .step buildingWitness }]
 
 end Mallet.Rules

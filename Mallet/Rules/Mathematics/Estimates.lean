@@ -116,19 +116,18 @@ def clearDenominators : PrepareM (Array Proposal) := atCurrent fun goal => do
     let signs ← #[mkLT zero divisor, mkAppM ``Ne #[divisor, zero]].filterMapM (quietly? ·)
     discard <| signs.anyM (stateClaim ·)
   let inTarget ← if own.isEmpty then pure #[]
-    else prepared (if places.isEmpty then 1 else 0.3) #[{ head := "field_simp" }]
+    else prepared (trait "clears denominators") #[{ head := "field_simp" }]
   if places.isEmpty then return inTarget
   let tail := " ".intercalate ("at" :: (places.map (·.1)).toList ++ if own.isEmpty then [] else ["⊢"])
-  return (← prepared 1 #[{ head := "field_simp", tail }]) ++ inTarget
+  return (← prepared (trait "clears denominators" ++ trait "in a hypothesis") #[{ head := "field_simp", tail }]) ++
+    inTarget
 
 /-- The facts from the hypotheses and the common ones; and the same with the denominators cleared. -/
 def estimating : Proposer := fun context goal => do
   unless ← isAboutNumbers goal do return #[]
-  let isRoutine := (comparison? (← targetOf goal)).any fun { type, relation, .. } => isDiscrete type || relation == .eq
   preparing context goal do
     stateEstimates
-    let isLifted := (← get).steps.any fun step => ["norm_cast", "exact_mod_cast"].any (step.head.contains ·)
-    let plain ← prepared (if isRoutine && !isLifted then 0.1 else 1)
+    let plain ← atCurrent fun stated => do prepared (trait "has casts" ((← termsOf stated).any (castOf? · |>.isSome)))
     if plain.isEmpty || !(← canParse "field_simp") then return plain
     return plain ++ (← clearDenominators).take 1
 
@@ -142,15 +141,10 @@ def estimatingWithPremises (count : Nat) : Proposer := fun context goal => do
     prepared
 
 public def estimateRules : Array Rule := #[
-  { id := "estimate", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 10, budget := 900
-    prior := fun shape => if ["denominators", "estimate"].any shape.follows then 0
-      else if shape.comparesReals then 0.8 else 0.5
-    action := .step estimating },
-  { id := "estimate-premises", name := "arithmetic", needs? := "linarith", usesPremises := true, millis := 40
-    budget := 500, action := .step (estimatingWithPremises 16)
-    prior := fun shape => if shape.path.contains "estimate-premises" then 0 else 0.15 },
-  { id := "denominators", name := "arithmetic", needs? := "field_simp", followsForm := true, millis := 15, budget := 600
-    prior := fun shape => if ["denominators", "estimate"].any shape.follows || shape.target == .forall then 0 else 0.5
-    action := .step (preparing · · clearDenominators) }]
+  { id := "estimate", name := "arithmetic", needs? := "linarith", action := .step estimating },
+  { id := "estimate", source := "premises", name := "arithmetic", needs? := "linarith", usesPremises := true
+    action := .step (estimatingWithPremises 16) },
+  { id := "estimate", source := "denominators", name := "arithmetic", needs? := "field_simp"
+    applies := (·.target != .forall), action := .step (preparing · · clearDenominators) }]
 
 end Mallet.Rules

@@ -15,14 +15,15 @@ open Lean Meta Search
 public def linear : Proposer := fun _ goal => do
   let some comparison := comparison? (← targetOf goal)
     | return if ← isAboutNumbers goal then #[.of "linarith"] else #[]
-  let bySign := if comparison.isSign && comparison.relation != .eq then #[Proposal.of "positivity"] else #[]
-  unless ← isNumeric comparison.type do return bySign.map ({ · with odds := 0.3 })
-  let odds := if isDiscrete comparison.type then 0.05 else if comparison.isOrder then 1 else 0.3
-  return bySign.push (.ofAll (if comparison.relation == .ne then #["intro _", "linarith"] else #["linarith"]) odds)
+  let bySign := if comparison.isSign && comparison.relation != .eq then
+    #[Proposal.of "positivity" (trait "says positivity")] else #[]
+  unless ← isNumeric comparison.type do return bySign
+  return bySign.push (.ofAll (if comparison.relation == .ne then #["intro _", "linarith"] else #["linarith"]))
 
-def withHints (hints : Array Expr) (odds : Float) : MetaM Proposal := do
+def withHints (hints : Array Expr) (kind : String) : MetaM Proposal := do
   let citations := (← hints.filterMapM (printTerm? ·)).map ({ text := ·, name := .anonymous })
-  return { steps := #[{ head := "nlinarith", citations }], odds }
+  return { steps := #[{ head := "nlinarith", citations }]
+           traits := trait kind ++ amount "lemmas cited" citations.size }
 
 /-- Tuned: the most hypotheses whose products are given as hints. `nlinarith` multiplies each with one more. -/
 def maxMultiplied : Nat := 4
@@ -41,12 +42,10 @@ public def nonlinear : Proposer := fun _ goal => do
   if (← nonlinearFactors goal).isEmpty then return #[]
   let target? := comparison? (← targetOf goal)
   if target?.any (·.relation == .ne) then return #[]
-  let odds := if target?.any (·.relation == .eq) then 0.2 else 1
   let completed := (← completedBases goal).filter (!isAtom ·)
   let guessed := (← guessedBases goal).filter fun base => base.isFVar || !isAtom base
-  let all := #[← withHints (← squaresOf completed) odds, ← withHints (← squaresOf (completed ++ guessed)) (odds / 2),
-    ← withHints (← productsOfHypotheses) (odds / 3)]
-  return (all.toList.eraseDupsBy (·.steps.map (·.render) == ·.steps.map (·.render))).toArray
+  return distinct #[← withHints (← squaresOf completed) "completed squares",
+    ← withHints (← squaresOf (completed ++ guessed)) "guessed squares", ← withHints (← productsOfHypotheses) "products"]
 
 /-- Tuned: the most absolute values, maxima and minima that are split at once. -/
 def maxSplit : Nat := 3
@@ -63,14 +62,14 @@ def splittingAbsolutes : Proposer := fun _ goal => do
   let (own, all) := (← splitsIn (← subtermsOf #[← targetOf goal]), ← splitsIn (← termsOf goal))
   let groups := [all, own].eraseDups.filter fun group => !group.isEmpty && group.size ≤ maxSplit
   return groups.toArray.map fun group =>
-    .of (String.join (group.toList.map (s!"cases {·} <;> ")) ++ "nlinarith") (if group.size == all.size then 1 else 0.5)
+    .of (String.join (group.toList.map (s!"cases {·} <;> ")) ++ "nlinarith")
 
 /-- `gcongr`, all the way and one level deep, if the two sides have the same form. -/
 def monotone : Proposer := fun _ goal => do
   let arguments := (← targetOf goal).getAppArgs
   let #[left, right] := arguments.drop (arguments.size - 2) | return #[]
   unless left.isApp && left.getAppFn == right.getAppFn do return #[]
-  return #[.of "gcongr" (if isAtom left then 4 else 1), .of "gcongr 1" 0.5]
+  return #["gcongr", "gcongr 1"].map (.of · (trait "under a function" (isAtom left)))
 
 /-- Tuned: the largest bound of a variable whose values are all tried. -/
 def maxValues : Nat := 24
@@ -80,31 +79,21 @@ def onSmallRanges : Proposer := fun _ _ => do
     guard (comparison.isOrder && isDiscrete type && right.nat?.any (· ≤ maxValues)) *> left.fvarId?
   let finite := (← locals).filter fun decl =>
     decl.type.isAppOfArity ``Fin 1 && decl.type.appArg!.nat?.any (· ≤ maxValues)
-  let dividing ← (← hypotheses).filterMapM fun decl => do
-    let_expr Dvd.dvd _ _ divisor number := (← instantiateMVars decl.type) | return none
-    unless divisor.isFVar && number.nat?.any (· ≤ 4 * maxValues) do return none
-    return some <| .ofAll #[s!"have := Nat.le_of_dvd (by decide) {← printLocal decl.fvarId}",
-      s!"interval_cases {← printLocal divisor.fvarId!} <;> simp_all +decide"]
-  return (← bounded.mapM fun id => return .of s!"interval_cases {← printLocal id}") ++ dividing ++
+  return (← bounded.mapM fun id => return .of s!"interval_cases {← printLocal id}") ++
     (← finite.mapM fun decl => return .of s!"fin_cases {← printLocal decl.fvarId}")
 
 def isComparison (shape : Shape) : Bool := shape.target matches .order | .equation | .not | .false
 
-def isPrepared (shape : Shape) : Bool := ["estimate", "denominators"].any shape.follows
+def arithmeticRule (source tactic : String) (action : Action) : Rule :=
+  { id := "linarith", source, name := "arithmetic", needs? := tactic, applies := isComparison, action }
 
-public def inequalityRules : Array Rule := #[
-  { id := "linarith", name := "arithmetic", needs? := "linarith", millis := 20, budget := 250, action := .finish linear
-    prior := fun shape => if isComparison shape then (if isPrepared shape then 0.45 else 0.3) else 0 },
-  { id := "nlinarith", name := "arithmetic", needs? := "nlinarith", millis := 60, budget := 900
-    prior := fun shape => if !isComparison shape then 0 else if isPrepared shape then 0.6 else 0.35
-    action := .finish nonlinear },
-  { id := "absolute", name := "arithmetic", needs? := "nlinarith", millis := 200, budget := 2500
-    prior := fun shape => if isComparison shape then 0.3 else 0, action := .finish splittingAbsolutes },
-  { id := "bound", name := "arithmetic", needs? := "bound", millis := 80, budget := 300
-    prior := fun shape => if shape.target == .order then 0.05 else 0, action := .close (tactic "bound") },
-  { id := "gcongr", name := "congruence", needs? := "gcongr", millis := 10, action := .step monotone
-    prior := fun shape => if (shape.target matches .order | .other) && !shape.follows "gcongr" then 0.35 else 0 },
-  { id := "interval", name := "cases", needs? := "interval_cases x", millis := 20, followsForm := true, budget := 500
-    prior := fun shape => if shape.target == .forall then 0 else 0.25, action := .step onSmallRanges }]
+public def inequalityRules : Array Rule := #[arithmeticRule "" "linarith" (.finish linear),
+  arithmeticRule "nonlinear" "nlinarith" (.finish nonlinear),
+  arithmeticRule "absolute" "nlinarith" (.finish splittingAbsolutes),
+  { arithmeticRule "bound" "bound" (.close (tactic "bound")) with applies := (·.target == .order) },
+  { id := "congr", source := "monotone", name := "congruence", needs? := "gcongr"
+    applies := (·.target matches .order | .other), action := .step monotone },
+  { id := "cases", source := "range", needs? := "interval_cases x", applies := (·.target != .forall)
+    action := .step onSmallRanges }]
 
 end Mallet.Rules

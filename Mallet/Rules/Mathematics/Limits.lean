@@ -86,19 +86,6 @@ def computingLimit : Proposer := fun context goal => do
     (List.eraseDups <$> [Style.plain, .typedBinders].filterMapM (printTerm? proof ·)) (pure [·])
   return texts.toArray.flatMap fun text => #[.of s!"convert {text} using 2", .of s!"simpa using {text}"]
 
-/-- A sequence that a hypothesis bounds has the limit of its bound. -/
-def squeezing : Proposer := fun _ goal => do
-  unless (← targetOf goal).isAppOf tendsto do return #[]
-  (← hypotheses).reverse.flatMapM fun decl => do
-    let claim ← instantiateMVars decl.type
-    unless claim.isForall && (comparison? claim.getForallBody).any (·.relation == .le) do return #[]
-    let name ← printLocal decl.fvarId
-    return #[s!"{`squeeze_zero} ?_ {name} ?_", s!"{`squeeze_zero_norm} {name} ?_",
-      s!"{`Filter.tendsto_atTop_mono} {name} ?_",
-      s!"({`tendsto_zero_iff_abs_tendsto_zero} _).2 ({`squeeze_zero} (fun _ => {`abs_nonneg} _) {name} ?_)",
-      s!"{`tendsto_iff_dist_tendsto_zero}.2 ({`squeeze_zero} (fun _ => {`dist_nonneg}) {name} ?_)"].map
-        (.of s!"refine {·}")
-
 /-- The target's function as a sum, difference, product or quotient of two that have the same property. -/
 def pairing : Proposer := fun _ goal => do
   let target ← targetOf goal
@@ -114,14 +101,12 @@ def pairing : Proposer := fun _ goal => do
     let terms ← (undoing.map (one, ·.2, other) ++ sums).filterMapM fun (left, name, right) =>
       quietly? (mkAppM (property ++ name) #[left, right])
     return (← terms.toArray.filterMapM (printTerm? ·)).flatMap fun text =>
-      #[.of s!"simpa using {text}", .of s!"convert {text} using 2" 0.5]
+      #[.of s!"simpa using {text}", .of s!"convert {text} using 2" (trait "says convert")]
 
 public def limitRules : Array Rule := #[
-  { id := "limit", name := "limits", needs? := "filter_upwards", usesPremises := true, followsForm := true, millis := 25
-    budget := 600, prior := fun shape => if shape.target == .other then 0.7 else 0, action := .step computingLimit },
-  { id := "squeeze", name := "limits", needs? := "filter_upwards", followsForm := true, action := .step squeezing
-    prior := fun shape => if shape.target == .other && shape.hasUniversal then 0.5 else 0 },
-  { id := "pair", name := "limits", needs? := "convert x", millis := 25, budget := 300, action := .step pairing
-    prior := fun shape => if shape.target == .other && shape.hasHypotheses then 0.35 else 0 }]
+  { id := "limit", name := "limits", needs? := "filter_upwards", usesPremises := true, applies := (·.target == .other)
+    action := .step computingLimit },
+  { id := "limit", source := "pairs", name := "limits", needs? := "convert x"
+    applies := fun shape => shape.target == .other && shape.hasHypotheses, action := .step pairing }]
 
 end Mallet.Rules

@@ -80,9 +80,7 @@ def throughMorphisms : Proposer := fun context goal => do
     return step?.map .ofStep
 
 public def morphismRule : Rule :=
-  { id := "morphism", name := "premise application", needs? := "convert x", usesPremises := true, followsForm := true
-    prior := fun shape => if !shape.path.isEmpty || shape.target == .forall then 0
-      else if shape.comparesReals then 0.1 else 0.45
-    millis := 25, budget := 500, action := .step throughMorphisms }
+  { id := "unfold", source := "morphisms", name := "premise application", needs? := "convert x", usesPremises := true
+    applies := fun shape => shape.isRoot && shape.target != .forall, action := .step throughMorphisms }
 
 end Mallet.Rules

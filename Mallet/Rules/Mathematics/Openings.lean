@@ -44,7 +44,7 @@ def peeling (target : Expr) : MetaM (Array Proposal) := do
     let texts ← stepWith (fun text => s!"rw [{", ".intercalate (text :: (known.take 1).toList)}]") law
     return texts.map fun head =>
       { steps := #[{ head }] ++ if (target.find? isCompoundCast).isSome then #[pushing] else #[]
-        odds := if known.isEmpty then 0.3 else 5 }
+        traits := trait "peels" ++ trait "uses a hypothesis" (!known.isEmpty) }
 
 def opening : Proposer := fun _ goal => do
   let target ← targetOf goal
@@ -52,7 +52,7 @@ def opening : Proposer := fun _ goal => do
   return ((← squaringRoot comparison) ++ (← byDistance comparison)).map (.of ·) ++ (← peeling target)
 
 public def openingRule : Rule :=
-  { id := "open", name := "arithmetic", needs? := "linarith", followsForm := true, millis := 4, action := .step opening
-    prior := fun shape => if shape.target matches .order | .equation then 0.7 else 0 }
+  { id := "estimate", source := "opening", name := "arithmetic", needs? := "linarith"
+    applies := (·.target matches .order | .equation), action := .step opening }
 
 end Mallet.Rules

@@ -28,9 +28,9 @@ def preparing {α : Type} (context : GoalContext) (goal : MVarId) (action : Prep
   withoutModifyingState ((action.run context.runner).run' { goal })
 
 /-- The steps so far, if there are any, and then `more`. -/
-def prepared (odds : Float := 1) (more : Array Step := #[]) : PrepareM (Array Proposal) := do
+def prepared (traits : Traits := []) (more : Array Step := #[]) : PrepareM (Array Proposal) := do
   let steps := (← get).steps ++ more
-  return if steps.isEmpty then #[] else #[{ steps, odds }]
+  return if steps.isEmpty then #[] else #[{ steps, traits := traits ++ amount "facts stated" steps.size }]
 
 private def record (taken? : Option (Step × MVarId)) : PrepareM Bool := do
   taken?.forM fun (step, goal) => modify fun { steps, .. } => { goal, steps := steps.push step }

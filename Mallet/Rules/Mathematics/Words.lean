@@ -102,9 +102,7 @@ def rewritingWords : Proposer := fun _ goal => do
   return #[{ steps := facts.push { head := "simp", keyword := "only", citations, tail } }]
 
 public def wordRule : Rule :=
-  { id := "words", name := "combination", needs? := "convert x", followsForm := true, millis := 10, budget := 400
-    prior := fun shape => if shape.target == .equation && shape.hasHypotheses && !shape.path.contains "words" then 0.7
-      else 0
-    action := .step rewritingWords }
+  { id := "combine", source := "words", name := "combination", needs? := "convert x"
+    applies := fun shape => shape.target == .equation && shape.hasHypotheses, action := .step rewritingWords }
 
 end Mallet.Rules

@@ -20,8 +20,10 @@ class Contender(BaseModel):
     selector: str = ""
     settings: dict[str, JsonValue] = {}
     seed: int | None = None
-    #: Whether its trials keep their attempts.
-    logs: bool = False
+    #: If there is one, its searches are logged for training, and stray from the model's order by this seed.
+    practice: int | None = None
+    #: Its goal is one from the middle of the proof.
+    midway: bool = False
     #: Whether its proofs are stored, as those of a call of `hammer` are.
     learns: bool = False
 

@@ -83,6 +83,7 @@ def write_report(summary: Summary, folder: Path) -> None:
         "Rate by the lines of the real proof": [_table(summary.by(lambda trial: trial.proof_lines))],
         "Rate by the premises of the real proof": [_table(summary.by(lambda trial: trial.premises))],
         "Causes of failure": [_table(summary.causes())],
+        **{f"The rules of {label}": [_table(table)] for label, table in summary.rules().items()},
         "Goals": list(map(_goal, summary.goals)),
     }
     head = tag("head", tag("meta", charset="utf-8"), tag("title", "Mallet benchmark"), tag("style", STYLE))

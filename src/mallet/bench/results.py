@@ -13,6 +13,7 @@ from mallet.cache import write_atomically
 from mallet.errors import MalletError, reading
 
 Cause = Literal["translation", "no proof", "replay", "time", "crash"]
+Traits = dict[str, float]
 
 
 class Conditions(BaseModel):
@@ -27,16 +28,53 @@ class Conditions(BaseModel):
     imports: list[str]
 
 
-class Attempt(BaseModel):
-    """A work item of a search, as in `MalletTools/Bench/Trial.lean`."""
+class Tally(BaseModel, alias_generator=to_camel, populate_by_name=True):
+    """How a rule did in one search, as in `Mallet/Search/Lessons.lean`."""
 
-    rule: str
-    #: In log-odds.
-    prior: float
-    features: dict[str, float]
     millis: float
-    #: Whether it proved its goal. Unknown if nothing did, or if the goals that it left were hardly tried.
-    won: bool | None
+    moves: int
+    expected: float
+    wins: int
+    is_in_proof: bool
+
+
+class Verdict(BaseModel):
+    won: bool
+    #: How much that says, from zero to one.
+    weight: float
+
+
+class Item(BaseModel, alias_generator=to_camel, populate_by_name=True):
+    """A work item that ran: a move, or the asking of a rule for its moves."""
+
+    goal: int
+    key: str
+    traits: Traits
+    may_close: bool
+    may_open: bool
+    closed: bool
+    #: What became of the goals or the proposals that it gave, if it gave any.
+    verdict: Verdict | None
+    #: By the clock; and in heartbeats, its own and those of what it gave.
+    millis: float
+    work: float
+    later: float
+
+
+class Review(BaseModel):
+    """A judgement of a goal's promise."""
+
+    goal: int
+    traits: Traits
+    verdict: Verdict
+
+
+class SearchLog(BaseModel):
+    """As in `MalletTools/Bench/Log.lean`."""
+
+    goals: list[Traits]
+    items: list[Item]
+    reviews: list[Review]
 
 
 class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
@@ -57,8 +95,15 @@ class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):
     #: The size of the theorem's real proof.
     proof_lines: int = 0
     premises: int = 0
+    #: By the ids of `hammer`'s rules.
+    rules: dict[str, Tally] = {}
     #: Kept only for `mallet train schedule`.
-    attempts: list[Attempt] = []
+    log: SearchLog | None = None
+
+
+def _read(path: Path) -> Trial:
+    with reading(path, "a trial of version 1", "Delete it, and it is run again."):
+        return Trial.model_validate(json.loads(path.read_bytes()))
 
 
 class Results:
@@ -82,7 +127,7 @@ class Results:
         write_atomically(self._path(trial.module, trial.name, trial.contender), trial.model_dump_json().encode())
 
     def find(self, theorem: Theorem, contender: str) -> Trial | None:
-        if not (path := self._path(theorem.module, theorem.name, contender)).exists():
-            return None
-        with reading(path, "a trial of version 1", "Delete it, and it is run again."):
-            return Trial.model_validate(json.loads(path.read_bytes()))
+        return _read(path) if (path := self._path(theorem.module, theorem.name, contender)).exists() else None
+
+    def everything(self) -> list[Trial]:
+        return list(map(_read, sorted(self.folder.glob("trials/*.json"))))

@@ -1,7 +1,7 @@
 """The figures of a run, as tables of text."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from statistics import NormalDist, median
 from typing import get_args
@@ -24,6 +24,19 @@ def wilson(successes: int, total: int) -> tuple[float, float]:
 
 def _median(values: Sequence[int], unit: str = "") -> str:
     return f"{median(values):.0f}{unit}" if values else ""
+
+
+def by_rule(trials: Sequence[Trial]) -> Table:
+    """Where the time of these searches went, the most first, and what it bought."""
+    tallies = defaultdict(list)
+    for trial in trials:
+        for rule, tally in trial.rules.items():
+            tallies[rule].append((tally.millis, tally.moves, tally.expected, tally.wins, tally.is_in_proof))
+    totals = {rule: [sum(column) for column in zip(*rows, strict=True)] for rule, rows in tallies.items()}
+    table = [["Rule", "Time", "Moves", "Wins expected", "Wins", "Proofs"]]
+    for rule, (millis, moves, expected, wins, proofs) in sorted(totals.items(), key=lambda entry: -entry[1][0]):
+        table.append([rule, f"{millis / 1000:.1f} s", str(moves), f"{expected:.1f}", str(wins), str(proofs)])
+    return table
 
 
 class Summary:
@@ -79,6 +92,10 @@ class Summary:
             counts = Counter(trial.outcome for trial in trials)
             table.append([label, *(str(counts[cause]) for cause in get_args(Cause))])
         return table
+
+    def rules(self) -> dict[str, Table]:
+        """For each contender that is a `hammer`."""
+        return {label: by_rule(own) for label, own in self.trials.items() if any(trial.rules for trial in own)}
 
     def by(self, measure: Callable[[Trial], int]) -> Table:
         """How many goals of each band each contender proves."""

@@ -16,7 +16,7 @@ from mallet.cache import write_atomically
 from mallet.console import warn
 from mallet.errors import MalletError, reading
 from mallet.index.split import Bucket, bucket_of
-from mallet.lean.sources import Source, Sources, read_lean_file
+from mallet.lean.sources import BOM, Source, Sources, read_lean_file
 from mallet.select.library import Library
 
 Row = TypeVar("Row", bound=BaseModel)
@@ -26,6 +26,12 @@ ANY_TACTIC = re.compile(r"\bby\b")
 # From the modifiers to the name. A problem with no name does not tell its namespace.
 HEADING = re.compile(
     r"^(\s*@\[.*\])?\s*((private|protected|nonrec)\s+)*(example\b|(theorem|lemma)\s+[^\s:({\[⦃]+)", re.MULTILINE
+)
+COMMENT = re.compile(r"/-.*?-/|--[^\n]*", re.DOTALL)
+SCOPE_OR_THEOREM = re.compile(
+    r"^[ \t]*(?:@\[.*?\]\s*)?(?:(?:private|protected|public|noncomputable)\s+)*"
+    r"(namespace|section|mutual|end|theorem|lemma)\b[ \t]*([^\s:({\[⦃]*)",
+    re.MULTILINE,
 )
 
 
@@ -87,6 +93,19 @@ def of_problems(path: Path, sources: Sources, folder: Path) -> list[Theorem]:
         if theorems.setdefault((module, name), theorem) != theorem:
             raise MalletError(f"{path} has two problems named {name}. Give each its own name or module.")
     return list(theorems.values())
+
+
+def of_file(file: Path, root: Path, sources: Sources) -> Iterator[Theorem]:
+    """The named theorems of a file that need not be built, and may have errors."""
+    module, scopes = ".".join(file.relative_to(root).with_suffix("").parts), [""]
+    source = sources.describe(module, file.absolute())
+    for keyword, name in SCOPE_OR_THEOREM.findall(COMMENT.sub("", read_lean_file(file).removeprefix(BOM))):
+        if keyword in ("theorem", "lemma"):
+            yield Theorem((scopes[-1] + name).rpartition("_root_.")[2].rstrip("."), module, source)
+        elif keyword == "end":
+            scopes = scopes[:-1] or scopes
+        else:
+            scopes.append(scopes[-1] + f"{name}." * (keyword == "namespace"))
 
 
 def of_library(

@@ -1,6 +1,7 @@
 """Runs trials: those of a file in one Lean, or in several if Lean crashes."""
 
 import json
+import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -57,6 +58,7 @@ def _try_file(
     theorems: Sequence[Theorem],
     contenders: Sequence[Contender],
     builds: dict[str, str],
+    deadline: float | None,
 ) -> str | None:
     """Does the trials that are missing. Returns a message if it could not."""
     # A trial's selector is the one on the command line, whatever the user has set for their own files.
@@ -67,7 +69,7 @@ def _try_file(
     while True:
         missing = {t.name: [c for c in contenders if results.find(t, c.label) is None] for t in theorems}
         targets = [{"name": name, "contenders": list(map(dict, own))} for name, own in missing.items() if own]
-        if not targets:
+        if not targets or (deadline and time.time() > deadline):
             return None
         try:
             if any(contender.tactic is None for contender in contenders):
@@ -78,11 +80,20 @@ def _try_file(
 
 
 def try_all(
-    pool: Executor, toolchain: Toolchain, results: Results, theorems: Sequence[Theorem], contenders: Sequence[Contender]
+    pool: Executor,
+    toolchain: Toolchain,
+    results: Results,
+    theorems: Sequence[Theorem],
+    contenders: Sequence[Contender],
+    deadline: float | None = None,
 ) -> MalletError | None:
-    """Returns an error if some files were not finished. The trials of the others stand."""
+    """Returns an error if some files were not finished. The trials of the others stand.
+
+    No file is begun after `deadline`, which is as `time.time` counts.
+    """
     check_builds(results, theorems, builds := builds_of(toolchain, contenders))
-    jobs, failures = [partial(_try_file, toolchain, results, own, contenders, builds) for own in by_file(theorems)], 0
+    jobs = [partial(_try_file, toolchain, results, own, contenders, builds, deadline) for own in by_file(theorems)]
+    failures = 0
     for _, failure in track("Files", run_all(pool, jobs), len(jobs)):
         if failure:
             warn(failure)

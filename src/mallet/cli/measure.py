@@ -82,6 +82,10 @@ def bench(
         unfinished = try_all(pool, sources.toolchain, results, theorems, contenders)
     if (summary := Summary(results, theorems, contenders)).goals:
         write_report(summary, out)
+        for label, table in summary.rules().items():
+            print(f"The rules of {label}:\n")
+            print_markdown(table)
+            print()
         for table in (summary.rates(), summary.causes()):
             print_markdown(table)
             print()

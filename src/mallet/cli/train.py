@@ -10,7 +10,6 @@ import typer
 from mallet.cache import write_atomically
 from mallet.cli import common, train_encoder
 from mallet.console import print_markdown, track
-from mallet.errors import MalletError
 
 app = typer.Typer(help="Fit a selector or a schedule to the train bucket of a library.", no_args_is_help=True)
 
@@ -93,10 +92,17 @@ app.command()(train_encoder.sweep)
 
 @app.command()
 def schedule(
-    modules: common.Modules,
     out: common.ResultsFolder,
+    modules: Annotated[list[str] | None, typer.Argument(help="Modules on LEAN_PATH, and what they import.")] = None,
     within: common.Within = None,
-    sample: Annotated[int, typer.Option(min=1, help="How many train theorems are tried from their start.")] = 200,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option(help="A Lean file or a folder of them, which need not be built. Repeatable.", exists=True),
+    ] = None,
+    sample: Annotated[int, typer.Option(min=1, help="How many train theorems a round takes of each source.")] = 200,
+    rounds: Annotated[int, typer.Option(min=1, help="Each searches with the model of the one before.")] = 1,
+    minutes: Annotated[float | None, typer.Option(min=0.01, help="A round begins no file after this time.")] = None,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Keep none of the shipped model's weights.")] = False,
     among: Annotated[str, typer.Option(help="The schedule whose rules are fitted.")] = "default",
     seconds: Annotated[int, typer.Option(min=1, max=3600, help="The limit for each goal.")] = 5,
     learn: Annotated[bool, typer.Option("--learn", help="Store the proofs, for `train ranker --learned`.")] = False,
@@ -104,28 +110,30 @@ def schedule(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     source: common.SourceFolders = None,
     option: common.LeanOptions = None,
-    jobs: common.HammerJobs = 1,
+    jobs: Annotated[int, typer.Option(min=1, help="How many Leans run at once. Each searches on one core.")] = 1,
     scheduler: common.Scheduler = None,
 ) -> None:
-    """Fit the priorities of `hammer`'s rules to its searches for train theorems, and for states of their proofs."""
-    from mallet.bench.results import Conditions, Results
+    """Adapt the model that orders `hammer`'s search, by searching for train theorems and for states of their proofs."""
+    from mallet.bench.results import Conditions
+    from mallet.bench.summary import by_rule
     from mallet.pool import open_pool
     from mallet.select.library import Library
-    from mallet.train.priorities import fit
-    from mallet.train.searches import choose_goals, log_searches
+    from mallet.train.rounds import Training, run_rounds
+    from mallet.train.searches import Corpus
 
-    sources, trials = common.sources(source, option), []
+    if not (modules or files):
+        raise typer.BadParameter("give modules, --files or both")
+    sources = common.sources(source, option)
+    corpora = {str(path): Corpus.of_files(path, sources) for path in files or []}
+    if modules:
+        library = Library.load(modules)
+        for prefix in within or dict.fromkeys(module.partition(".")[0] for module in modules):
+            corpora[prefix] = Corpus.of_library(library, prefix, sources)
+    conditions = Conditions(seconds=seconds, states=False, imports=more_imports or [])
+    training = Training(corpora, conditions, sample, among, minutes, learn, afresh, seed)
     with open_pool(jobs, scheduler) as pool:
-        for kind, theorems in choose_goals(Library.load(modules), within, sources, sample, seed).items():
-            results = Results(
-                out / kind, Conditions(seconds=seconds, states=kind == "states", imports=more_imports or [])
-            )
-            trials += log_searches(pool, sources.toolchain, results, theorems, among, learn)
-    if not (proved := sum(trial.outcome == "proved" for trial in trials)):
-        raise MalletError("No goal was proved, so there is nothing to fit on. Name more modules, or raise --sample.")
-    priorities, path = fit(each for trial in trials for each in trial.attempts), (out / "priorities.json").absolute()
-    write_atomically(path, priorities.model_dump_json(indent=1).encode())
-    rows = [[rule, str(own.runs), str(own.wins), f"{own.millis or ''}"] for rule, own in priorities.rules.items()]
-    print_markdown([["Rule", "Runs", "Wins", "Cost, ms"], *rows])
-    print(f"\nProved {proved} of {len(trials)} goals. To use the fit:\n")
+        trials = run_rounds(pool, sources.toolchain, training, rounds, out)
+    print_markdown(by_rule(trials))
+    proved, path = sum(trial.outcome == "proved" for trial in trials), (out / "priorities.json").absolute()
+    print(f"\nThe last round proved {proved} of {len(trials)} goals. To use the fit:\n")
     print(f"set_option mallet.priorities {json.dumps(str(path), ensure_ascii=False)}")

@@ -1,74 +1,147 @@
-"""Fits the priorities of the search: for each rule, corrections to the log-odds that its prior states, and its cost."""
+"""Fits the model of the search to logged searches: the chances and the cost of each move, and each goal's promise."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
 
-from mallet.bench.results import Attempt
+from mallet.bench.results import Item, SearchLog, Traits, Verdict
 from mallet.errors import needing_extra
+from mallet.train.network import OUTPUTS, Examples, Floats, Network, train
 
 with needing_extra("data"):
-    from scipy.optimize import minimize
-    from scipy.special import expit
+    from scipy.sparse import csr_array
 
-# Tuned: how far, in log-odds, a weight is expected to be from zero. A rule with little evidence keeps its prior.
-BIAS_SPREAD, FEATURE_SPREAD = 0.7, 0.35
-# Tuned: the evidence that a rule needs before its cost is fitted. Else the cost would be that of hopeless goals.
-RUNS_FOR_COST = 20
-NEGLIGIBLE = 0.02
-
-
-class Correction(BaseModel):
-    """As in `Mallet/Search/Priority.lean`."""
-
-    weights: dict[str, float]
-    millis: float | None
-    #: The evidence: how often the rule ran on a goal that was proved in the end, and how often by it.
-    runs: int
-    wins: int
+SCALE = 1000
+# Tuned: a trait needs so many searches to get weights, and a library counts at most so many times its own size.
+LEAST_SEARCHES, MOST_BALANCE = 3, 3.0
+# Tuned: the reviews of one goal, and of its neighbours in the graph, say much the same.
+REVIEW_WEIGHT = 0.4
+# Tuned: a first run may take this multiple of what most useful runs took. With few of those, it keeps its budget.
+BUDGET_QUANTILE, BUDGET_MARGIN, RUNS_FOR_BUDGET = 0.93, 1.5, 12
+# Tuned: the least budgets. A step or an asking is seldom slow, so to stop one early would save nothing.
+LEAST_TO_CLOSE, LEAST_TO_OPEN = 25, 150
+#: The shares of the proofs that a search might wait for.
+SHARES_KEPT = np.linspace(0.3, 0.9, 7)
+#: As in `Mallet/Search/Priority.lean`.
+DEFAULT_BUDGET = 600
 
 
-class Priorities(BaseModel):
+class Priorities(BaseModel, alias_generator=to_camel, populate_by_name=True):
+    """As `Stored` in `Mallet/Search/Model.lean`. Weights are in thousandths."""
+
     format: Literal["mallet-priorities"] = "mallet-priorities"
-    version: Literal[1] = 1
-    rules: dict[str, Correction]
+    version: Literal[2] = 2
+    inputs: dict[str, list[int]]
+    outputs: list[list[int]]
+    budgets: dict[str, int]
+    after_step: float
+    after_asking: float
+
+    def render(self) -> bytes:
+        """With a line for each trait, so that two fits can be compared."""
+        text = json.dumps(self.model_dump(by_alias=True), ensure_ascii=False, separators=(",", ":"))
+        return (text.replace("],", "],\n") + "\n").encode()
+
+    def network(self, names: Sequence[str]) -> Network:
+        blank = [0] * (len(OUTPUTS) + len(self.outputs[0]))
+        inputs = np.array([self.inputs.get(name, blank) for name in names], np.float32)
+        return Network(inputs / SCALE, np.array(self.outputs, np.float32).T / SCALE)
 
 
-def _fit_weights(attempts: Sequence[Attempt]) -> dict[str, float]:
-    """Logistic regression, with the prior as an offset and a Gaussian penalty."""
-    names = sorted({name for attempt in attempts for name in attempt.features})
-    if not names:
-        return {}
-    values = np.array([[attempt.features.get(name, 0.0) for name in names] for attempt in attempts])
-    priors, won = np.array([attempt.prior for attempt in attempts]), np.array([attempt.won for attempt in attempts])
-    precision = np.array([BIAS_SPREAD if name == "bias" else FEATURE_SPREAD for name in names]) ** -2.0
-
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        log_odds = priors + values @ weights
-        misfit = np.logaddexp(0, log_odds).sum() - log_odds[won].sum()
-        return misfit + precision @ weights**2 / 2, values.T @ (expit(log_odds) - won) + precision * weights
-
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return {name: round(weight, 2) for name, weight in zip(names, weights, strict=True) if abs(weight) >= NEGLIGIBLE}
+@dataclass(frozen=True)
+class Example:
+    goal: Traits
+    traits: Traits
+    targets: tuple[float, ...]
+    weights: tuple[float, ...]
 
 
-def _fit_rule(attempts: Sequence[Attempt]) -> Correction:
-    evidence = [attempt for attempt in attempts if attempt.won is not None]
-    times = [attempt.millis for attempt in attempts if "round" not in attempt.features]
-    return Correction(
-        weights=_fit_weights(evidence),
-        millis=round(float(np.mean(times)), 1) if min(len(times), len(evidence)) >= RUNS_FOR_COST else None,
-        runs=len(evidence),
-        wins=sum(bool(attempt.won) for attempt in evidence),
+def _examples_in(log: SearchLog, keys: set[str]) -> Iterator[Example]:
+    for item in log.items:
+        if item.key in keys:
+            won, weight = (item.verdict.won, item.verdict.weight) if item.verdict else (False, 0.0)
+            targets = (item.closed, item.verdict is not None, won, item.millis)
+            weights = (item.may_close, item.may_open and not item.closed, weight, 1.0)
+            yield Example(log.goals[item.goal], item.traits, targets, weights)
+    for review in log.reviews:
+        if review.verdict.weight:
+            targets = (False, False, review.verdict.won, 1.0)
+            weights = (False, False, REVIEW_WEIGHT * review.verdict.weight, 0.0)
+            yield Example(log.goals[review.goal], review.traits, targets, weights)
+
+
+def _known_traits(logs: Sequence[SearchLog], keys: set[str]) -> set[str]:
+    counts = Counter[str]()
+    for log in logs:
+        counts.update({name for each in _examples_in(log, keys) for name in (*each.goal, *each.traits)})
+    return {name for name, count in counts.items() if count >= LEAST_SEARCHES} | {"bias"}
+
+
+def as_examples(libraries: Mapping[str, Sequence[SearchLog]], keys: set[str], names: Sequence[str]) -> Examples:
+    """The libraries weigh alike, as far as their sizes allow."""
+    numbers = {name: number for number, name in enumerate(names)}
+    own = [[each for log in logs for each in _examples_in(log, keys)] for logs in libraries.values()]
+    examples = [each for library in own for each in library]
+    sizes = np.array([len(library) for library in own if library])
+    balance = np.repeat((sizes.mean() / sizes).clip(1 / MOST_BALANCE, MOST_BALANCE), sizes)
+    columns, values, ends = [], [], [0]
+    for each in examples:
+        for traits in (each.goal, each.traits):
+            known = [name for name in traits if name in numbers]
+            columns += [numbers[name] for name in known]
+            values += [traits[name] for name in known]
+        ends.append(len(columns))
+    matrix = csr_array((np.array(values, np.float32), columns, ends), shape=(len(examples), len(names)))
+    weights = np.array([each.weights for each in examples]) * (balance / balance.mean())[:, None]
+    return Examples(matrix, np.array([each.targets for each in examples], np.float32), weights.astype(np.float32))
+
+
+def _budgets(items: Sequence[Item], earlier: Mapping[str, int]) -> dict[str, int]:
+    useful, opening = defaultdict(list), {item.key for item in items if item.may_open}
+    for item in items:
+        if item.closed or item.verdict:
+            useful[item.key].append(item.work)
+    budgets = dict(earlier)
+    for key, works in useful.items():
+        least = LEAST_TO_OPEN if key in opening else LEAST_TO_CLOSE
+        floor = least if len(works) >= RUNS_FOR_BUDGET else earlier.get(key, DEFAULT_BUDGET)
+        budgets[key] = max(floor, round(BUDGET_MARGIN * float(np.quantile(works, BUDGET_QUANTILE))))
+    return dict(sorted(budgets.items()))
+
+
+def _work_after(items: Sequence[Item], asks: bool, earlier: float) -> float:
+    """The work that a proof takes after an item that leads to one, if the search gives up at the best moment."""
+    won = Verdict(won=True, weight=1)
+    works = [item.later for item in items if item.may_close != asks and item.verdict == won]
+    if len(works) < RUNS_FOR_BUDGET:
+        return earlier
+    return round(float((np.quantile(works, SHARES_KEPT) / SHARES_KEPT).min()), 1)
+
+
+def _in_thousandths(weights: Floats) -> list[list[int]]:
+    rows: list[list[int]] = (weights * SCALE).round().astype(int).tolist()
+    return rows
+
+
+def fit(libraries: Mapping[str, Sequence[SearchLog]], earlier: Priorities, afresh: bool, seed: int) -> Priorities:
+    """Adapts `earlier` to the logs of each library, or else fits `afresh`, with none of its weights."""
+    logs = [log for own in libraries.values() for log in own]
+    items = [item for log in logs for item in log.items]
+    # A rule that never came to anything was given no goal of its kind. It stays a new rule, or as it was.
+    keys = {item.key for item in items if item.closed or item.verdict}
+    names = sorted(_known_traits(logs, keys) | (set() if afresh else set(earlier.inputs)))
+    start = Network.fresh(len(names), seed) if afresh else earlier.network(names)
+    network = train(start, as_examples(libraries, keys, names), not afresh, seed)
+    return Priorities(
+        inputs=dict(zip(names, _in_thousandths(network.inputs), strict=True)),
+        outputs=_in_thousandths(network.outputs.T),
+        budgets=_budgets(items, {} if afresh else earlier.budgets),
+        after_step=_work_after(items, False, earlier.after_step),
+        after_asking=_work_after(items, True, earlier.after_asking),
     )
-
-
-def fit(attempts: Iterable[Attempt]) -> Priorities:
-    by_rule = defaultdict(list)
-    for attempt in attempts:
-        by_rule[attempt.rule].append(attempt)
-    return Priorities(rules={rule: _fit_rule(by_rule[rule]) for rule in sorted(by_rule)})

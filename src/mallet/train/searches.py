@@ -1,47 +1,100 @@
-"""Chooses train theorems, and logs the searches of `hammer` on them. The priorities are fitted to these logs."""
+"""Chooses train theorems, and logs the searches of `hammer` on them. The model of the search is fitted to these."""
 
-import json
 import random
 import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
 
 from mallet.bench.contenders import Contender
-from mallet.bench.results import Results, Trial
-from mallet.bench.theorems import SEVERAL_TACTICS, Theorem, by_file, draw, of_library
+from mallet.bench.results import Results, SearchLog, Trial
+from mallet.bench.theorems import Theorem, by_file, draw, of_file, of_library
 from mallet.bench.trials import try_all
 from mallet.console import warn
+from mallet.index.split import bucket_of
 from mallet.lean.sources import Sources
 from mallet.lean.toolchain import Toolchain
 from mallet.select.library import Library
 
-INDUCTS = re.compile(r"\b(fun_)?induction\b")
+LONG_PROOF = re.compile(r"\bby\b.*(\n.*\S.*){5}")
 # Reaching a theorem means elaborating its file up to there, so a file gives several.
-PER_FILE = 8
+LONG_PER_FILE, OTHERS_PER_FILE = 6, 3
 
 
-def choose_goals(
-    library: Library, within: list[str] | None, sources: Sources, sample: int, seed: int
-) -> dict[str, list[Theorem]]:
-    """The theorems to try from their start, and those to try from the middle of their proof."""
-    files = by_file(list(of_library(library, within, sources, "train", None)))
-    shuffled = random.Random(seed).sample(files, len(files))
-    theorems = [each for own in shuffled for each in draw(own, max(PER_FILE, sample // len(files)), seed)][:sample]
-    chosen_files = {theorem.source.file for theorem in theorems}
+class Corpus:
+    """The train theorems of one library, or of a file or a folder of them."""
 
-    def in_same_files(proof: re.Pattern[str], count: int) -> list[Theorem]:
-        found = of_library(library, within, sources, "train", proof)
-        return draw([theorem for theorem in found if theorem.source.file in chosen_files], count, seed)
+    def __init__(self, theorems: Sequence[Theorem], long: Sequence[Theorem]) -> None:
+        self.modules = {theorem.module for theorem in theorems}
+        self._files, self._long = by_file(theorems), set(long)
 
-    # A library's theorems are mostly one-line lemmas, and a user's goals are not.
-    starts = list(dict.fromkeys(theorems + in_same_files(INDUCTS, sample // 4)))
-    return {"theorems": starts, "states": in_same_files(SEVERAL_TACTICS, sample // 2)}
+    @classmethod
+    def of_library(cls, library: Library, prefix: str, sources: Sources) -> "Corpus":
+        theorems, long = (list(of_library(library, [prefix], sources, "train", text)) for text in (None, LONG_PROOF))
+        return cls(theorems, long)
+
+    @classmethod
+    def of_files(cls, path: Path, sources: Sources) -> "Corpus":
+        folder, files = (path, sorted(path.rglob("*.lean"))) if path.is_dir() else (path.parent, [path])
+        found = [theorem for file in files for theorem in of_file(file, folder, sources)]
+        theorems = [theorem for theorem in found if bucket_of(theorem.name) == "train"]
+        return cls(theorems, theorems)
+
+    def draw(self, sample: int, seed: int) -> list[list[Theorem]]:
+        """By file. A library is mostly one-line lemmas, and a user's goals are not, so long proofs come first."""
+        files = random.Random(seed).sample(self._files, len(self._files))
+        files.sort(key=lambda own: len(self._long.intersection(own)) < LONG_PER_FILE // 2)
+        scale, drawn = max(1.0, sample / max(1, len(files)) / LONG_PER_FILE), []
+        for own in files:
+            long = draw([theorem for theorem in own if theorem in self._long], round(scale * LONG_PER_FILE), seed)
+            others = draw(
+                [theorem for theorem in own if theorem not in self._long], round(scale * OTHERS_PER_FILE), seed
+            )
+            if chosen := (long + others)[:sample]:
+                drawn.append(chosen)
+                sample -= len(chosen)
+        return drawn
 
 
-def log_searches(
-    pool: Executor, toolchain: Toolchain, results: Results, theorems: list[Theorem], schedule: str, learn: bool
-) -> list[Trial]:
-    label = f"hammer (schedule := {json.dumps(schedule)})"
-    contender = Contender(label=label, settings={"schedule": schedule}, logs=True, learns=learn)
-    if unfinished := try_all(pool, toolchain, results, theorems, [contender]):
+def in_turns(corpora: Sequence[Corpus], sample: int, seed: int, priorities: Path | None) -> list[Theorem]:
+    """Each corpus is spread over the whole run, so that one that is cut short has had a part of each."""
+    placed = [
+        ((place + 0.5) / len(files), own)
+        for files in (corpus.draw(sample, seed) for corpus in corpora)
+        for place, own in enumerate(files)
+    ]
+    option = (("weak.mallet.priorities", str(priorities)),) if priorities else ()
+    return [
+        replace(theorem, source=replace(theorem.source, options=theorem.source.options + option))
+        for _, own in sorted(placed, key=lambda entry: entry[0])
+        for theorem in own
+    ]
+
+
+def practise(
+    pool: Executor,
+    toolchain: Toolchain,
+    results: Results,
+    theorems: Sequence[Theorem],
+    settings: Mapping[str, str | bool],
+    seed: int,
+    deadline: float | None,
+) -> None:
+    """Searches from the start of each theorem, and from the middle of its proof."""
+    learns = not settings["conditional"]
+    contenders = [
+        Contender(label=label, settings={**settings, "threads": 1}, practice=seed, midway=midway, learns=learns)
+        for label, midway in (("from the start", False), ("from the middle", True))
+    ]
+    if unfinished := try_all(pool, toolchain, results, theorems, contenders, deadline):
         warn(unfinished)
-    return [trial for each in theorems if (trial := results.find(each, label)) and trial.outcome != "no goal"]
+
+
+def logs_by_corpus(trials: Sequence[Trial], corpora: Mapping[str, Corpus]) -> dict[str, list[SearchLog]]:
+    logs = defaultdict(list)
+    for trial in trials:
+        if trial.log:
+            logs[next((name for name, own in corpora.items() if trial.module in own.modules), "")].append(trial.log)
+    return logs

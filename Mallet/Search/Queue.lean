@@ -1,0 +1,128 @@
+module
+public import Mallet.Search.State
+
+/-! Puts goals and work items into the graph, in the model's order, and keeps that order up to date. -/
+
+public section
+namespace Mallet.Search
+open Lean
+
+def textOf (steps : Array Step) : String :=
+  "\n".intercalate <| steps.toList.map fun step => step.render ++ if step.layout == .lemma then " := ?_" else ""
+
+/-- In practice, a random factor. One in thirty is above 8. -/
+def Plan.luck (plan : Plan) (key : UInt64) : Float := plan.practice?.elim 1 fun { seed, .. } =>
+  let uniform := ((mixHash (mixHash seed key) seed >>> 24 &&& 0xFFFF).toFloat + 0.5) / 0x10000
+  (uniform / (1 - uniform)) ^ 0.6
+
+/-- A rule's first proposals often differ in kind, so each has a trait of its own. -/
+private def namedRanks : Nat := 4
+
+private def Item.described (item : Item) (plan : Plan) (goal : Goal) (node : Nat) : Item :=
+  let { rule, rank, round, width, .. } := item
+  let (key, way) := (item.key, goal.way)
+  let signature := item.proposal?.elim (hash (key, width, round)) fun { steps, .. } =>
+    hash (textOf steps, item.mayLeaveGoals, round)
+  let proposed := item.proposal?.elim [] fun { traits, after, .. } =>
+    traits ++ trait s!"{key} #{rank}" (rank < namedRanks) ++ trait "continues" (way.mark?.any after.contains)
+  let kind := if item.asks then "asks" else if item.mayLeaveGoals then "is a step" else "is a closer"
+  let traits := trait key ++ trait s!"rule {rule.id}" ++ trait kind ++ proposed ++ amount "rank" rank ++
+    (if round == 0 then [] else [("round", round.toFloat), (s!"{rule.id} again", 1.0)]) ++
+    (if width == 0 then [] else [("width", width.toFloat), (s!"{key} at width {width}", 1.0)]) ++
+    trait "repeats" (way.rules.head?.any (·.1 == rule.key false)) ++
+    amount "on the way" (way.rules.countP (·.2 == rule.id))
+  { item with traits, signature, favour := plan.luck (mixHash signature (hash node)) }
+
+/-- A goal, with what the search so far says of it. -/
+structure Situation where
+  node : Nat
+  goal : Goal
+  history : History
+  traits : Traits
+  sums : Sums
+
+def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situation := do
+  let goal ← state.graph.nodes[node]!.goal
+  let traits := state.history.traitsOfGoal node
+  return { node, goal, history := state.history, traits, sums := plan.model.network.add goal.sums traits }
+
+/-- The chance that more work proves the goal. -/
+def Model.promise (model : Model) (sums : Sums) : Float :=
+  if model.network.inputs.contains "goal" then
+    chanceOf (model.network.read (model.network.add sums (trait "goal")) .leads)
+  else 1
+
+/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a short wait. -/
+private def oneLineBonus : Float := 2
+
+/-- An item's worth. Safe steps come before all else. -/
+def Situation.appraise (situation : Situation) (model : Model) (item : Item) : Float × Appraised := Id.run do
+  let { node, goal, history, .. } := situation
+  let waits := goal.selects && item.rule.usesPremises && history.goals[node]!.confidence.isEmpty
+  let own := history.traitsOfItem node item.rule.id item.key item.signature ++ trait "waits for premises" waits
+  let isTest := item.rule.action matches .refute _
+  -- The model has seen only true theorems, and a user's may be false.
+  let isKnown := model.knows item && !(isTest && goal.shape.isRoot)
+  let plain := if isKnown then model.estimate (model.network.add situation.sums (item.traits ++ own)) item
+    else .ofNewRule (history.records.findD item.key {}) item.round
+  let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
+  let estimate := corrected.of item
+  let worth := if item.rule.action matches .safe _ then 1000 / (item.rank + 1).toFloat
+    else if let some chance := item.rule.fixedChance? then chance / ((item.rank + 1) * growth ^ item.round).toFloat
+    else item.favour * model.worth item estimate *
+      if isTest then (if goal.shape.isRoot then 1 else model.promise situation.sums)
+      else if goal.shape.isRoot && !item.mayLeaveGoals && !item.asks then oneLineBonus else 1
+  return (worth, { item with estimate, circumstances := own ++ situation.traits })
+
+def State.enqueue (state : State) (plan : Plan) (node : Nat) (items : List Item) : State :=
+  if items.isEmpty then state else (state.situation? plan node).elim state fun situation =>
+    let entries := items.map fun item =>
+      let item := item.described plan situation.goal node
+      ((situation.appraise plan.model item).1, item)
+    { state with graph := state.graph.enqueue node entries }
+
+/-- Tuned: a goal's promise is judged again when the work below it has grown so much. -/
+private def firstReview : Float := 20
+private def reviewGrowth : Float := 1.7
+
+def State.review (state : State) (plan : Plan) (node : Nat) : State := Id.run do
+  let { workBelow := work, nextReview, .. } := state.history.goals[node]!
+  if work < nextReview || state.graph.isSettled node then return state
+  let some { traits, sums, .. } := state.situation? plan node | return state
+  return { state with
+    graph := state.graph.setPromise node (plan.model.promise sums)
+    reviews := state.reviews.push { node, work, circumstances := traits }
+    history.goals := state.history.goals.modify node ({ · with nextReview := max firstReview (reviewGrowth * work) }) }
+
+def State.note (state : State) (plan : Plan) (event : Event) : State :=
+  (state.history.way event.node).foldl (·.review plan) { state with history := state.history.note event }
+
+/-- A longer way makes a script that nobody wants to read. -/
+def maxDepth : Nat := 12
+
+/-- Adds a node, with an item for each rule that applies. -/
+def State.addGoal (state : State) (plan : Plan) (goal : Goal) (statement : Expr) (parent? : Option Nat) : State :=
+  let (node, shape) := (state.graph.nodes.size, goal.shape)
+  let rules := plan.rules.toList.filter fun rule =>
+    rule.applies shape && (rule.fillsHoles || !shape.hasHoles) &&
+      (!rule.leavesGoals || goal.way.rules.length < maxDepth)
+  let confidence := if goal.selects then [] else (parent?.map (state.history.goals[·]!.confidence)).getD []
+  let state := { state with graph := state.graph.addNode goal [], known := state.known.insert statement node
+                            history.goals := state.history.goals.push { parent?, confidence } }
+  (state.review plan node).enqueue plan node <| rules.flatMap fun rule =>
+    (List.range (max 1 rule.widths)).map ({ rule, width := · })
+
+/-- Tuned: an item whose worth has fallen below this share of what it was goes back into the queue. -/
+private def staleShare : Float := 0.75
+
+/-- Takes the best item. Each is judged again first, since what has failed meanwhile counts against it. -/
+partial def State.next? (state : State) (plan : Plan) : Option (Nat × Float × Appraised) × State := Id.run do
+  let some (node, before, item, graph) := state.graph.next? | return (none, state)
+  let state := { state with graph }
+  let some situation := state.situation? plan node | return (none, state)
+  if state.history.goals[node]!.tried.contains item.signature then return state.next? plan
+  let (worth, appraised) := situation.appraise plan.model item
+  if worth < staleShare * before then next? { state with graph := state.graph.enqueue node [(worth, item)] } plan
+  else (some (node, worth, appraised), state)
+
+end Mallet.Search

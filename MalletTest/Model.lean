@@ -1,0 +1,31 @@
+import Mallet.Rules.Schedules
+import Mallet.Search.Priority
+
+/-! What the model makes of an item, and what a rule starts from that it does not know. -/
+
+open Mallet.Search
+
+def closer : Item := { rule := { id := "toy", action := .close default } }
+def step : Item := { rule := { id := "toy", action := .step fun _ _ => pure #[] }, proposal? := some (.of "skip") }
+
+def worthOfNew (record : Record) (round := 0) : Float := ({} : Model).worth closer (.ofNewRule record round)
+
+-- A new rule loses by each failure and by being slow, and gains by a win. A later round has a larger budget.
+#guard worthOfNew { runs := 20, millis := 400 } < worthOfNew {} / 2
+#guard worthOfNew { runs := 1, millis := 500 } < worthOfNew { runs := 1, millis := 5 } / 10
+#guard worthOfNew {} < worthOfNew { runs := 2, closed := 2, millis := 40 }
+#guard worthOfNew {} 1 < worthOfNew {} && (Estimate.of { budget := 100 } { closer with round := 2 }).budget == 1600
+
+-- Only a step is worth anything for the goals that it leaves, and less the longer those usually take.
+def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
+#guard ({} : Model).worth closer (opening.of closer) == 0
+#guard ({ afterStep := 80 } : Model).worth step (opening.of step) == 0.005
+
+#guard Model.shipped.get.isOk
+#guard !(Model.parse "{\"rules\": {}}" Model.shipped.get).isOk
+#guard !(Model.parse "{\"format\": \"mallet-priorities\", \"version\": 2, \"inputs\": {\"bias\": [1]}, \
+  \"outputs\": [[], [], [], []], \"budgets\": {}, \"afterStep\": 1, \"afterAsking\": 1}" (.ok {})).isOk
+
+-- Few mechanisms, each of whose sources has a name of its own.
+#guard (Mallet.Rules.allRules.toList.map (·.id)).eraseDups.length < 40
+#guard (Mallet.Rules.allRules.toList.map (·.label)).Nodup
