@@ -30,10 +30,10 @@ def plugin():
     return f"--plugin={Toolchain.from_environment().package().plugin}"
 
 
-def run_lean(text, **environment):
+def run_lean(text, *flags, **environment):
     # The tests state their facts as axioms.
     options = ["-Dweak.mallet.acceptAxioms=true", *([plugin()] if "import Mallet" in text else [])]
-    command = ["lean", "--json", "--stdin", *options]
+    command = ["lean", "--json", "--stdin", *options, *flags]
     done = subprocess.run(
         command, input=text, capture_output=True, encoding="utf-8", env=os.environ | environment, timeout=300
     )
@@ -68,9 +68,9 @@ def paste(text, messages):
     return re.sub(r"^import Mallet$", "", "\n".join(lines), flags=re.MULTILINE)
 
 
-def hammer(text, **environment):
+def hammer(text, *flags, **environment):
     """The scripts for `text`, each of which is checked to work once Mallet is gone."""
-    messages = run_lean(text, **environment)
+    messages = run_lean(text, *flags, **environment)
     assert complaints(messages) == []
     assert complaints(run_lean(paste(text, messages))) == []
     return scripts(messages)
