@@ -45,7 +45,8 @@ induction t with
 #guard_msgs in example (t : Tree) : total t.keys = t.weight := by proposals "lemmas" []; sorry
 
 /--
-info: have foldl_eq (n : Nat) (xs : List Nat) : List.foldl (fun x1 x2 => x1 + x2) n xs = n + total xs := by
+info: have foldl_eq (n : Nat) (xs : List Nat) : List.foldl (fun x1 x2 => x1 + x2) n xs =
+    n + total xs := by
   induction xs generalizing n with
   | nil => simp [total, List.foldl]
   | cons x xs ih => grind [total, List.foldl]

@@ -34,3 +34,18 @@ def withLemma : Script := after "have key : a = b" .lemma #[leaf "omega" "", lea
 
 -- Renaming leaves fields alone, and moves a name that the script binds out of the way.
 #guard ((leaf "exact fun y => f x y.x" "").rename [("x", "y")]).lines == ["exact fun x => f y x.x"]
+
+def best (script : Script) : List String := (script.spellings.map (·.lines)).headD []
+
+#guard best (after "cases t" .alternatives
+    #[leaf "rfl" "leaf" ["n"], leaf "exact f r" "node" ["l", "r", "n"], leaf "rfl" "stub"]) ==
+  ["cases t with", "| leaf | stub => rfl", "| node _ r => exact f r"]
+
+#guard best (after "have k := h a ?_" .holes #[leaf "simp [k]" "", leaf "omega" ""]) ==
+  ["have k := h a (by omega)", "simp [k]"]
+
+def longList : String := ", ".intercalate ((List.range 12).map (s!"some_lemma (x + {·})"))
+
+-- A long line is broken between the entries of its list, but never where columns have a meaning.
+#guard (shown (leaf s!"simp [{longList}]" "")).all fun line => line.length ≤ 96 && (line.endsWith "," || line.endsWith "]")
+#guard (shown (leaf s!"exact f (by simp [{longList}])" "")).length == 1

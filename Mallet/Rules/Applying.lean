@@ -60,7 +60,9 @@ def applyingLocals : Proposer := fun context goal => do
   let info? ← isInductive? (← whnfD (← goal.getType)).getAppFn.constName
   let isLogic (name : Name) := [``Eq, ``Or, ``And, ``Iff, ``Exists, ``Nat.le, ``Int.NonNeg].contains name
   let constructors := (info?.filter fun info => !isLogic info.name && (info.numCtors > 1 || info.numIndices > 0))
-  let lemmas := (constructors.map (·.ctors.toArray.map (·, trait "constructor"))).getD #[]
+  let case := (← goal.getTag).eraseMacroScopes.components
+  let lemmas := (constructors.elim #[] (·.ctors.toArray)).map fun name =>
+    (name, trait "constructor" ++ trait "namesake" (case.contains (name.updatePrefix .anonymous)))
   applying context (own ++ (← knownLemmas context lemmas).map ({ · with rank := 0 })) goal
 
 public def applyingPremises (count : Nat) : Proposer := fun context goal => do

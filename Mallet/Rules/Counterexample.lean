@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.Rule
+import Mallet.Rules.Provers
 import Mallet.Testing.Basic
 
 /-! Tests a goal on values. The kernel confirms what the user is told; a subgoal is only dropped. -/
@@ -22,6 +23,18 @@ def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
   context.findings.modify (·.push (.refuted values))
   return true
 
-public def counterexampleRule : Rule := { id := "counterexample", name := "small values", action := .refute isFalse }
+/-- Guards such as `500 ≤ lo` and `hi % 8 = 0` are seldom met by chance, and are easy for a prover. -/
+def isFalseInModel (context : GoalContext) (goal : MVarId) : MetaM Bool := do
+  let numbers ← modelOf context goal
+  if numbers.isEmpty then return false
+  let some values ← Testing.refute? goal (rootEffort context) (context.trusts goal) numbers | return false
+  context.findings.modify (·.push (.refuted values))
+  return true
+
+public def counterexampleRules : Array Rule := #[
+  { id := "counterexample", name := "small values", action := .refute isFalse },
+  { id := "counterexample", source := "model", name := "Z3", family := .prover, usesPremises := true
+    applies := fun shape => shape.isRoot && shape.hasArithmetic && shape.hasHypotheses && shape.target != .forall
+    action := .refute isFalseInModel }]
 
 end Mallet.Rules

@@ -1,9 +1,9 @@
 module
+public import Mallet.Rules.Matcher
 public import Mallet.Search.Rule
 import Lean.Meta.AppBuilder
 import Lean.Meta.SynthInstance
 import Mallet.Rules.Constructions
-import Mallet.Rules.Matcher
 import Mallet.Rules.Stating
 import Mallet.Rules.Terms
 import Mallet.Script.Print
@@ -43,18 +43,21 @@ def pointwise (equation : Expr) (terms : Array Expr) : MetaM (Array Expr) := do
     if type.isForall then mkCongrFun equation point else withLocalDeclD `s type fun set => do
       mkAppM ``congrArg #[← mkLambdaFVars #[set] (← valueAt set point), equation]
 
+/-- How a new `claim` bears on the goal, of which `places` has the target first. -/
+public def bearingOf (places : Array Place) (claim : Expr) : MetaM Traits := do
+  let glance := Glance.of (← getEnv) claim
+  let inTarget := (places[0]?.map (glance.sharedWith ·.glance)).getD 0
+  let new := glance.parts.fold (fun count part => count + (!places.any (·.glance.parts.contains part)).toNat) 0
+  return share "terms in the target" inTarget glance.parts.size ++ amount "new terms" new
+
 /-- Those of `proofs` that say something new. Their traits then also say how that bears on the goal. -/
 def novel (goal : MVarId) (proofs : Array (Expr × Traits)) : MetaM (Array (Expr × Traits)) := do
-  let (env, places) := (← getEnv, ← placesOf goal)
+  let places ← placesOf goal
   let mut (found, known) := (#[], (places.drop 1).map (·.claim))
   for (proof, traits) in proofs do
     let claim ← Core.betaReduce (← instantiateMVars (← inferType proof))
     if known.contains claim || claim.eq?.any fun (_, left, right) => left == right then continue
-    let glance := Glance.of env claim
-    let inTarget := (places[0]?.map (glance.sharedWith ·.glance)).getD 0
-    let new := glance.parts.fold (fun count part => count + (!places.any (·.glance.parts.contains part)).toNat) 0
-    found := found.push (proof, traits ++ share "terms in the target" inTarget glance.parts.size ++
-      amount "new terms" new)
+    found := found.push (proof, traits ++ (← bearingOf places claim))
     known := known.push claim
   return found
 

@@ -8,6 +8,7 @@ import Mallet.Rules.Cases
 import Mallet.Rules.Closers
 import Mallet.Rules.Companions
 import Mallet.Rules.Schemes
+import Mallet.Rules.Terms
 import Mallet.Script.Print
 
 /-! Induction: on a variable, on a derivation, on a function's recursion, or by a premise; and the cases of a
@@ -39,6 +40,14 @@ def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Ar
         traits := trait "on a derivation" ++ trait "names indices" (!opening.isEmpty) ++
           trait "generalises" (!step.flags.isEmpty) }
 
+/-- `fun_induction`; and the same with the `variables` generalised that the call does not have. -/
+def byFunction (goal : MVarId) (variables : Array FVarId) (function : Citation) : MetaM (Array Step) := do
+  let plain : Step := { head := s!"fun_induction {function.text}", layout := .alternatives }
+  let some call := (← claimsOf goal).findSome? (·.find? (·.isAppOf function.name)) | return #[]
+  let names ← (variables.filter (!call.containsFVar ·)).mapM printLocal
+  let flags := #[" ".intercalate ("generalizing" :: names.toList)]
+  return if names.isEmpty then #[plain] else #[plain, { plain with flags }]
+
 /-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
 def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Array Proposal) := do
   let burdens ← (← hypotheses).filterM fun decl => return variables.any (← instantiateMVars decl.type).containsFVar
@@ -59,8 +68,7 @@ def inducting : Proposer := fun context goal => do
   let suggested ← if recursive.isEmpty then pure #[] else recursionSchemes (← recursionsOf recursive) goal
   let together ← if recursive.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal)
   let (fixed, general) := (← subjects.mapM (inductionOn · #[]), ← subjects.mapM (inductionOn · variables))
-  let functional :=
-    (← citeAll recursive).map fun { text, .. } => { head := s!"fun_induction {text}", layout := .alternatives }
+  let functional ← (← citeAll recursive).flatMapM (byFunction goal variables)
   let derivations ← onDerivations context variables
   let counts := trait "counts" ((← instantiateMVars (← goal.getType)).find? isCounting).isSome
   let propose (kind : String) (steps : Array Step) := steps.map fun step =>
@@ -93,6 +101,25 @@ def eliminating (count : Nat) : Proposer := fun context goal => do
     return guard (isWanted && !eliminators.contains name) *> some (name, decl.fvarId)
   (selected ++ customary).filterMapM fun (name, subject) => do
     (← cite? name).mapM fun { text, .. } => .ofStep <$> inductionOn subject #[] s!" using {text}"
+
+/-- Tuned: the most terms that an induction is tried on. -/
+def maxCollections : Nat := 3
+
+/-- Proves the target for every list or finite set, in place of the one that some call gives. -/
+def onCollections : Proposer := fun context goal => do
+  let (env, target) := (← getEnv, ← instantiateMVars (← goal.getType))
+  let steps ← (← subtermsOf #[target]).filterMapM fun term => do
+    let type := (← whnfR (← inferType term)).getAppFn.constName
+    let isOperand := (target.find? fun call => !call.isEq && call.getAppArgs.contains term).isSome
+    unless term.isApp && term.hasFVar && isOperand && (constructorOf? env term).isNone do return none
+    let customary := type ++ `induction_on
+    unless type == ``List || [`Finset, `Multiset].contains type && !context.hints.only do return none
+    let eliminator ← if type == ``List then pure none else cite? customary
+    let traits := trait "in a hypothesis" ((← hypotheses).any (term.occurs ·.type))
+    return (← printTerm? term).map fun text =>
+      { steps := #[{ head := s!"induction {text}{eliminator.elim "" (s!" using {·.text}")}", layout := .alternatives }]
+        traits : Proposal }
+  return steps.take maxCollections
 
 /-- One goal for each branch of a definition whose patterns overlap, or that has conditions. -/
 def onBranchesOf : Proposer := fun context goal => do
@@ -127,6 +154,7 @@ def inductionRule (source : String) (proposer : Proposer) : Rule :=
 public def inductionRules : Array Rule := #[
   { inductionRule "" inducting with losesNothing := fun _ => true },
   { inductionRule "strong" strongly with applies := fun shape => shape.hasRecursion || shape.hasArithmetic },
+  inductionRule "terms" onCollections,
   { inductionRule "eliminator" (eliminating 48) with usesPremises := true },
   { id := "cases", source := "function", applies := (·.hasDefinitions), losesNothing := (!·.hasRecursion)
     action := .step onBranchesOf },

@@ -24,25 +24,30 @@ def bestPlugging (proofs : List Expr) : (claims : List Expr) → MetaM (Nat × M
 
 /-- Tuned: the most assumptions that a premise may have, and the most that may be left. -/
 def maxAssumptions : Nat := 6
-def maxLeft : Nat := 2
+public def maxLeft : Nat := 2
 
-/-- Plugs hypotheses into `arguments`. If that decides every value, says how many were met and left. -/
-def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Traits) := do
-  let stillOpen := arguments.toList.filterM fun (argument, _) => notM argument.mvarId!.isAssigned
-  let claims ← (← stillOpen).filterMapM fun (argument, kind) =>
+/-- Meets the open `arguments` that are claims by hypotheses, as far as it can. Gives how many it met and left, if
+every value is then known. -/
+public def settle? (arguments : Array (Expr × BinderInfo)) : MetaM (Option (Nat × Nat)) := do
+  let unassigned := arguments.filterM fun (argument, _) => notM argument.mvarId!.isAssigned
+  let claims ← (← unassigned).filterMapM fun (argument, kind) =>
     return guard (!kind.isInstImplicit && (← isProof argument)) *> some argument
-  if claims.length > maxAssumptions then return none
-  let (count, state) ← bestPlugging ((← hypotheses).toList.map (·.toExpr)) claims
-  if count == 0 || claims.length - count > min count maxLeft then return none
+  if claims.size > maxAssumptions then return none
+  let (met, state) ← bestPlugging ((← hypotheses).toList.map (·.toExpr)) claims.toList
   setMCtx state
-  for (argument, kind) in ← stillOpen do
+  for (argument, kind) in ← unassigned do
     let type ← instantiateMVars (← inferType argument)
     if type.hasExprMVar || !kind.isInstImplicit && !claims.contains argument then return none
     if kind.isInstImplicit then
       let .some value ← trySynthInstance type | return none
       argument.mvarId!.assign value
-  return amount "claims met" count ++ amount "claims left" (claims.length - count) ++
-    trait "nothing left" (claims.length == count)
+  return (met, claims.size - met)
+
+/-- How many of `arguments` hypotheses meet and leave, if they meet at least half. -/
+def plug? (arguments : Array (Expr × BinderInfo)) : MetaM (Option Traits) := do
+  let some (met, left) ← settle? arguments | return none
+  if met == 0 || left > min met maxLeft then return none
+  return amount "claims met" met ++ amount "claims left" left ++ trait "nothing left" (left == 0)
 
 /-- Whether a hypothesis has the head of one of the assumptions of `type`. -/
 def mayUse (heads : Array Name) : Expr → Bool
@@ -71,8 +76,10 @@ def plugging (count : Nat) : Proposer := fun context goal => do
       let name ← freshName `h
       let start := if !isBackward then s!"have {name} :=" else if text.contains "?_" then "refine" else "exact"
       let pattern := fact.outline.conclusion
-      return Proposal.of s!"{start} {text}" <| fact.usedFor pattern ++ left ++ trait "names a witness" (!isBackward) ++
-        amount "missing symbols" (pattern.missingIn glance)
+      return some {
+        steps := #[{ head := s!"{start} {text}", layout := if isBackward then .bullets else .holes }]
+        traits := fact.usedFor pattern ++ left ++ trait "names a witness" (!isBackward) ++
+          amount "missing symbols" (pattern.missingIn glance) }
 
 public def pluggingRule : Rule :=
   { id := "apply-step", source := "plugged", name := "premise application", usesPremises := true, widths := 1

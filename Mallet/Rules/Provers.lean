@@ -17,6 +17,7 @@ structure Outcome where
   used : Array Nat
   instances : Array Prover.Substitution
   inferences : Array Inference
+  model : Array (Nat × Int)
   detail : String
   deriving FromJson
 
@@ -55,6 +56,18 @@ public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unf
   let facts := ((← context.premises count) ++ context.definitions unfolding ++ inductives ++ laws).toList.eraseDups
   let key := facts.foldl (·.num ·.hash.toNat) goal.name
   Translation.problem <$> context.cached key (Translation.mk <$> problemOf goal facts.toArray)
+
+/-- Tuned: a model that takes Z3 longer is not waited for. -/
+def modelMillis : Nat := 150
+
+/-- Numbers at which Z3 takes the goal to be false, each with the name of its variable, if it has one. -/
+public def modelOf (context : GoalContext) (goal : MVarId) : MetaM (List (Name × Int)) := do
+  unless (← context.selection).engineIsUp do return []
+  let problem ← problemFor context goal 0 .own
+  let some outcome ← quietly? (ask context ["z3"] modelMillis problem) | return []
+  outcome.model.toList.mapM fun (symbol, value) => do
+    let local? := problem.signature.symbols[symbol]?.bind (·.function.fvarId?)
+    return ((← local?.mapM (·.getUserName)).getD .anonymous, value)
 
 /-- `tptp` stands for all of the engine's TPTP slices. It races those that are on its PATH. -/
 def tptpSlices : List String := ["tptp"]

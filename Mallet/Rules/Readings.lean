@@ -1,6 +1,7 @@
 module
 public import Mallet.Search.Context
 import Lean.Meta.AppBuilder
+import Lean.Structure
 import Lean.Util.InstantiateLevelParams
 
 /-! The ways in which a fact can be applied to a goal. -/
@@ -19,8 +20,14 @@ structure Reading where
   head : Name
   cost : Nat
 
-/-- `proof` itself; both directions of an `↔`, an equation reversed, each half of an `∧`; and what a
-definition hides. -/
+/-- The projections of a structure that is just two claims. -/
+private def halvesOf? (env : Environment) (name : Name) : Option (List Name) := do
+  let info ← getStructureInfo? env name
+  guard (info.fieldNames.size == 2 && !isClass env name && (← env.findConstVal? name).type.getForallBody.isProp)
+  info.fieldNames.toList.mapM (getProjFnForField? env name)
+
+/-- `proof` itself; both directions of an `↔`, an equation reversed, each half of an `∧` or of a like
+structure; and what a definition hides. -/
 private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr × Expr × Nat)) := do
   let type ← inferType proof
   forallTelescope type fun xs conclusion => do
@@ -33,7 +40,7 @@ private partial def readings (proof : Expr) (depth : Nat) : MetaM (Array (Expr �
       | depth + 1 => do
         let unfolded ← whnfD conclusion
         if unfolded.isAppOf ``Iff then pure ((← through [``Iff.mp, ``Iff.mpr] depth) ++ (← through [``Iff.symm] 0))
-        else if unfolded.isAppOf ``And then through [``And.left, ``And.right] depth
+        else if let some halves := halvesOf? (← getEnv) unfolded.getAppFn.constName then through halves depth
         else if conclusion.isEq then through [``Eq.symm] 0
         else if let .forallE name domain _ info := unfolded then
           withLocalDecl name info domain fun x => do

@@ -5,9 +5,12 @@ import Mallet.Rules.Applying
 import Mallet.Rules.Arithmetic
 import Mallet.Rules.Backward
 import Mallet.Rules.Cases
+import Mallet.Rules.Chains
+import Mallet.Rules.Claims
 import Mallet.Rules.Closers
 import Mallet.Rules.Counterexample
 import Mallet.Rules.Fitting
+import Mallet.Rules.Fixpoints
 import Mallet.Rules.Forward
 import Mallet.Rules.Habits
 import Mallet.Rules.Induction
@@ -15,11 +18,13 @@ import Mallet.Rules.Lemmas
 import Mallet.Rules.Logic
 import Mallet.Rules.Mathematics
 import Mallet.Rules.Notation
+import Mallet.Rules.Operations
 import Mallet.Rules.Plugging
 import Mallet.Rules.Programs
 import Mallet.Rules.ProjectTactics
 import Mallet.Rules.Provers
 import Mallet.Rules.Rewriting
+import Mallet.Rules.Views
 
 /-! All the rules, and the schedules that choose among them: the default, those of section 3.4 of the paper, and lists
 of ids. -/
@@ -33,9 +38,10 @@ def aesopRule (count priority : Nat) : Rule :=
 
 public def allRules (options : PaperOptions := {}) : Array Rule := #[
   safeRules, closingRules, backwardRules, #[aesopRule options.applyPremises options.applyPriority], proverRules,
-  #[counterexampleRule], logicRules, #[sideRule, refutationRule], casesRules, applyingRules, rewritingRules,
+  counterexampleRules, logicRules, #[sideRule, refutationRule], casesRules, applyingRules, rewritingRules,
   #[notationRule], forwardRules, fillingRules, arithmeticRules, inductionRules, #[lemmaRule], programRules,
-  fittingRules, mathematicsRules, #[pluggingRule, habitRule, projectRule]].flatten
+  fittingRules, mathematicsRules, #[pluggingRule, habitRule, projectRule], claimRules, chainRules, viewRules,
+  #[operationRule, fixpointRule]].flatten
 
 /-- A schedule that lists ids has these too. -/
 def basicIds : List String := ["intro", "obtain", "rfl", "omega", "simp", "grind", "apply"]

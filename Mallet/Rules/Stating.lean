@@ -21,7 +21,7 @@ def stateAs? (runner : Runner) (goal : MVarId) (claim : Expr) (proof : Style →
   let start := pattern?.elim s!"have {name}" (s!"obtain {·}")
   let casts := if mentions claim [``Nat.cast, ``Int.cast] then [(some Style.typedCasts, Style.typedCasts)] else []
   let forms := [(none, Style.plain), (some Style.plain, .plain)] ++ casts ++
-    [(some .typedBinders, .typedBinders), (none, .explicit)]
+    [(some .typedBinders, .typedBinders), (none, .annotated), (none, .explicit)]
   (forms.filter (!isTactic || ·.1.isSome)).findSomeM? fun (claimStyle?, style) => orUndo do
     let some value ← proof style | return none
     let ascribe (style : Style) : MetaM (Option String) := return (← printTerm? claim style).map (s!" : {·}")

@@ -21,6 +21,8 @@ inductive Layout where
   | cases
   /-- The step is `have name : claim`. Its first goal is the claim, and its second is the rest of the proof. -/
   | lemma
+  /-- The step states a fact with `?_` for its assumptions. Its first goal is the rest of the proof. -/
+  | holes
   /-- The step ran beside other goals, which are now among its own. So `<;>` would not reach them all. -/
   | shared
   deriving Inhabited, BEq
@@ -48,6 +50,8 @@ structure Step where
 structure Binder where
   name : String
   isExplicit : Bool := true
+  /-- A pattern has `_` for it. -/
+  isHidden : Bool := false
 
 /-- How a script takes up its goal. -/
 structure Entry where
@@ -83,7 +87,7 @@ partial def Script.mapSteps (change : Step → Step) (script : Script) : Script 
 
 /-- Something that a script may do without. -/
 inductive Part where
-  | step (states? : Option Name) | flag | citation (name : Name)
+  | step (states? : Option Name) | flag (text : String) | citation (name : Name)
   deriving Inhabited
 
 /-- Asks `keep` about every part, always in the same order. -/
@@ -91,7 +95,7 @@ partial def Script.filterM {σ : Type} (keep : Part → StateM σ Bool) (script 
   let steps ← script.steps.mapM fun step => do
     if step.isMinimal then return some step
     let kept ← if step.isOptional then keep (.step step.states?) else pure true
-    let flags ← step.flags.filterM fun _ => keep .flag
+    let flags ← step.flags.filterM (keep <| .flag ·)
     let citations ← step.citations.filterM (keep <| .citation ·.name)
     return if kept then some { step with flags, citations } else none
   let branches ← script.branches.mapM (filterM keep)

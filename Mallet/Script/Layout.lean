@@ -1,13 +1,14 @@
 module
 public import Mallet.Script.Names
+import Mallet.Script.Wrap
 
 /-! A script as lines, with its cases written as a person would write them. -/
 
 namespace Mallet
 
 /-- `opening`, with `body` after it if that is short, or else below. -/
-def block (opening : String) : List String → List String
-  | [line] => if opening.length + line.length < 90 then [s!"{opening} {line}"] else [opening, s!"  {line}"]
+def block (width : Nat) (opening : String) : List String → List String
+  | [line] => if opening.length + line.length < width then [s!"{opening} {line}"] else [opening, s!"  {line}"]
   | body => opening :: body.map ("  " ++ ·)
 
 def words (parts : List String) : String := " ".intercalate (parts.filter (!·.isEmpty))
@@ -21,45 +22,56 @@ def Script.pattern (script : Script) : String :=
   let fields := script.entry.binders.toList.filter (·.name != "_")
   let needsAll := fields.any fun field => !field.isExplicit && script.mentions field.name
   let shown := fields.filter (needsAll || ·.isExplicit)
-  words (["|", (if needsAll then "@" else "") ++ script.entry.tag] ++ shown.map (·.name) ++ ["=>"])
+  let names := (shown.reverse.dropWhile (·.isHidden)).reverse.map fun field => if field.isHidden then "_" else field.name
+  words (["|", (if needsAll then "@" else "") ++ script.entry.tag] ++ names)
 
 /-- Tuned: so many cases with one proof are written once, as `| _ =>`. -/
 def wildcardCases : Nat := 3
 
-def alternativeLines (cases : List (Script × List String)) : List String :=
+/-- Cases with the same proof share it. -/
+def alternativeLines (width : Nat) (cases : List (Script × List String)) : List String :=
   let nameless := (cases.filter (!·.1.usesItsNames)).map (·.2)
   let common? := nameless.find? (nameless.count · ≥ wildcardCases)
   let special := cases.filter fun (script, body) => script.usesItsNames || common? != some body
-  special.flatMap (fun (script, body) => block script.pattern body) ++ common?.toList.flatMap (block "| _ =>")
+  let together (body : List String) :=
+    words ((special.filter (·.2 == body)).map (·.1.pattern) ++ ["=>"])
+  (special.map (·.2)).eraseDups.flatMap (fun body => block width (together body) body) ++
+    common?.toList.flatMap (block width "| _ =>")
 
 def entered (script : Script) (body : List String) : List String :=
   if script.names.isEmpty then body else words ("rename_i" :: script.names) :: body
 
-def branchLines (layout : Layout) (script : Script) (body : List String) : List String :=
+def branchLines (width : Nat) (layout : Layout) (script : Script) (body : List String) : List String :=
   if script.entry.isCluster then entered script body
-  else if layout == .cases then block (words (["case", script.entry.tag] ++ script.names ++ ["=>"])) body
+  else if layout == .cases then block width (words (["case", script.entry.tag] ++ script.names ++ ["=>"])) body
   else if script.names.isEmpty then body.mapIdx fun i line => (if i == 0 then "· " else "  ") ++ line
-  else block (words ("next" :: script.names ++ ["=>"])) body
+  else block width (words ("next" :: script.names ++ ["=>"])) body
 
-partial def Script.body (script : Script) : List String :=
-  let steps := script.steps.toList.flatMap (·.render.splitOn "\n")
+partial def Script.body (script : Script) (width : Nat) : List String :=
+  let steps := script.steps.toList.flatMap fun step => match step.render.splitOn "\n" with
+    | [line] => if step.layout == .bullets then wrapped width "  " line else wrapped (width - 6) "    " line
+    | lines => lines
   let (earlier, last) := (steps.dropLast, steps.getLastD "skip")
-  let cases := script.branches.toList.map fun branch => (branch, branch.body)
+  let cases := script.branches.toList.map fun branch => (branch, branch.body (width - 2))
   match script.layout, cases with
   | _, [] => steps
   | .lemma, [(proof, its), (rest, others)] =>
-    earlier ++ block s!"{last} := by" (entered proof its) ++ entered rest others
+    earlier ++ block width s!"{last} := by" (entered proof its) ++ entered rest others
   | layout, [(only, body)] =>
-    if layout == .alternatives && only.usesItsNames then earlier ++ s!"{last} with" :: alternativeLines cases
+    if layout == .alternatives && only.usesItsNames then earlier ++ s!"{last} with" :: alternativeLines width cases
     else steps ++ entered only body
   | layout, (_, first) :: _ =>
     let hasCluster := cases.any (·.1.entry.isCluster)
     let isAlike := cases.all fun (branch, body) => body == first && !branch.usesItsNames
-    if isAlike && first.length == 1 && layout != .shared && !hasCluster then earlier ++ block s!"{last} <;>" first
-    else if layout == .alternatives && !hasCluster then earlier ++ s!"{last} with" :: alternativeLines cases
-    else steps ++ cases.flatMap fun (branch, body) => branchLines layout branch body
+    if isAlike && first.length == 1 && layout != .shared && !hasCluster then
+      earlier ++ block width s!"{last} <;>" first
+    else if layout == .alternatives && !hasCluster then earlier ++ s!"{last} with" :: alternativeLines width cases
+    else steps ++ cases.flatMap fun (branch, body) => branchLines width layout branch body
 
-public def Script.lines (script : Script) : List String := entered script script.body
+/-- Mathlib's hundred columns, less the indentation of a call. -/
+def scriptWidth : Nat := 96
+
+public def Script.lines (script : Script) : List String := entered script (script.body scriptWidth)
 
 public def Script.render (script : Script) : String := "\n".intercalate script.lines
 
@@ -71,10 +83,29 @@ public partial def Script.withoutUnusedNames (script : Script) (isAlternative :=
     branches := script.branches.map fun branch =>
       branch.withoutUnusedNames (script.layout == .alternatives && (script.branches.size > 1 || branch.usesItsNames)) }
 
+/-- With `_` for the fields of a case that its proof does not use. -/
+partial def Script.hidingFields (script : Script) : Script :=
+  let hide (branch : Script) := { branch with
+    entry.binders := branch.entry.binders.map fun field => { field with isHidden := !branch.mentions field.name } }
+  { script with branches := script.branches.map fun branch =>
+      (if script.layout == .alternatives then hide branch else branch).hidingFields }
+
+/-- With each `?_` of a stated fact replaced by its proof, if all of those take one line. -/
+partial def Script.fillingHoles (script : Script) : Script := Id.run do
+  let script := { script with branches := script.branches.map fillingHoles }
+  let some step := script.steps.back?.filter (·.layout == .holes) | return script
+  let rest :: sides := script.branches.toList | return script
+  let (first :: pieces, proofs) := (step.head.splitOn "?_", sides.map (·.lines)) | return script
+  if pieces.length != sides.length || proofs.any (·.length != 1) || script.branches.any (·.entry.isCluster) then
+    return script
+  let head := first ++ .join ((proofs.zip pieces).map fun (lines, piece) => s!"(by {String.join lines}){piece}")
+  return { script with steps := script.steps.pop.push { step with head, layout := .bullets }, branches := #[rest] }
+
 /-- Ways to write the script, the most readable first. A later one assumes less about how Lean orders the locals. -/
 public def Script.spellings (script : Script) : List Script :=
   let plain := script.mapSteps fun step =>
     if step.layout matches .alternatives | .cases then { step with layout := .bullets } else step
-  [script.withoutUnusedNames, plain.withoutUnusedNames, plain].eraseDupsBy (·.lines == ·.lines)
+  let short := script.withoutUnusedNames
+  [short.hidingFields.fillingHoles, short, plain.withoutUnusedNames, plain].eraseDupsBy (·.lines == ·.lines)
 
 end Mallet

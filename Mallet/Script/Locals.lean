@@ -3,6 +3,7 @@ public import Lean.Meta.Basic
 public import Mallet.Script.Basic
 import Lean.Meta.SynthInstance
 import Lean.Meta.Tactic.Util
+import Lean.Util.FoldConsts
 import Mallet.Script.Print
 
 /-! Gives a name to every local of a goal, so that any later step can speak of it. -/
@@ -36,8 +37,14 @@ def suggestName (name : Name) (type : Expr) : MetaM Name := do
   -- Lean's name for a field that has none.
   if text == "a" || text == "x" then return (← namesFor type).headD name else return name
 
+/-- Whether `claim` could be `target` at smaller values. -/
+private def resembles (claim target : Expr) : Bool :=
+  let known := target.getUsedConstants
+  claim.getForallBody.getAppFn == target.getForallBody.getAppFn &&
+    claim.getForallBody.getUsedConstants.all known.contains
+
 /-- The goal with its inaccessible locals named, and how a script says the same. After an induction, an anonymous
-hypothesis is the induction's, unless another one says that it is. -/
+hypothesis that is like the target is the induction's, unless another one says that it is. -/
 def nameLocals (goal : MVarId) (inducts := false) : MetaM (MVarId × Entry) := goal.withContext do
   let mut (context, binders, taken) := (← getLCtx, (#[] : Array Binder), #[])
   let isAnonymous ← pure inducts <&&> (← locals).allM fun decl => do
@@ -48,7 +55,8 @@ def nameLocals (goal : MVarId) (inducts := false) : MetaM (MVarId × Entry) := g
     if (← isClass? decl.type).isSome then
       binders := binders.push { name := "_" }
       continue
-    let isHypothesis ← pure (isAnonymous && decl.userName.eraseMacroScopes == `a) <&&> isProp decl.type
+    let isHypothesis ← pure (isAnonymous && decl.userName.eraseMacroScopes == `a) <&&> isProp decl.type <&&>
+      return resembles (← instantiateMVars decl.type) (← instantiateMVars (← goal.getType))
     let name ← freshName (← if isHypothesis then pure `ih else suggestName decl.userName decl.type) taken
     (context, taken) := (context.setUserName decl.fvarId name, taken.push name)
     binders := binders.push { name := name.toString, isExplicit := decl.binderInfo.isExplicit }

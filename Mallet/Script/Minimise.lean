@@ -68,9 +68,11 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
           (env.findAsync? name).any (·.kind != .defn))
     | .step (some name) => (needed.get.find? fun part => part.isLet && part.letName! == name).isNone
     | _ => false
-  let isFlag (i : Nat) := parts[i]! matches .flag
+  let isFlag (i : Nat) := parts[i]! matches .flag _
   unless ← tryWithout (fun i => isUnused true i || isFlag i) <||> tryWithout (isUnused true) do
     discard <| tryWithout (isUnused false)
+  -- Time may run out below, and this is the part that a reader minds most.
+  discard <| tryWithout (parts[·]! matches .flag "+lax")
   let mut chunk := max 1 ((← best.get).2.size / 3)
   repeat
     let kept := (← best.get).2.reverse

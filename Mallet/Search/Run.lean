@@ -68,7 +68,8 @@ def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option P
 /-- What a reviewer would hold against a script. -/
 def blemishes (proof : Proof) : Nat :=
   let instances := proof.script.allSteps.countP (·.states?.isSome)
-  (instances - 2) + (proof.script.render.length / 400) + if proof.warns then 5 else 0
+  let text := proof.script.render
+  (instances - 2) + text.length / 400 + (text.contains '@').toNat + (text.contains "+lax").toNat + if proof.warns then 5 else 0
 
 /-- Takes back the closing move with the longest script, and looks for another proof for a moment. -/
 def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : MetaM Proof := do

@@ -54,12 +54,12 @@ def test (claim : Expr) (effort : Nat := 1) : MetaM Verdict := do
 def testGoal (goal : MVarId) (effort : Nat := 1) : MetaM Verdict := do verdictOn (← closedGoal? goal) effort
 
 /-- Small values at which the goal is false, each as `x := …`. The kernel has confirmed them, by a proof whose
-constants were given to `trusts`. -/
-def refute? (goal : MVarId) (effort : Nat) (trusts : Array Name → MetaM Bool := fun _ => pure true) :
-    MetaM (Option (List MessageData)) := do
+constants were given to `trusts`. The variables that `numbers` names have those values. -/
+def refute? (goal : MVarId) (effort : Nat) (trusts : Array Name → MetaM Bool := fun _ => pure true)
+    (numbers : List (Name × Int) := []) : MetaM (Option (List MessageData)) := do
   let some claim ← closedGoal? goal | return none
   withLCtx {} {} <| withoutModifyingState <| StateRefT'.run' (s := ({} : Machine)) do
-    let trial ← trialOf claim
+    let trial := (← trialOf claim).near numbers
     let some (size, found) := (← trial.search effort).counterexample? | return none
     let small ← trial.shrink size found
     withLocalDeclD `claim claim fun assumed => do

@@ -5,6 +5,7 @@ import Lean.Meta.Tactic.Simp.Main
 import Lean.Meta.WHNF
 import Mallet.Compat.Evaluation
 import Mallet.Testing.Compile
+import Mallet.Testing.Cuts
 import Mallet.Testing.Kernel
 import Mallet.Testing.Quote
 
@@ -98,8 +99,12 @@ partial def prove (claim : Expr) : TestM Expr := withIncRecDepth do
   for constructor in info.ctors do
     let constructor := mkConst constructor claim.getAppFn.constLevels!
     let (fields, _, conclusion) ← forallMetaTelescope (← inferType constructor)
-    if ← isDefEq conclusion evaluated <&&> fill fields then
-      return ← mkEqMPR equation (← instantiateMVars (mkAppN constructor fields))
+    let opened ← getMCtx
+    for pairs in waysToCut (conclusion.getAppArgs.zip evaluated.getAppArgs).toList do
+      if ← pairs.allM (fun (pattern, part) => isDefEq pattern part) <&&> isDefEq conclusion evaluated <&&>
+          fill fields then
+        return ← mkEqMPR equation (← instantiateMVars (mkAppN constructor fields))
+      setMCtx opened
   failure
 
 /-- Finds values for the `fields` that are still open, such that all the premises among them hold. -/
@@ -123,6 +128,7 @@ partial def deny (claim proof : Expr) : TestM Expr := withIncRecDepth do
   let (evaluated, equation) ← evaluateArguments claim
   let denial ← mkFreshExprMVar (← mkArrow evaluated (mkConst ``False))
   if evaluated.isEq || evaluated.isAppOf ``Exists then denial.mvarId!.assign (← bySimplification (mkNot evaluated))
+  else if let some position ← cutIndex? evaluated then denial.mvarId!.assign (← denyEachCut evaluated position)
   else
     let (derivation, goal) ← denial.mvarId!.intro1
     invert goal derivation 3
@@ -130,13 +136,36 @@ partial def deny (claim proof : Expr) : TestM Expr := withIncRecDepth do
 
 /-- Closes `goal` by cases on `derivation`: each way to it has a premise that is false. -/
 private partial def invert (goal : MVarId) (derivation : FVarId) (depth : Nat) : TestM Unit := do
-  for { mvarId, fields, .. } in ← goal.cases derivation do mvarId.withContext do
-    let premises ← (← getPropHyps).mapM fun id => return (id, ← instantiateMVars (← id.getType))
-    if let some (id, claim) ← premises.findM? fun (id, claim) =>
-        pure (fields.contains (.fvar id)) <&&> return (← truthOf claim) == .no then
-      return ← mvarId.assign (← deny claim (.fvar id))
-    let some (id, _) := premises.find? (fields.contains <| .fvar ·.1) | failure
-    if depth == 0 then failure else invert mvarId id (depth - 1)
+  for { mvarId, fields, .. } in ← goal.cases derivation do denyPremise mvarId fields depth
+
+private partial def denyPremise (goal : MVarId) (fields : Array Expr) (depth : Nat) : TestM Unit := goal.withContext do
+  let premises ← ((← getPropHyps).filter (fields.contains <| .fvar ·)).mapM fun id =>
+    return (id, ← instantiateMVars (← id.getType))
+  if let some (id, claim) ← premises.findM? fun (_, claim) => return (← truthOf claim) == .no then
+    return ← goal.assign (← deny claim (.fvar id))
+  let some (id, _) := premises[0]? | failure
+  if depth == 0 then failure else invert goal id (depth - 1)
+
+/-- The negation of `claim`. `cases` cannot match its list at `position` with `s ++ t`, so that becomes an equation. -/
+private partial def denyEachCut (claim : Expr) (position : Nat) : TestM Expr := do
+  let list := claim.getArg! position
+  let general ← withLocalDeclD `list (← inferType list) fun other => do
+    let derived := mkAppN claim.getAppFn (claim.getAppArgs.set! position other)
+    mkForallFVars #[other] (← mkArrow derived (← mkArrow (← mkEq list other) (mkConst ``False)))
+  let general ← mkFreshExprMVar general
+  let (locals, goal) ← general.mvarId!.introN 2
+  for { mvarId, fields, .. } in ← goal.cases locals[1]! do
+    let (equation, goal) ← mvarId.intro1
+    goal.withContext do
+      let some (front, back) := appended? (← instantiateMVars (← equation.getType)).appArg!
+        | for { mvarId, subst, .. } in ← goal.cases equation do denyPremise mvarId (fields.map subst.apply) 3
+      let others := fields.filter fun field => field.isFVar && field != front && field != back
+      let property ← mkLambdaFVars #[front, back] (← mkForallFVars others (mkConst ``False))
+      let machine ← get
+      let everywhere ← atEachCut (fun claim => (prove claim).run' machine) property list
+      goal.assign (mkAppN everywhere (#[front, back, .fvar equation] ++ others))
+  withLocalDeclD `derivation claim fun derivation => do
+    mkLambdaFVars #[derivation] (mkApp3 (← instantiateMVars general) list derivation (← mkEqRefl list))
 
 private partial def bySimplification (claim : Expr) : TestM Expr := do
   let context ← Simp.mkContext { decide := true } #[← getSimpTheorems] (← getSimpCongrTheorems)

@@ -2,9 +2,10 @@ module
 public import Mallet.Testing.Shape
 import Lean.Meta.CtorRecognizer
 import Lean.Meta.AppBuilder
+import Mallet.Testing.Cuts
 
 /-! Compiles an inductive predicate to a test: some constructor's conclusion matches the arguments, and its
-premises hold. A variable that the match leaves open is searched for. -/
+premises hold. A list is cut at every place to match `s ++ t`, and a variable that is left open is searched for. -/
 
 public section
 namespace Mallet.Testing
@@ -17,6 +18,11 @@ private partial def matching (compiler : Compiler) (unbound : List Expr) (delaye
     let code ← variableCode subject.fvarId!
     if unbound.contains pattern then
       return .bind code (← inScope #[pattern] (matching compiler (unbound.erase pattern) delayed rest))
+    if let some (front, back) := (appended? pattern).filter fun _ => unbound.any (pattern.containsFVar ·.fvarId!) then
+      let cuts ← compiler.term (← mkAppM ``cutsOf #[subject])
+      return ← withLocalDeclD `cut (← mkAppM ``Prod #[← inferType subject, ← inferType subject]) fun cut => do
+        let pair ← mkAppM ``Prod.mk #[front, back]
+        return .not (.allIn cuts (.not (← inScope #[cut] (matching compiler unbound delayed ((cut, pair) :: rest)))))
     let some (constructor, arguments) ← constructorApp'? pattern
       | matching compiler unbound ((subject, pattern) :: delayed) rest
     let parts := arguments.extract constructor.numParams

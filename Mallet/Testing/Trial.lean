@@ -25,7 +25,9 @@ def fixedChoice? (domain : Expr) : MetaM (Option Expr) := do
   return (← trySynthInstance domain).toOption
 
 inductive Stage where
-  | draw (shape : Shape)
+  | draw (name : Name) (shape : Shape)
+  /-- A variable whose value is given. -/
+  | take (value : Value)
   | assume (claim : Claim)
 
 structure Trial where
@@ -47,11 +49,22 @@ partial def compileTrial : Expr → CompileM Trial
       withLocalDecl name kind domain fun h => .after stage <$> compileTrial (body.instantiate1 h)
     else
       let shape ← shapeOf compiler domain
-      if shape matches .unknown then return { stages := [.draw shape], conclusion := .test .stuck }
-      withBinder name kind domain fun x => .after (.draw shape) <$> compileTrial (body.instantiate1 x)
+      if shape matches .unknown then return { stages := [.draw name shape], conclusion := .test .stuck }
+      withBinder name kind domain fun x => .after (.draw name shape) <$> compileTrial (body.instantiate1 x)
   | claim => return { conclusion := ← compileClaim claim }
 
-def Trial.isPossible (trial : Trial) : Bool := !trial.stages.any (· matches .draw .unknown)
+def Trial.isPossible (trial : Trial) : Bool := !trial.stages.any (· matches .draw _ .unknown)
+
+/-- With the numbers that a prover has found. Those that are no variable's may be a field's, or a length. -/
+def Trial.near (trial : Trial) (numbers : List (Name × Int)) : Trial :=
+  let stages := trial.stages.map fun
+    | stage@(.draw name .nat) => (numbers.lookup name).elim stage (.take <| .nat ·.toNat)
+    | stage@(.draw name .int) => (numbers.lookup name).elim stage fun
+      | .ofNat value => .take (.data 0 #[.nat value])
+      | .negSucc value => .take (.data 1 #[.nat value])
+    | stage => stage
+  let others := (numbers.map (·.2.natAbs)).filter (· ≤ maxLandmark)
+  { trial with stages, landmarks := if numbers.isEmpty then trial.landmarks else others.toArray }
 
 structure Outcome where
   /-- Whether the hypotheses held. -/
@@ -66,7 +79,8 @@ def Trial.run (trial : Trial) (size : Nat) (draws : Draws) : EvalM Outcome := St
   let mut (locals, assumed) := ([], Truth.yes)
   for stage in trial.stages do
     match stage with
-    | .draw shape => locals := (← generate evaluator shape locals size) :: locals
+    | .draw _ shape => locals := (← generate evaluator shape locals size) :: locals
+    | .take value => locals := value :: locals
     | .assume claim =>
       assumed := assumed.and (← evaluator.judge locals claim)
       unless assumed matches .yes | .likely do return { assumed }
@@ -96,9 +110,11 @@ private def Trial.searchNear (trial : Trial) (landmarks : Array Nat) (effort : N
   let mut tally := tally
   unless trial.isPossible do return tally
   let limit := (← get).spent + effort * fuelPerEffort
-  for index in [:if trial.stages.any (· matches .draw _) then effort * testsPerEffort else 1] do
+  for index in [:if trial.stages.any (· matches .draw ..) then effort * testsPerEffort else 1] do
     if (← get).spent > limit || index ≥ testsPerEffort && tally.judged == 0 then break
-    let size := sizeOfTest index
+    -- Hypotheses that are seldom met are met most often by very small values.
+    let isStarved := index ≥ testsPerEffort && 100 * tally.passed < index
+    let size := if isStarved && index % 5 != 0 then 2 else sizeOfTest index
     let some outcome ← run? testFuel (trial.run size { seed := mixHash 1 (hash index), landmarks }) | continue
     if outcome.refutes then return { tally with counterexample? := (size, outcome) }
     if outcome.assumed matches .no | .unlikely || outcome.concluded != .unknown then

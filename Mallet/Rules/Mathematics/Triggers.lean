@@ -13,7 +13,7 @@ def maxMatches : Nat := 24
 
 /-- Runs `found` after each way to match `patterns` with `atoms`. A pattern may also be left out, but for
 the first if it `isNeeded`. -/
-partial def forMatches {α : Type} (atoms : Array Expr) (found : MetaM (Option α)) (isNeeded : Bool) :
+public partial def forMatches {α : Type} (atoms : Array Expr) (found : MetaM (Option α)) (isNeeded : Bool) :
     List Expr → StateRefT (Array α) MetaM Unit
   | [] => do (← found).forM fun result => modify (·.push result)
   | pattern :: patterns => do

@@ -31,6 +31,10 @@ class Refutation:
     instances: list[dict[str, str]]
 
 
+#: What a prover that found no proof took the integer constants to be, by their names.
+Model = dict[str, int]
+
+
 @dataclass(frozen=True)
 class Outcome:
     status: Literal["proved", "unknown", "timeout", "crashed", "absent"]
@@ -39,4 +43,6 @@ class Outcome:
     used: list[int] = field(default_factory=list)
     instances: list[Json] = field(default_factory=list)
     inferences: list[Inference] = field(default_factory=list)
+    #: Without a proof: symbols, each with a number, at which the facts may all hold.
+    model: list[tuple[int, int]] = field(default_factory=list)
     detail: str = ""

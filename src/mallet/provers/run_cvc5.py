@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import cvc5
 
-from mallet.provers.outcome import Budget, Refutation
+from mallet.provers.outcome import Budget, Model, Refutation
 
 # Roughly what it spends on a laptop.
 RESOURCES_PER_MILLI = 100
@@ -20,7 +20,7 @@ FIXED_OPTIONS = {
 }
 
 
-def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | None:
+def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | Model:
     solver = cvc5.Solver(cvc5.TermManager())
     limits = {"tlimit-per": budget.wall_millis}
     if budget.seed is not None:
@@ -34,7 +34,7 @@ def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutatio
         if (reply := command.invoke(solver, symbols)).startswith("(error"):
             raise ValueError(reply)
     if not solver.checkSat().isUnsat():
-        return None
+        return {}
     names = symbols.getNamedTerms()
     core = [names[term] for term in solver.getUnsatCore() if term in names]
     return Refutation(core, _instances(solver.getProof()))

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import z3
 
-from mallet.provers.outcome import Budget, Refutation
+from mallet.provers.outcome import Budget, Model, Refutation
 
 # Roughly what it spends on a laptop.
 RESOURCES_PER_MILLI = 2000
 
 
-def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | None:
+def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | Model:
     for name, value in {"proof": "true", "unsat_core": "true", **options}.items():
         z3.set_param(name, value)
     context = z3.Context()
@@ -19,9 +19,14 @@ def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutatio
     if budget.seed is not None:
         solver.set(rlimit=min(1 + budget.millis * RESOURCES_PER_MILLI, 2**32 - 1), random_seed=budget.seed)
     solver.from_string(script)
-    if solver.check() != z3.unsat:
-        return None
+    if (verdict := solver.check()) != z3.unsat:
+        return _numbers(solver.model()) if verdict == z3.sat else {}
     return Refutation([str(name) for name in solver.unsat_core()], _instances(solver.proof()))
+
+
+def _numbers(model: z3.ModelRef) -> Model:
+    values = {symbol.name(): model[symbol] for symbol in model.decls() if symbol.arity() == 0}
+    return {name: value.as_long() for name, value in values.items() if z3.is_int_value(value)}
 
 
 def _instances(proof: z3.ExprRef) -> list[dict[str, str]]:

@@ -9,7 +9,7 @@ from mallet.provers import szs
 from mallet.provers.derivation import facts_in, read_inferences
 from mallet.provers.first_order import FirstOrderEncoding
 from mallet.provers.instances import read_instances
-from mallet.provers.outcome import Budget, Outcome
+from mallet.provers.outcome import Budget, Outcome, Refutation
 from mallet.provers.problem import Term
 from mallet.provers.smtlib import Encoding
 from mallet.provers.tptp import Th0, Tptp
@@ -28,10 +28,12 @@ class SmtSlice:
 
     def refute(self, facts: Sequence[Term], budget: Budget) -> Outcome:
         encoding = self.encoding(facts)
-        if (refutation := importlib.import_module(self.driver).refute(encoding.script(), self.options, budget)) is None:
-            return Outcome("unknown")
-        used = sorted(int(fact.removeprefix("f")) for fact in refutation.core)
-        return Outcome("proved", used=used, instances=read_instances(encoding, refutation.instances))
+        answer = importlib.import_module(self.driver).refute(encoding.script(), self.options, budget)
+        if not isinstance(answer, Refutation):
+            symbols = {name: term.value for name, term in encoding.meanings.items() if term.op == "sym"}
+            return Outcome("unknown", model=[(symbols[name], answer[name]) for name in symbols if name in answer])
+        used = sorted(int(fact.removeprefix("f")) for fact in answer.core)
+        return Outcome("proved", used=used, instances=read_instances(encoding, answer.instances))
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ with needing_extra("data"):
 SCALE = 1000
 # Tuned: a trait needs so many searches to get weights, and a library counts at most so many times its own size.
 LEAST_SEARCHES, MOST_BALANCE = 3, 3.0
+# Tuned: after so many searches, it counts that a rule has never helped.
+SEARCHES_IN_VAIN = 40
 # Tuned: the reviews of one goal, and of its neighbours in the graph, say much the same.
 REVIEW_WEIGHT = 0.4
 # Tuned: a first run may take this multiple of what most useful runs took. With few of those, it keeps its budget.
@@ -133,8 +135,9 @@ def fit(libraries: Mapping[str, Sequence[SearchLog]], earlier: Priorities, afres
     """Adapts `earlier` to the logs of each library, or else fits `afresh`, with none of its weights."""
     logs = [log for own in libraries.values() for log in own]
     items = [item for log in logs for item in log.items]
-    # A rule that never came to anything was given no goal of its kind. It stays a new rule, or as it was.
-    keys = {item.key for item in items if item.closed or item.verdict}
+    # A rule that seldom ran and never came to anything was given no goal of its kind. It stays new, or as it was.
+    searches = Counter(key for log in logs for key in {item.key for item in log.items})
+    keys = {item.key for item in items if item.closed or item.verdict or searches[item.key] >= SEARCHES_IN_VAIN}
     names = sorted(_known_traits(logs, keys) | (set() if afresh else set(earlier.inputs)))
     start = Network.fresh(len(names), seed) if afresh else earlier.network(names)
     network = train(start, as_examples(libraries, keys, names), not afresh, seed)
