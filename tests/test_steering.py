@@ -95,7 +95,7 @@ def test_with_no_engine_there_is_one_warning_and_a_proof(tmp_path):
     assert len(scripts(messages)) == 1
 
 
-@pytest.mark.parametrize("claim", ["Q (n + 1)", "Q (n + 1) ∧ twice n = 2 * n"])
+@pytest.mark.parametrize("claim", ["Q (n + 1)", "Q (n + 1) ∧ twice n = 2 * n", "Q (n + 1) ∨ n = 2 ^ n"])
 def test_only_the_unfinished_proofs_that_the_winner_cites_are_waited_for(tmp_path, claim):
     # The first proof ends only once the last has. The second outlasts the call's limit.
     signal = tmp_path / "signal"

@@ -235,9 +235,11 @@ partial def sizeOfCall (term : Expr) : SurveyM Size := do
       let parameter := head.app (mkRawNatLit index)
       assign parameter (if (argument.find? isBound).isSome then {} else sizes[index]!)
       for unknown in (unknownsOf env argument).filter isBound do assign unknown (← boundsOf parameter).size
+    -- To ask Lean about a name that it does not have would wait for every proof above.
+    let passesOn := head.constName?.any fun name =>
+      (env.findAsync? name).any (·.kind == .ctor) || isMatcherCore env name || env.isProjectionFn name
     return ((← boundsOf head).size.larger (← sizeOfBody head arguments largest)).larger
-      (if (env.findAsync? head.constName).any (·.kind == .ctor) || isMatcherCore env head.constName ||
-          env.isProjectionFn head.constName then sizes.foldl Size.larger {} else {})
+      (if passesOn then sizes.foldl Size.larger {} else {})
 
 partial def sizeOfBody (head : Expr) (arguments : Array Expr) (largest : Size) : SurveyM Size := do
   let { env, entered, .. } ← read
@@ -256,6 +258,7 @@ partial def sizeOfLibraryCall (term type : Expr) (sizes operands : Array Size) :
     let (left, right) := (term.appFn!.appArg!, term.appArg!)
     equate left right operands[1]! *> equate right left operands[0]!
     return {}
+  if type.getForallBody.isProp then return {}
   let carrier := arguments.getD 0 (.sort .zero)
   let width? ← if carrier.isAppOfArity ``BitVec 1 then (some ·.value) <$> sizeOf carrier.appArg!
     else if carrier.isAppOfArity ``Fin 1 then (some ·.bits) <$> sizeOf carrier.appArg!

@@ -24,7 +24,8 @@ def isBareInstance (name : Name) : MetaM Bool := do
 /-- `claim`, with the operations of those instances replaced by what they stand for. -/
 def withoutNotation (instances : Array Name) (claim : Expr) : MetaM Expr :=
   Meta.transform claim (pre := fun (term : Expr) => do
-    let some { fromClass := true, numParams, .. } ← getProjectionFnInfo? term.getAppFn.constName | return .continue
+    let some { fromClass := true, numParams, .. } ← term.getAppFn.constName?.bindM getProjectionFnInfo?
+      | return .continue
     unless term.getAppArgs[numParams]?.any (·.getUsedConstants.any instances.contains) do return .continue
     if (← isProof term) || (← isClass? (← inferType term)).isSome then return .done term
     return (← unfoldProjInst? term).elim .continue (.visit ·.headBeta))
