@@ -55,3 +55,9 @@ inductive Rising : List Nat → Prop
 
 /-- info: untestable -/
 #guard_msgs in example (x : Float) : x = x + 1 := by refute
+
+inductive Halves : List Nat → Nat → Prop
+  | cut {s t} : s.length = t.length → Halves (s ++ t) s.sum
+
+/-- info: refuted, xs := [0, 1] -/
+#guard_msgs in example (xs : List Nat) (h : Halves xs 0) : Halves xs.reverse 0 := by refute

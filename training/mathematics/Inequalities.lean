@@ -43,7 +43,6 @@ theorem bound_29 (f : ℝ → ℝ) (h : ∀ u, u ≤ f u) (k : f (f a) ≤ a) : 
 theorem bound_30 {X : Type} [MetricSpace X] (p q r s : X) (h : dist p q < 1) (k : dist r q < 2) (l : dist r s ≤ 1) :
     dist s p < 4 := sorry
 theorem bound_31 {X : Type} [MetricSpace X] (p q : X) (h : dist p q ≤ dist q p / 3) : p = q := sorry
-theorem bound_32 {E : Type} [NormedAddCommGroup E] (u v : E) (h : ‖u‖ ≤ 1) (k : ‖v - u‖ ≤ 2) : ‖v‖ ≤ 3 := sorry
 theorem bound_33 (h : x ≠ 1) : (x ^ 3 - 1) / (x - 1) = x ^ 2 + x + 1 := sorry
 theorem bound_34 (h : 0 < a) (k : 0 < b) : 1 / a - 1 / (a + b) = b / (a * (a + b)) := sorry
 theorem bound_35 (h : a < b) : ∃ t, a < t ∧ t < b ∧ 2 * t ≤ a + b := sorry
