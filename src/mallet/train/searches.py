@@ -18,7 +18,7 @@ from mallet.lean.sources import Sources
 from mallet.lean.toolchain import Toolchain
 from mallet.select.library import Library
 
-LONG_PROOF = re.compile(r"\bby\b.*(\n.*\S.*){5}")
+LONG_PROOF = re.compile(r"\bby\b.*(\n *\S.*){5}")
 # Reaching a theorem means elaborating its file up to there, so a file gives several.
 LONG_PER_FILE, OTHERS_PER_FILE = 6, 3
 
