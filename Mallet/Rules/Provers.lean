@@ -57,14 +57,14 @@ public def problemFor (context : GoalContext) (goal : MVarId) (count : Nat) (unf
   let key := facts.foldl (·.num ·.hash.toNat) goal.name
   Translation.problem <$> context.cached key (Translation.mk <$> problemOf goal facts.toArray)
 
-/-- Tuned: a model that takes Z3 longer is not waited for. -/
-def modelMillis : Nat := 150
+/-- Tuned: in training searches, nineteen of twenty proofs came within this time. -/
+public def firstMillis : Nat := 100
 
 /-- Numbers at which Z3 takes the goal to be false, each with the name of its variable, if it has one. -/
 public def modelOf (context : GoalContext) (goal : MVarId) : MetaM (List (Name × Int)) := do
   unless (← context.selection).engineIsUp do return []
   let problem ← problemFor context goal 0 .own
-  let some outcome ← quietly? (ask context ["z3"] modelMillis problem) | return []
+  let some outcome ← quietly? (ask context ["z3"] firstMillis problem) | return []
   outcome.model.toList.mapM fun (symbol, value) => do
     let local? := problem.signature.symbols[symbol]?.bind (·.function.fvarId?)
     return ((← local?.mapM (·.getUserName)).getD .anonymous, value)
@@ -105,17 +105,17 @@ def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding) : 
     return script?
 
 /-- The provers get `millis` in the first round, beside the time for translating and replaying. -/
-public def proverRule (id source name : String) (slices : List String) (count millis : Nat) (unfolding : Unfolding) :
-    Rule :=
+public def proverRule (id source name : String) (slices : List String) (count : Nat) (unfolding : Unfolding)
+    (millis : Nat := firstMillis) : Rule :=
   { id, source, name, family := .prover, usesPremises := true, applies := (·.target != .forall)
     action := .close fun context => prove slices count (millis * growth ^ context.round) unfolding 2 context }
 
 public def proverRules : Array Rule := #[
-  { proverRule "z3" "" "Z3" ["z3"] 32 350 .own with widths := 2 },
-  proverRule "z3" "unfolding" "Z3" ["z3"] 32 350 .all,
-  { proverRule "cvc5" "" "cvc5" ["cvc5"] 16 500 .all with widths := 1 },
-  proverRule "cvc5" "enumerating" "cvc5" ["cvc5-enumerating"] 8 800 .own,
-  proverRule "cvc5" "higher-order" "cvc5" ["cvc5-higher-order"] 0 800 .own,
-  { proverRule "tptp" "" "TPTP provers" tptpSlices 32 700 .own with widths := 1 }]
+  { proverRule "z3" "" "Z3" ["z3"] 32 .own with widths := 2 },
+  proverRule "z3" "unfolding" "Z3" ["z3"] 32 .all,
+  { proverRule "cvc5" "" "cvc5" ["cvc5"] 16 .all with widths := 1 },
+  proverRule "cvc5" "enumerating" "cvc5" ["cvc5-enumerating"] 8 .own,
+  proverRule "cvc5" "higher-order" "cvc5" ["cvc5-higher-order"] 0 .own,
+  { proverRule "tptp" "" "TPTP provers" tptpSlices 32 .own with widths := 1 }]
 
 end Mallet.Rules

@@ -60,7 +60,7 @@ def papersSchedules (options : PaperOptions) : List (String × Array Rule) :=
     { backwardRule with action := .close (backward applyPremises .default 9) },
     aesopRule applyPremises applyPriority].map (fixed applyPriority)
   let provers (source : String) (millis : Nat) :=
-    fixed proverPriority (proverRule "auto" source "provers" allProvers proverPremises millis .own)
+    fixed proverPriority (proverRule "auto" source "provers" allProvers proverPremises .own millis)
   let (proving, whole) := (#[provers "subgoals" 800], provers "whole" 5000)
   let auto := safeRules.push { whole with applies := fun shape => shape.isRoot && whole.applies shape }
   [("aesop", logic ++ applying), ("auto", auto),

@@ -70,7 +70,8 @@ def Situation.appraise (situation : Situation) (model : Model) (item : Item) : F
   let worth := if item.rule.action matches .safe _ then 1000 / (item.rank + 1).toFloat
     else if let some chance := item.rule.fixedChance? then chance / ((item.rank + 1) * growth ^ item.round).toFloat
     else item.favour * model.worth item estimate *
-      if isTest then (if goal.shape.isRoot then 1 else model.promise situation.sums)
+      -- A default knows nothing of the goal, and a test is worth only as much as the work that it may save.
+      if isTest || !isKnown then (if goal.shape.isRoot then 1 else model.promise situation.sums)
       else if goal.shape.isRoot && !item.mayLeaveGoals && !item.asks then oneLineBonus else 1
   return (worth, { item with estimate, circumstances := own ++ situation.traits })
 

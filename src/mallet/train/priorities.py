@@ -25,7 +25,7 @@ SEARCHES_IN_VAIN = 40
 # Tuned: the reviews of one goal, and of its neighbours in the graph, say much the same.
 REVIEW_WEIGHT = 0.4
 # Tuned: a first run may take this multiple of what most useful runs took. With few of those, it keeps its budget.
-BUDGET_QUANTILE, BUDGET_MARGIN, RUNS_FOR_BUDGET = 0.93, 1.5, 12
+BUDGET_QUANTILE, BUDGET_MARGIN, RUNS_FOR_BUDGET = 0.9, 1.4, 12
 # Tuned: the least budgets. A step or an asking is seldom slow, so to stop one early would save nothing.
 LEAST_TO_CLOSE, LEAST_TO_OPEN = 25, 150
 #: The shares of the proofs that a search might wait for.
