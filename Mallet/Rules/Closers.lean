@@ -67,11 +67,14 @@ private def grindBy (names : Array Name) : Closer := fun context goal => do
 private def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal => do
   grindBy ((← context.premises count) ++ context.definitions unfolding ++ context.vocabulary.inductives) context goal
 
-/-- With just the definitions that the goal itself names. Those behind them can drown `grind` in cases. -/
+/-- With just the definitions that the goal itself names, and a recursive one only if it is given a constructor. The
+others can drown `grind` in cases. -/
 private def grindShallowly : Closer := fun context goal => do
   let (places, { own, inductives, .. }) := (← placesOf goal, context.vocabulary)
-  let named := own.filter fun name => context.hints.definitions.contains name ||
-    places.any (·.glance.symbols.contains name)
+  let named ← own.filterM fun name => do
+    let isRecursive ← isRecursiveDefinition name
+    return context.hints.definitions.contains name ||
+      places.any fun { glance, .. } => (if isRecursive then glance.onConstructors else glance.symbols).contains name
   if named.size == own.size + inductives.size then context.didNotRun; return none
   grindBy (context.hints.lemmas ++ named) context goal
 
