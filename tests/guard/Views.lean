@@ -20,3 +20,12 @@ partial_fixpoint
 
 example (d n r : Nat) (h : nextMultiple d n = some r) : r % d = 0 := by
   hammer
+
+example (a b : UInt8) (h : a < b) : a + 1 ≤ b := by
+  hammer
+
+example (xs ys zs : List Nat) (h : xs.Perm ys) : (zs ++ xs).Perm (ys ++ zs) := by
+  hammer
+
+example (n : Nat) : n >>> 3 ≤ n >>> 1 := by
+  hammer
