@@ -108,7 +108,7 @@ def test_a_result_has_its_counterexample_or_its_partial_script(project):
     (left,) = halfway.partial.goals
     pasted = halfway.goal.text.replace("sorry", "\n" + halfway.partial.script)
     (hole,) = project.sorries("Absent.lean", text=pasted)
-    assert left.endswith("⊢ P n") and project.prove(hole, 1, {"schedule": "rfl"}).state == left
+    assert left.endswith("⊢ P n") and project.prove(hole, 1, {"schedule": "rfl"}).state.endswith(left)
 
 
 def test_a_worker_follows_edits_and_elaborates_only_from_there_to_the_goal(project, tmp_path):

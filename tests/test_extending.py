@@ -33,7 +33,7 @@ def test_a_rule_of_another_module_joins_the_search_and_can_be_left_out(tmp_path)
     rule = """@[hammer_rule] def stepping : Mallet.Moves := fun goal => do
   return if (← goal.getType).isAppOf ``Q then #["refine step ?_"] else #[]
 """
-    compile_module(tmp_path, "Steps", FACTS + rule)
+    compile_module(tmp_path, "Steps", FACTS + rule, search_path(tmp_path))
     calls = [
         asked(f'hammer (premises := 0) (timeout := 2) (schedule := "{words}")') for words in ("default", "-stepping")
     ]

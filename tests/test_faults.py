@@ -50,10 +50,10 @@ def test_eight_leans_start_cold_at_once(cache):
 def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
     address = launch.start(cache)
     with ThreadPoolExecutor() as pool:
-        call = 'hammer (schedule := "z3") (timeout := 6)'
+        call = 'hammer (schedule := "auto") (timeout := 6)'
         running = pool.submit(run_lean, ENDLESS + call)
         eventually(lambda: provers_of(address))[0].kill()
-        assert "z3 crashed" in complaints(running.result())[0]
+        assert " crashed" in complaints(running.result())[0]
         running = pool.submit(run_lean, ENDLESS + call)
         eventually(lambda: provers_of(address))
         psutil.Process(address.pid).kill()

@@ -1,5 +1,6 @@
 """Goals of all kinds that the default schedule proves. In deterministic mode, a lost proof is the code's fault."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,7 +13,7 @@ TEXTS = {file.stem: file.read_text(encoding="utf-8") for file in FILES}
 
 
 def goals_in(text):
-    return text.count("\n  hammer")
+    return len(re.findall(r"^  (skip <;> )?hammer", text, re.MULTILINE))
 
 
 @pytest.fixture(scope="module")

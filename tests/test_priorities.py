@@ -78,7 +78,7 @@ def test_lean_computes_what_python_fitted():
 open Mallet.Search in
 #eval do
   let network := (← IO.ofExcept Model.shipped.get).network
-  return [.closes, .opens, .leads, .cost].map (network.read (network.add {{}} [{listed}, ("unknown", 1)]))
+  return [Output.closes, .opens, .leads, .cost].map (network.read (network.add {{}} [{listed}, ("unknown", 1)]))
 """)
     assert json.loads(message.text) == pytest.approx(predict(shipped, traits).tolist(), abs=1e-3)
 

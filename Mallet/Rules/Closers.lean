@@ -21,7 +21,8 @@ def isEquation (name : Name) : MetaM Bool := do
 /-- A lemma whose conclusion or left side is a variable matches everything, and stalls `simp`. -/
 private def suitsSimp (name : Name) : MetaM Bool := do
   -- A recursive function with just one equation would be unfolded for ever.
-  if ← isRecursiveDefinition name then return (← quietly? (getEqnsFor? name)).join.any (·.size > 1)
+  if ← pure ((← getAsyncConstInfo name).kind == .defn) <&&> isRecursiveDefinition name then
+    return (← quietly? (getEqnsFor? name)).join.any (·.size > 1)
   let conclusion := (← getConstVal name).type.getForallBody
   let left := if conclusion.isEq || conclusion.isAppOfArity ``Iff 2 then conclusion.appFn!.appArg! else conclusion
   return !left.getAppFn.isBVar

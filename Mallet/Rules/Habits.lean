@@ -58,14 +58,15 @@ def standInsOf (places : Array Place) : MetaM (Array StandIn) := do
 /-- Where only its name tells. -/
 def looksLikeHypothesis (name : Name) : Bool := ["h", "H", "ih", "IH", "this"].any (name.toString.startsWith ·)
 
-/-- The likeliest first: by the head of the type, by what the step speaks of, and by the name. -/
+/-- The likeliest first: by being a hypothesis or not, by the head of the type, by the name, and by what the step
+speaks of. -/
 def candidatesFor (standIns : Array StandIn) (constants : Array Name) (name : Name) (head? : Option Name) :
     List StandIn :=
-  let fit (standIn : StandIn) := 4 * (head? == some standIn.head).toNat + 3 * (standIn.name == name).toNat +
-    2 * (constants.any standIn.symbols.contains).toNat
-  (standIns.toList.filter fun standIn => standIn.name == name ||
-    !standIn.isType && standIn.isHypothesis == looksLikeHypothesis name ||
-    !standIn.head.isAnonymous && head? == some standIn.head).mergeSort (fit · ≥ fit ·)
+  let isOfItsKind (standIn : StandIn) := standIn.name == name || standIn.isHypothesis == looksLikeHypothesis name ||
+    !standIn.head.isAnonymous && head? == some standIn.head
+  let fit (standIn : StandIn) := 10 * (isOfItsKind standIn).toNat + 4 * (head? == some standIn.head).toNat +
+    3 * (standIn.name == name).toNat + 2 * (constants.any standIn.symbols.contains).toNat
+  (standIns.toList.filter fun standIn => !standIn.isType || standIn.name == name).mergeSort (fit · ≥ fit ·)
 
 /-- The step's text with the likeliest locals, and with the next for its last hypothesis. Each with its traits. -/
 def Custom.spellings (custom : Custom) (standIns : Array StandIn) : List (String × Traits) :=

@@ -105,7 +105,8 @@ def eliminating (count : Nat) : Proposer := fun context goal => do
 /-- Tuned: the most terms that an induction is tried on. -/
 def maxCollections : Nat := 3
 
-/-- Proves the target for every list or finite set, in place of the one that some call gives. -/
+/-- Proves the target for every list, or value with an `induction_on` such as a finite set, in place of
+the one that some call gives. -/
 def onCollections : Proposer := fun context goal => do
   let (env, target) := (← getEnv, ← instantiateMVars (← goal.getType))
   let steps ← (← subtermsOf #[target]).filterMapM fun term => do
@@ -113,7 +114,7 @@ def onCollections : Proposer := fun context goal => do
     let isOperand := (target.find? fun call => !call.isEq && call.getAppArgs.contains term).isSome
     unless term.isApp && term.hasFVar && isOperand && (constructorOf? env term).isNone do return none
     let customary := type ++ `induction_on
-    unless type == ``List || [`Finset, `Multiset].contains type && !context.hints.only do return none
+    unless type == ``List || env.contains customary && !context.hints.only do return none
     let eliminator ← if type == ``List then pure none else cite? customary
     let traits := trait "in a hypothesis" ((← hypotheses).any (term.occurs ·.type))
     return (← printTerm? term).map fun text =>

@@ -21,12 +21,12 @@ structure Translation where
   bounds : List (Name × List Name) := []
 
 def unsigned (type : Name) : Translation :=
-  { signs := [type], lemmas := [`le_iff_toNat_le, `lt_iff_toNat_lt, `toNat_sub].map (type ++ ·)
-    reversed := [type ++ `toNat_inj], bounds := [(type ++ `toNat, [type ++ `toNat_lt])] }
+  { signs := [type], lemmas := ["le_iff_toNat_le", "lt_iff_toNat_lt", "toNat_sub"].map type.str
+    reversed := [type.str "toNat_inj"], bounds := [(type.str "toNat", [type.str "toNat_lt"])] }
 
 def signed (type : Name) : Translation :=
-  { signs := [type], lemmas := `Int.bmod_def :: [`le_iff_toInt_le, `lt_iff_toInt_lt].map (type ++ ·)
-    reversed := [type ++ `toInt_inj], bounds := [(type ++ `toInt, [type ++ `le_toInt, type ++ `toInt_lt])] }
+  { signs := [type], lemmas := `Int.bmod_def :: ["le_iff_toInt_le", "lt_iff_toInt_lt"].map type.str
+    reversed := [type.str "toInt_inj"], bounds := [(type.str "toInt", ["le_toInt", "toInt_lt"].map type.str)] }
 
 def translations : List Translation :=
   [`UInt8, `UInt16, `UInt32, `UInt64, `USize].map unsigned ++ [`Int8, `Int16, `Int32, `Int64].map signed ++ [
@@ -68,14 +68,17 @@ def translating : Proposer := fun context goal => do
   let step := { step with citations := step.citations ++ (← citeAll (present (chosen.flatMap (·.reversed))) "← ")
                           tail := if (← hypotheses).isEmpty then "" else "at *" }
   withoutModifyingState do
-    let left? ← context.runner.run? goal step.render
-    let [next] := left?.getD [goal] | return #[.ofStep step]
-    next.withContext do
-      let facts ← (← termsOf next).toList.flatMapM fun term => return (← factsOfMask term) ++ (← boundsOf chosen term)
+    let before ← Premise.goalExprs goal
+    let [after] := (← context.runner.run? goal step.render).getD [goal] | return #[.ofStep step]
+    -- `simp` may just have dropped the bounds that were stated before.
+    let translates := (← Premise.goalExprs after).any (!before.contains ·)
+    after.withContext do
+      let facts ← (← termsOf after).toList.flatMapM fun term =>
+        return (← factsOfMask term) ++ (← boundsOf (if translates then chosen else []) term)
       let names ← facts.foldlM (fun taken _ => taken.push <$> freshName `h taken) #[]
       let stated := (names.zip facts.toArray).map fun (name, fact) =>
         { head := s!"have {name} {fact}", isOptional := true, states? := name : Step }
-      let steps := if left?.isSome then #[step] ++ stated else stated
+      let steps := if translates then #[step] ++ stated else stated
       return if steps.isEmpty then #[] else #[{ steps, traits := amount "facts stated" facts.length }]
 
 /-- What it means that two classes are equal. -/

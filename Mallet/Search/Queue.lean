@@ -55,6 +55,11 @@ def Model.promise (model : Model) (sums : Sums) : Float :=
 /-- Tuned: one tactic at the user's own goal makes the best script, and is worth a short wait. -/
 private def oneLineBonus : Float := 2
 
+/-- The model's error about a kind of item is much the same at every goal of a search. So a kind that has often run
+without closing a goal gives way to those that have not been tried. -/
+private def Record.freshness (record : Record) : Float :=
+  1 / (1 + record.runs.toFloat / (2 * (record.closed + 1)).toFloat).sqrt
+
 /-- An item's worth. Safe steps come before all else. -/
 def Situation.appraise (situation : Situation) (model : Model) (item : Item) : Float × Appraised := Id.run do
   let { node, goal, history, .. } := situation
@@ -69,7 +74,7 @@ def Situation.appraise (situation : Situation) (model : Model) (item : Item) : F
   let estimate := corrected.of item
   let worth := if item.rule.action matches .safe _ then 1000 / (item.rank + 1).toFloat
     else if let some chance := item.rule.fixedChance? then chance / ((item.rank + 1) * growth ^ item.round).toFloat
-    else item.favour * model.worth item estimate *
+    else item.favour * model.worth item estimate * (history.records.findD item.key {}).freshness *
       -- A default knows nothing of the goal, and a test is worth only as much as the work that it may save.
       if isTest || !isKnown then (if goal.shape.isRoot then 1 else model.promise situation.sums)
       else if goal.shape.isRoot && !item.mayLeaveGoals && !item.asks then oneLineBonus else 1

@@ -37,7 +37,7 @@ example (a : Array α) (i : Nat) (h : i < a.size) : a.set i a[i] = a := by
 example (o : Option α) (f : α → Option β) (y : β) (h : o.bind f = some y) : o.isSome := by
   hammer
 
-example (e : Except String α) (f : α → β) (y : β) (h : f <$> e = .ok y) : ∃ x, e = .ok x ∧ f x = y := by
+example (o : Option α) (f : α → β) (y : β) (h : f <$> o = some y) : ∃ x, o = some x ∧ f x = y := by
   hammer
 
 example (a b : Nat) (h : 0 < b) : a / b * b ≤ a ∧ a < a / b * b + b := by

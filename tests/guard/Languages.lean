@@ -1,6 +1,8 @@
 import Std.Data.HashMap
 import Mallet
 
+set_option linter.unusedVariables false
+
 /-! Goals about sorting, a compiler and a typed language. Those with a written proof are there for the others to use. -/
 
 set_option autoImplicit true

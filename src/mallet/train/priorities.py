@@ -53,7 +53,7 @@ class Priorities(BaseModel, alias_generator=to_camel, populate_by_name=True):
     def network(self, names: Sequence[str]) -> Network:
         blank = [0] * (len(OUTPUTS) + len(self.outputs[0]))
         inputs = np.array([self.inputs.get(name, blank) for name in names], np.float32)
-        return Network(inputs / SCALE, np.array(self.outputs, np.float32).T / SCALE)
+        return Network(inputs / np.float32(SCALE), np.array(self.outputs, np.float32).T / np.float32(SCALE))
 
 
 @dataclass(frozen=True)
