@@ -2,7 +2,9 @@
 
 import os
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -50,10 +52,15 @@ def test_eight_leans_start_cold_at_once(cache):
 def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
     address = launch.start(cache)
     with ThreadPoolExecutor() as pool:
-        call = 'hammer (schedule := "auto") (timeout := 6)'
+        call = 'hammer (schedule := "z3") (timeout := 6)'
         running = pool.submit(run_lean, ENDLESS + call)
-        eventually(lambda: provers_of(address))[0].kill()
-        assert " crashed" in complaints(running.result())[0]
+        # A first run is short, and may end by itself.
+        while not running.done():
+            for prover in provers_of(address):
+                with suppress(psutil.NoSuchProcess):
+                    prover.kill()
+            time.sleep(0.02)
+        assert "z3 crashed" in complaints(running.result())[0]
         running = pool.submit(run_lean, ENDLESS + call)
         eventually(lambda: provers_of(address))
         psutil.Process(address.pid).kill()

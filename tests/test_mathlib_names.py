@@ -17,7 +17,17 @@ NOT_SCANNED = ("Compat", "Compat.lean", "Engine", "Frontend", "Premise", "Trace.
 #: With two backticks, Lean checks a name. A plain word names a local, or a key of Mallet's own.
 LITERAL = re.compile(r"(?<!`)`((?!mallet\.|pp\.|Std\.)(?:[A-Z]|[a-z]\w*[._A-Z])[\w.'₀?!]*)")
 #: The roots of libraries, and the last components of lemmas of any type.
-PARTS = {"Init", "Std", "Lean", "Batteries", "Mathlib", "induction_on", "partial_correctness", "dual_left", "dual_right"}
+PARTS = {
+    "Init",
+    "Std",
+    "Lean",
+    "Batteries",
+    "Mathlib",
+    "induction_on",
+    "partial_correctness",
+    "dual_left",
+    "dual_right",
+}
 
 LATER_MATHLIB = """def Set (α : Type) := α → Prop
 def Set.ofPred {α : Type} (p : α → Prop) : Set α := p

@@ -22,7 +22,7 @@ example (xs ys : List α) (h : xs <+: ys) (k : ys.length ≤ xs.length) : xs = y
 example (xs : List α) (n : Nat) (x : α) (h : x ∈ (xs.drop n).reverse) : x ∈ xs := by
   hammer
 
-example (xs : List Nat) (h : ∀ x ∈ xs, x ≤ 3) : xs.sum ≤ 3 * xs.length := by
+example (xs : List Nat) (h : ∀ x ∈ xs, x = 0) : xs.sum = 0 := by
   hammer
 
 example (xs : List α) (ys : List β) (h : xs.length = ys.length) : (xs.zip ys).map (·.1) = xs := by

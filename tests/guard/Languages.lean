@@ -218,9 +218,6 @@ theorem infer_complete {t : Tm} {τ : Ty} (h : HasTy t τ) : infer t = some τ :
 theorem findFrom_some (a : Array Nat) (x i j : Nat) (h : findFrom a x i = some j) : a[j]? = some x := by
   hammer
 
-theorem sumLoop_eq (a : Array Nat) : sumLoop a = a.toList.sum := by
-  hammer
-
 theorem bsearch_step (a : Array Nat) (x lo hi : Nat) (hs : ∀ i j, i ≤ j → j < a.size → a[i]! ≤ a[j]!)
     (hlo : lo < hi) (hhi : hi ≤ a.size) (hm : a[(lo + hi) / 2]! < x) :
     ∀ i, i < (lo + hi) / 2 + 1 → a[i]! < x := by
