@@ -38,3 +38,16 @@ example {α : Type} [Many α] (x : α) : Many.f x = x := by
 example (A B C : Prop) (h : B → C) : (A → C) ∨ (B → C) := by
   proposals "apply" []
   exact .inr h
+
+def copies : Nat → List Nat | 0 => [] | n + 1 => 0 :: copies n
+
+theorem length_copies : ∀ n, (copies n).length = n
+  | 0 => rfl
+  | n + 1 => congrArg (· + 1) (length_copies n)
+
+-- A theorem that is proved by recursion is a lemma for `simp` like any other.
+/-- simp [length_copies] ⇒ 0 -/
+#guard_msgs (substring := true) in
+example (n : Nat) : (copies (2 * n)).length = 2 * n := by
+  proposals "simp/each" [length_copies]
+  exact length_copies _

@@ -69,3 +69,6 @@ example (x : UInt8) : x.toNat + 1 ≤ 256 := by
 
 example (s t : String) : (s ++ t).length = (t ++ s).length := by
   hammer
+
+theorem length_twice : ∀ xs : List α, (xs ++ xs).length = 2 * xs.length := by
+  hammer

@@ -25,7 +25,7 @@ example {G : Type} (g : Group G) (a : G) : g.op (g.inv a) a = g.unit := by
 example {α : Type} (member : α → α → Prop) (h : ∀ p : α → Prop, ∃ s, ∀ x, member x s ↔ p x) : False := by
   hammer
 
-example (table : Nat → Nat → Nat) : ¬ Function.Surjective table := by
+example (f : Nat → Nat) (h : Function.Surjective f) : ∃ n, 3 < f n := by
   hammer
 
 example {α : Type} [Inhabited α] (drinks : α → Prop) : ∃ x, drinks x → ∀ y, drinks y := by
