@@ -56,8 +56,8 @@ inductive Rising : List Nat → Prop
 /-- info: untestable -/
 #guard_msgs in example (x : Float) : x = x + 1 := by refute
 
-inductive Halves : List Nat → Nat → Prop
-  | cut {s t} : s.length = t.length → Halves (s ++ t) s.sum
+inductive BackHeavy : List Nat → Prop
+  | cut {s t} : s.length = t.length → s.sum < t.sum → BackHeavy (s ++ t)
 
 /-- info: refuted, xs := [0, 1] -/
-#guard_msgs in example (xs : List Nat) (h : Halves xs 0) : Halves xs.reverse 0 := by refute
+#guard_msgs in example (xs : List Nat) (_h : BackHeavy xs) : BackHeavy xs.reverse := by refute
