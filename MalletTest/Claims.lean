@@ -39,3 +39,13 @@ example (bound n r : Nat) (h : climb bound n = some r) (even : n % 2 = 0) : r % 
 /-- info: induction List.map f xs ⇒ 2 -/
 #guard_msgs in
 example (f : Nat → Nat) (xs : List Nat) : 0 < 1 + (xs.map f).sum := by proposals "induct/terms" []; sorry
+
+/-- info: by_cases h : b ≤ a ⇒ 2 -/
+#guard_msgs in
+example (a b : Nat) : a ≤ a - b + b := by proposals "by-cases/side condition" [Nat.sub_add_cancel]; sorry
+
+/-- induction xs generalizing -/
+#guard_msgs (substring := true) in
+example (xs ys : List Nat) (h : xs.mapM (m := Option) some = some ys) (n : Nat) : n ≤ n := by
+  proposals "induct" []
+  sorry

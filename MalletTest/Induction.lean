@@ -11,9 +11,9 @@ def countOnto : Nat → List Nat → Nat
 /--
 info: induction xs generalizing n ⇒ 2
 induction n ⇒ 2
-fun_induction countOnto ⇒ 2
 induction n generalizing xs ⇒ 2
 induction xs ⇒ 2
+fun_induction countOnto ⇒ 2
 -/
 #guard_msgs in example (n : Nat) (xs : List Nat) : countOnto n xs = n + xs.length := by proposals "induct" []; sorry
 

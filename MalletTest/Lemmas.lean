@@ -57,3 +57,14 @@ simp [foldl_eq]
 -- With no recursion of the user's and no accumulator, there is nothing to invent.
 /-- info: -/
 #guard_msgs in example (xs : List Nat) : xs.reverse.length = xs.length := by proposals "lemmas" []; sorry
+
+def keep : List Nat → List Nat
+  | [] => []
+  | x :: xs => if x = 0 then keep xs else x :: keep xs
+
+-- A lemma that is no equation is left to the search.
+/-- : (keep xs).length ≤ xs.length -/
+#guard_msgs (substring := true) in
+example (ys : List Nat) : (keep (ys ++ ys).reverse).length ≤ (ys ++ ys).reverse.length := by
+  proposals "lemmas/general" []
+  sorry

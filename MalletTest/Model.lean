@@ -21,10 +21,15 @@ def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
 #guard ({} : Model).worth closer (opening.of closer) == 0
 #guard ({ afterStep := 80 } : Model).worth step (opening.of step) == 0.005
 
+-- A step that no proof would take loses priority. One that the policy does not know loses none.
+#guard weightOf (some (-6)) < weightOf (some (-3)) && weightOf (some 0) == 1 && weightOf none == 1
+
 #guard Model.shipped.get.isOk
 #guard !(Model.parse "{\"rules\": {}}" Model.shipped.get).isOk
-#guard !(Model.parse "{\"format\": \"mallet-priorities\", \"version\": 2, \"inputs\": {\"bias\": [1]}, \
-  \"outputs\": [[], [], [], []], \"budgets\": {}, \"afterStep\": 1, \"afterAsking\": 1}" (.ok {})).isOk
+#guard !(Model.parse "{\"format\": \"mallet-priorities\", \"version\": 2, \
+  \"outcomes\": {\"inputs\": {\"bias\": [1]}, \"outputs\": [[], [], [], []]}, \
+  \"policy\": {\"inputs\": {\"bias\": [1, 1]}, \"outputs\": [[], []]}, \
+  \"budgets\": {}, \"afterStep\": 1, \"afterAsking\": 1}" (.ok {})).isOk
 
 -- Few mechanisms, each of whose sources has a name of its own.
 #guard (Mallet.Rules.allRules.toList.map (·.id)).eraseDups.length < 40

@@ -1,6 +1,7 @@
 import Mallet
 import Mallet.Frontend.Search
 import Mallet.Rules.Schedules
+import Mallet.Search.Queue
 
 /-! A tactic for the tests of the rules. It needs no engine. -/
 
@@ -19,6 +20,6 @@ elab "proposals " id:str " [" names:ident,* "]" : tactic => withMainContext do
     | .finish proposer | .step proposer | .safe proposer => do
       (← proposer context goal).filterMapM fun { steps, .. } => withoutModifyingState do
         let lines := steps.toList.map (·.render)
-        return (← context.runner.run? goal ("\n".intercalate lines)).map fun left =>
+        return (← context.runner.run? goal (textOf steps)).map fun left =>
           s!"{"; ".intercalate lines} ⇒ {left.length}"
   logInfo ("\n".intercalate lines.toList)

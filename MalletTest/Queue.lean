@@ -31,9 +31,21 @@ def goals : Toy := (({} : Toy).addNode () [(0.1, "root slow"), (1, "root quick")
 #guard order ((step goals 0 #[1, 2] 1).setPromise 2 0.01) ==
   ["root quick", "right quick", "root slow", "right slow", "left quick", "left slow"]
 
+-- Goals that are as doubtful as each other do not wait, since they tend to be proved together or not at all.
+#guard order (((step goals 0 #[1, 2] 1).setPromise 1 0.01).setPromise 2 0.01) == order (step goals 0 #[1, 2] 1)
+
+#guard (step goals 0 #[1, 2] 1).siblings 1 == #[2] && (step goals 0 #[1, 2] 1).siblings 0 == #[]
+
 -- After a safe step, the goal's own items wait. After a proof, nothing is left.
 #guard (order (step goals 0 #[1] 0.9 (isSafe := true))).head? == some "left quick"
 #guard order (step goals 0 #[] 1) == []
+
+-- An item that opens goals can be given more say, or less.
+def firstAt (eagerness : Float) : Option String :=
+  let graph : Toy := { kindOf := fun item => if item == "step" then .opening else .closing }
+  ((graph.addNode () [(1, "closer"), (0.5, "step")]).next? eagerness).map (·.2.2.1)
+
+#guard [1, 3].map firstAt == [some "closer", some "step"]
 
 def second (reading : Reading) : Float := (reading.advance 1000000000).spent
 

@@ -1,4 +1,4 @@
-import Mallet.Script.Layout
+import Mallet.Script.Spellings
 
 /-! How scripts are written. -/
 
@@ -44,8 +44,22 @@ def best (script : Script) : List String := (script.spellings.map (·.lines)).he
 #guard best (after "have k := h a ?_" .holes #[leaf "simp [k]" "", leaf "omega" ""]) ==
   ["have k := h a (by omega)", "simp [k]"]
 
+def rewriting (rule tail : String) (rest : Script) : Script :=
+  { steps := #[{ head := "rw", citations := #[{ text := rule, name := .anonymous }], tail }], branches := #[rest] }
+
+#guard best (rewriting "a" "" (rewriting "← b" "" (rewriting "c" "at h" (leaf "exact h" "")))) ==
+  ["rw [a, ← b]", "rw [c] at h", "exact h"]
+
+def linked (isFirst : Bool) (proved left : String) (rest : Script) : Script :=
+  { steps := #[{ head := "refine h.trans ?_", link? := some { isFirst, proved, left } }], branches := #[rest] }
+
+#guard best (linked true "_ ≤ b := h" "_ ≤ d" (linked false "_ ≤ d := k" "_ ≤ c" (leaf "omega" ""))) ==
+  ["calc", "  _ ≤ b := h", "  _ ≤ c := by omega", "  _ ≤ d := k"]
+#guard best (linked true "_ ≤ b := h" "_ ≤ d" (leaf "omega" "")) == ["refine h.trans ?_", "omega"]
+
 def longList : String := ", ".intercalate ((List.range 12).map (s!"some_lemma (x + {·})"))
 
 -- A long line is broken between the entries of its list, but never where columns have a meaning.
-#guard (shown (leaf s!"simp [{longList}]" "")).all fun line => line.length ≤ 96 && (line.endsWith "," || line.endsWith "]")
+#guard (shown (leaf s!"simp [{longList}]" "")).all fun line =>
+  line.length ≤ 96 && (line.endsWith "," || line.endsWith "]")
 #guard (shown (leaf s!"exact f (by simp [{longList}])" "")).length == 1

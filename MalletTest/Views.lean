@@ -25,3 +25,11 @@ have h₁ : a / 10 = b / 10 := Quotient.exact h ⇒ 1
 example (a b : Nat) (h : Quotient.mk byTens a = .mk _ b) : Quotient.mk byTens (a + 10) = .mk _ (b + 10) := by
   proposals "view/quotients" []
   sorry
+
+/-- Functor.map, Except.map, -/
+#guard_msgs (substring := true) in
+example (e : Except String Nat) (y : Nat) (h : (· + 1) <$> e = .ok y) : 0 < y := by proposals "view" []; sorry
+
+/-- funext_iff] at * ⇒ 1 -/
+#guard_msgs (substring := true) in
+example (f g : Nat → Nat) (h : f ∘ g = id) : g 0 ≠ g 1 := by proposals "view/members" []; sorry

@@ -25,10 +25,6 @@ class Message:
         return None
 
 
-#: Attempts race, so any of these may be the proof of `1 = 1`.
-QUICK_SCRIPTS = ("rfl", "omega", "simp", "grind")
-
-
 @cache
 def plugin():
     return f"--plugin={Toolchain.from_environment().package().plugin}"

@@ -12,7 +12,6 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from tests import toy
-from tests.lean import QUICK_SCRIPTS
 from tests.test_api import ENDLESS
 from tests.test_engine import eventually
 
@@ -174,7 +173,7 @@ def test_the_command_proves_one_goal(cache, tmp_path):
         return done.returncode, done.stdout
 
     (tmp_path / "A b.lean").write_text("\ufeffexample : 1 = 2 ∧ 1 = 1 := ⟨sorry, sorry⟩\r\n", encoding="utf-8")
-    assert prove("A b.lean:1:30") in [(0, f"(by {script})\n") for script in QUICK_SCRIPTS]
+    assert prove("A b.lean:1:30") == (0, "(by rfl)\n")
     status, printed = prove("∀ a b : Nat, a - b + b = a", "--json")
     assert (status, json.loads(printed)["counterexample"]) == (1, {"a": "0", "b": "1"})
     status, printed = prove("A b.lean", "--json")

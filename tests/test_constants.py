@@ -16,8 +16,8 @@ from mallet.provers.derivation import Inference
 from mallet.provers.outcome import DETERMINISTIC_SLACK, Outcome
 from mallet.service import PROTOCOL
 from mallet.service.engine.address import run_file
-from mallet.train.network import OUTPUTS
-from mallet.train.priorities import DEFAULT_BUDGET, Priorities
+from mallet.train.policy import SIGHTS
+from mallet.train.priorities import DEFAULT_BUDGET, OUTPUTS, Priorities
 from tests.lean import complaints, run_lean
 
 PRELUDE = """import Mallet
@@ -44,6 +44,7 @@ ASKED = {
     **{name: f"← constructors `{name}" for name in ("Premise.Kind", "Premise.Zone", "Premise.Printing", "Reader.Job")},
     **{name: f"← fields `{name}" for name in ("Premise.Fact", "Rules.Outcome", "Rules.Inference", "Search.Stored")},
     "outputs": "← constructors `Search.Output",
+    "sights": "← constructors `Search.Sight",
     "tally": "← fields `Search.Tally",
     "budget": "({} : Search.Estimate).budget",
 }
@@ -79,5 +80,5 @@ def test_records_and_choices_have_the_same_names(lean):
     assert set(lean["Rules.Inference"]) == set(Inference.__annotations__)
     assert {"format", "version", *lean["Search.Stored"]} == {field.alias for field in Priorities.model_fields.values()}
     assert set(lean["tally"]) == {field.alias for field in Tally.model_fields.values()}
-    assert (tuple(lean["outputs"]), lean["budget"]) == (OUTPUTS, DEFAULT_BUDGET)
+    assert (tuple(lean["outputs"]), tuple(lean["sights"]), lean["budget"]) == (OUTPUTS, SIGHTS, DEFAULT_BUDGET)
     assert (tuple(lean["Premise.Printing"]), tuple(lean["Reader.Job"])) == (get_args(Printing), ENGINE_JOBS)

@@ -14,7 +14,6 @@ from mallet.api import Project
 from mallet.api.editing.edits import splice
 from mallet.api.editing.fill import Filler
 from mallet.api.editing.run import Run
-from tests.lean import QUICK_SCRIPTS
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -76,7 +75,7 @@ def test_without_write_it_prints_a_patch_in_any_locale(tmp_path, monkeypatch):
     done = fill(".", cwd=tmp_path)
     assert done.returncode == 0 and file.read_bytes() == text
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=tmp_path, check=True)
-    assert file.read_bytes() in [text.replace(b"sorry", script.encode()) for script in QUICK_SCRIPTS]
+    assert file.read_bytes() == text.replace(b"sorry", b"rfl")
     assert b"Other" not in done.stdout and b"a file.lean:2:2: Proved." in done.stderr
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from mallet.bench.results import Item, SearchLog, Verdict
+from mallet.bench.results import Choice, Fork, Item, SearchLog, Verdict
 from mallet.bench.theorems import of_file
 from mallet.index.split import bucket_of
 from mallet.lean.sources import Sources
@@ -30,16 +30,16 @@ def item(key, closed=False, verdict=None, millis=10):
 
 
 def searches(form, items):
-    return [SearchLog(goals=[{"bias": 1, form: 1}], items=items, reviews=[])] * 20
+    return [SearchLog(goals=[{"bias": 1, form: 1}], items=items, reviews=[], forks=[])] * 20
 
 
-def predict(priorities, traits):
+def predict(weights, traits):
     row = csr_array(np.array([list(traits.values())], np.float32))
-    return priorities.network(list(traits)).predict(row)[0]
+    return weights.network(list(traits)).predict(row)[0]
 
 
 def chances(priorities, *names):
-    return expit(predict(priorities, dict.fromkeys(["bias", *names], 1)))
+    return expit(predict(priorities.outcomes, dict.fromkeys(["bias", *names], 1)))
 
 
 def test_a_fit_learns_which_move_suits_which_goal():
@@ -49,9 +49,9 @@ def test_a_fit_learns_which_move_suits_which_goal():
     fitted = fit({"toy": logs}, read_priorities(SHIPPED), afresh=True, seed=0)
     for form, good, bad in (("iff", "move a", "move b"), ("or", "move b", "move a")):
         assert chances(fitted, form, good)[0] == pytest.approx(0.8, abs=0.12) and chances(fitted, form, bad)[0] < 0.15
-    assert np.exp(predict(fitted, {"bias": 1, "or": 1, "move b": 1})[-1]) == pytest.approx(200, rel=0.35)
+    assert np.exp(predict(fitted.outcomes, {"bias": 1, "or": 1, "move b": 1})[-1]) == pytest.approx(200, rel=0.35)
     assert fitted.budgets["move a"] < 200 < fitted.budgets["move b"]
-    assert "move idle" not in fitted.inputs
+    assert "move idle" not in fitted.outcomes.inputs
 
 
 def test_a_step_that_lost_a_race_is_not_held_against_its_rule():
@@ -66,25 +66,65 @@ def test_adapting_moves_towards_the_project_and_keeps_the_rest():
     shipped = read_priorities(SHIPPED)
     adapted = fit({"toy": searches("iff", [item("move omega", True)] * 20)}, shipped, afresh=False, seed=0)
     assert chances(adapted, "iff", "move omega")[0] > 0.4 > chances(shipped, "iff", "move omega")[0]
-    assert adapted.inputs["move z3"] == shipped.inputs["move z3"]
+    assert adapted.outcomes.inputs["move z3"] == shipped.outcomes.inputs["move z3"] and adapted.policy == shipped.policy
     assert adapted.budgets["move z3"] == shipped.budgets["move z3"]
 
 
+def test_the_policy_learns_which_step_a_proof_takes_where():
+    def fork(form, taken):
+        def choice(key):
+            left = {"bias": 1, "shrank": float(key == taken), "aptness": 1}
+            return Choice(traits={key: 1}, goals=[left], taken=key == taken, weight=1)
+
+        return Fork(goal={"bias": 1, form: 1}, choices=[choice("move a"), choice("move b")])
+
+    log = SearchLog(goals=[], items=[], reviews=[], forks=[fork("iff", "move a"), fork("or", "move b")] * 10)
+    shipped = read_priorities(SHIPPED)
+    fitted = fit({"toy": [log] * 20}, shipped, afresh=True, seed=0)
+
+    def aptness(*names):
+        return expit(predict(fitted.policy, dict.fromkeys(["bias", *names], 1)))
+
+    assert min(aptness("iff", "move a")[0], aptness("or", "move b")[0]) > 0.7 > 0.3 > aptness("iff", "move b")[0]
+    assert aptness("shrank")[1] > 0.8 > 0.2 > aptness()[1]
+    assert "aptness" not in fitted.policy.inputs and (fitted.outcomes, fitted.budgets) == (
+        shipped.outcomes,
+        shipped.budgets,
+    )
+
+
+def test_a_study_finds_the_steps_that_the_author_took(tmp_path):
+    name = next(name for name in ("halves", "parts", "sides") if bucket_of(name) == "train")
+    claim = "(f : Nat → Nat) (a b : Nat) (h : f a = b) (k : b ≤ f b) : f a ≤ f b"
+    (file := tmp_path / "Own.lean").write_text(f"theorem {name} {claim} := by\n  rw [h]\n  exact k\n", "utf-8")
+    mallet("train", "schedule", "--files", file, "--rounds", 0, "--out", tmp_path / "fit", library=tmp_path)
+    trials = [json.loads(file.read_bytes()) for file in tmp_path.glob("fit/round-0/trials/*.json")]
+    (trial,) = (trial for trial in trials if trial["contender"] == "from the start")
+    (fork,) = trial["log"]["forks"]
+    taken = [choice["traits"] for choice in fork["choices"] if choice["taken"]]
+    assert 0 < len(taken) < len(fork["choices"]) and trial["log"]["items"] == []
+    assert {name for traits in taken for name in traits if name.startswith("rule ")} <= {
+        "rule rewrite",
+        "rule simp",
+        "rule subst",
+    }
+
+
 def test_lean_computes_what_python_fitted():
-    shipped, chance = read_priorities(SHIPPED), random.Random(0)
+    shipped, chance = read_priorities(SHIPPED).outcomes, random.Random(0)
     traits = {name: chance.randrange(1, 9) / 4 for name in chance.sample(sorted(shipped.inputs), 40)}
     listed = ", ".join(f"({json.dumps(name, ensure_ascii=False)}, {value})" for name, value in traits.items())
     (message,) = run_lean(f"""import Mallet
 open Mallet.Search in
 #eval do
-  let network := (← IO.ofExcept Model.shipped.get).network
+  let network := (← IO.ofExcept Model.shipped.get).outcomes
   return [Output.closes, .opens, .leads, .cost].map (network.read (network.add {{}} [{listed}, ("unknown", 1)]))
 """)
     assert json.loads(message.text) == pytest.approx(predict(shipped, traits).tolist(), abs=1e-3)
 
 
 def test_a_second_round_searches_with_the_first_fit_and_lean_reads_the_last(library, tmp_path):
-    command = ["train", "schedule", "Toy", "--out", tmp_path, "--sample", 2, "--source", library]
+    command = ["train", "schedule", "Toy", "--out", tmp_path, "--study", 1, "--sample", 2, "--source", library]
     mallet(*command, library=library)
     first = {file: file.stat().st_mtime_ns for file in (tmp_path / "round-1").rglob("*.json")}
     printed = mallet(*command, "--rounds", 2, library=library)
@@ -97,7 +137,7 @@ def test_a_second_round_searches_with_the_first_fit_and_lean_reads_the_last(libr
 
 
 def test_the_proofs_of_a_fit_are_stored_only_if_that_is_asked_for(library, empty_cache, tmp_path):
-    command = ["train", "schedule", "Toy", "--sample", 2, "--source", library]
+    command = ["train", "schedule", "Toy", "--study", 0, "--sample", 2, "--source", library]
     mallet(*command, "--out", tmp_path / "plain", library=library)
     assert LearnedProofs(empty_cache).everything() == []
     mallet(*command, "--out", tmp_path / "learning", "--learn", library=library)

@@ -15,7 +15,7 @@ def definitions : Array Name := #[
   `AddCommMonoid, `CommMonoid, `CommRing, `CommSemiring, `Group, `GroupWithZero, `Ideal, `IsStrictOrderedRing,
   `NonUnitalNonAssocSemiring, `Units.val, `DFunLike.coe, `SetLike.coe, `CategoryTheory.CategoryStruct.comp, `Quiver.Hom,
   `OrderDual, `SemilatticeSup, `Top.top, `WithBot.some, `WithTop.some, `abs, `NPow.npow,
-  `Encodable, `Finite, `Fintype, `Nontrivial, `Set, `setOf, `Finset.prod, `Finset.range, `Finset.sum,
+  `Disjoint, `Encodable, `Finite, `Fintype, `Nontrivial, `Set, `setOf, `Finset.prod, `Finset.range, `Finset.sum,
   `Real, `NNReal, `Rat.cast, `NNReal.toReal, `ENNReal.ofNNReal, `Complex.ofReal, `Int.ceil, `Int.floor, `Nat.ceil,
   `Nat.floor, `Real.exp, `Real.log, `Real.sin, `Real.sqrt, `Dist.dist, `Norm.norm, `MetricSpace,
   `Filter, `Filter.Eventually, `Filter.EventuallyEq, `Filter.EventuallyLE, `Filter.Tendsto, `Filter.atTop, `nhds,
@@ -36,6 +36,11 @@ def sets : Array Name := #[
   `Finset.sum_range_succ, `Finset.sum_sub_distrib,
   `Classical.decEq, `Classical.inhabited_of_nonempty', `Encodable.ofCountable, `Fintype.ofFinite, `finite_or_infinite,
   `isEmpty_or_nonempty, `subsingleton_or_nontrivial]
+
+/-- Equality, inclusion and disjointness, by members. -/
+def byMembers : Array Name := #[
+  `Set.ext_iff, `Set.subset_def, `Set.disjoint_left, `Finset.ext_iff, `Finset.subset_iff, `Finset.disjoint_left,
+  `SetLike.ext_iff, `SetLike.le_def, `Filter.ext_iff, `Filter.le_def]
 
 def inequalities : Array Name := #[
   `LT.lt.le, `inf_comm, `sup_comm, `le_max_left, `le_max_right, `max_cases, `min_cases, `min_le_left, `min_le_right,
@@ -75,14 +80,15 @@ def computed : List (Name × Float) := [
   (`Int.testBit, 17), (`Nat.Prime, 40), (`Nat.minFac, 40)]
 
 def constants : Array Name :=
-  #[definitions, algebra, sets, inequalities, topology, knownLimits, limitLaws, computed.toArray.map (·.1)].flatten
+  #[definitions, algebra, sets, byMembers, inequalities, topology, knownLimits, limitLaws,
+    computed.toArray.map (·.1)].flatten
 
 /-- A use of each tactic, with its name first. -/
 def tactics : Array String := #[
-  "abel", "aesop", "bound", "cat_disch", "convert x using 1", "field_simp", "filter_upwards [h] with x",
-  "fin_cases x", "finiteness", "fun_prop (disch := grind)", "gcongr 1", "group", "grw [h]", "interval_cases x",
-  "linarith", "linear_combination (norm := abel) h", "measurability", "module", "nlinarith [h]", "noncomm_ring",
-  "norm_num", "order", "positivity", "ring", "ring_nf at h", "tauto"]
+  "abel", "aesop", "bound", "cat_disch", "choose f h using k", "convert x using 1", "field_simp",
+  "filter_upwards [h] with x", "fin_cases x", "finiteness", "fun_prop (disch := grind)", "gcongr 1", "group",
+  "grw [h]", "interval_cases x", "linarith", "linear_combination (norm := abel) h", "measurability", "module",
+  "nlinarith [h]", "noncomm_ring", "norm_num", "order", "positivity", "ring", "ring_nf at h", "tauto"]
 
 /-- The names above that a later Mathlib has changed, each with its new one. A rule finds the new name of a lemma
 through its deprecated alias too, but Mathlib deletes those after some months. -/

@@ -51,7 +51,7 @@ structure Recursion where
   isRecursive : Bool := false
   /-- The constants in its equations. -/
   mentions : List Name := []
-  deriving Inhabited
+  deriving Inhabited, TypeName
 
 /-- Some equation tests more than one constructor. `simp [f]` may then unfold a call halfway, to a `match`. -/
 def Recursion.isNested (recursion : Recursion) (env : Environment) : Bool :=

@@ -30,7 +30,9 @@ def closeOver (premises : List Expr) (conclusion : Expr) : MetaM Expr := do
     let plain ← namesFor (← instantiateMVars (← id.getType))
     let numbered := (List.range (taken.size + 1)).map (plain.head!.appendIndexAfter <| · + 1)
     let name := ((plain ++ numbered).find? (!taken.contains ·)).getD `x
-    (context, taken) := ((context.setUserName id name).setBinderInfo id .default, taken.push name)
+    -- A local definition becomes a variable too.
+    context := context.modifyLocalDecl id fun decl => .cdecl decl.index id name decl.type .default decl.kind
+    taken := taken.push name
   withLCtx' context do instantiateMVars (← mkForallFVars (ordered.map .fvar) body)
 
 /-- Opens a statement into its premises and its conclusion. -/

@@ -1,6 +1,5 @@
 module
 public import Mallet.Search.Rule
-import Lean.Meta.Tactic.Assumption
 import Mallet.Rules.Closers
 import Mallet.Rules.Matcher
 import Mallet.Rules.Comparisons
@@ -68,26 +67,6 @@ def applyingLocals : Proposer := fun context goal => do
 public def applyingPremises (count : Nat) : Proposer := fun context goal => do
   applying context (← knownPremises context count) goal
 
-/-- The one assumption that `reading` needs to prove `target`, if that decides all else. -/
-def condition? (reading : Reading) (target : Expr) : MetaM (Option Expr) := withoutModifyingState do
-  unless (← whnfR target).getAppFn.constName == reading.head do return none
-  let (_, arguments, conclusion) ← reading.open
-  unless ← unifies .instances conclusion target do return none
-  let claims ← arguments.filterMapM fun (argument, kind) => do
-    let type ← Core.betaReduce (← instantiateMVars (← inferType argument))
-    if kind.isInstImplicit || (← argument.mvarId!.isAssigned) || !(← isProp type) then return none
-    return guard (type.hasMVar || (← findLocalDeclWithType? type).isNone) *> some type
-  let #[claim] := claims | return none
-  return guard (!claim.hasMVar) *> some claim
-
-/-- A premise proves the goal but for a disequation or a negation: the case that it leaves out is taken apart. -/
-def onExceptions (count : Nat) : Proposer := fun context goal => do
-  let (target, name) := (← targetOf goal, ← freshName `h)
-  ((← knownPremises context count).filter (·.outline.assumptions > 0)).flatMapM fun fact => do
-    (← (← fact.readings context).filterMapM (condition? · target)).filterMapM fun claim => do
-      let exception? ← if let some (_, left, right) := claim.ne? then some <$> mkEq left right else pure claim.not?
-      return (← exception?.bindM (printTerm? ·)).map (.of s!"by_cases {name} : {·}" fact.traits)
-
 /-- Compares the arguments of the two sides, or those of the target and of a hypothesis with the same head. -/
 def congruence : Proposer := fun _ goal => do
   let target := (← instantiateMVars (← goal.getType)).cleanupAnnotations
@@ -108,8 +87,6 @@ public def applyPremiseRule : Rule :=
   { applyLocalRule with source := "premises", usesPremises := true, widths := 1, action := .step (applyingPremises 32) }
 
 public def applyingRules : Array Rule := #[applyLocalRule, applyPremiseRule,
-  { id := "by-cases", source := "exception", name := "cases", usesPremises := true, losesNothing := fun _ => true
-    applies := (!·.target matches .data | .forall), action := .step (onExceptions 16) },
   { id := "congr", name := "congruence", applies := (·.target matches .equation | .iff | .other | .order)
     action := .step congruence }]
 

@@ -4,6 +4,7 @@ import Lean.Meta.AppBuilder
 import Lean.Meta.Match.MatcherInfo
 import Lean.Structure
 import Lean.Util.FindExpr
+import Mallet.Rules.Schemes
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 
@@ -16,13 +17,15 @@ public def inductiveOf? (decl : LocalDecl) : MetaM (Option InductiveVal) := do
   if decl.isLet || (← isClass? decl.type).isSome then return none
   isInductive? (← whnfD decl.type).getAppFn.constName
 
-/-- The values that the target speaks of, latest first. Nobody takes a real number apart. -/
-public def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
-  let target ← instantiateMVars (← goal.getType)
+/-- The values that `claims` speak of, latest first. Nobody takes a real number apart. -/
+public def variablesIn (claims : Array Expr) : MetaM (Array LocalDecl) := do
   (← locals).reverse.filterM fun decl => do
-    return target.containsFVar decl.fvarId && !decl.isLet && !(← isProp decl.type) &&
+    return claims.any (·.containsFVar decl.fvarId) && !decl.isLet && !(← isProp decl.type) &&
       !(← isTypeFormerType decl.type) && (← isClass? decl.type).isNone &&
       !(decl.type.isConstOf `Real && (← getEnv).isImportedConst `Real)
+
+public def variablesOf (goal : MVarId) : MetaM (Array LocalDecl) := do
+  variablesIn #[← instantiateMVars (← goal.getType)]
 
 /-- A structure that bundles laws, such as a homomorphism or a filter, is used through its lemmas. -/
 def isBundle (decl : LocalDecl) : MetaM Bool := do
@@ -31,7 +34,7 @@ def isBundle (decl : LocalDecl) : MetaM Bool := do
   forallTelescope (← getConstVal info.ctors.head!).type fun fields _ => (fields.drop info.numParams).anyM isProof
 
 /-- Takes apart the variables that are pairs, options, quotients and the like: all at once, then each alone. -/
-def onVariables : Proposer := fun _ goal => do
+def onVariables : Proposer := fun context goal => do
   let (bundles, plain) ← (← variablesOf goal).toList.partitionM isBundle
   let split (decl : LocalDecl) : MetaM (Option Step) := do
     let name ← printLocal decl.fvarId
@@ -39,12 +42,14 @@ def onVariables : Proposer := fun _ goal => do
     return (← inductiveOf? decl).map fun info =>
       { head := s!"cases {name}", layout := if info.numIndices == 0 then .alternatives else .cases }
   let target ← instantiateMVars (← goal.getType)
+  let claims ← claimsOf goal
+  let functions := context.definitions .own ++ (← recursiveIn claims)
+  let calls ← Conjecture.blockedCalls (← recursionsIn context functions) claims
   let propose (traits : Traits) (decl : LocalDecl) : MetaM (Option Proposal) := do
     let (env, info?) := (← getEnv, ← inductiveOf? decl)
     let isMatched := target.find? fun term => isMatcherAppCore env term && term.getAppArgs.contains decl.toExpr
     let traits := traits ++ trait "recursive" (info?.any (·.isRec)) ++ trait "is matched on" isMatched.isSome ++
-      amount "constructors" (info?.elim 0 (·.numCtors - 1)) ++
-        trait "a number" (decl.type.isConstOf ``Nat || decl.type.isConstOf ``Int)
+      amount "constructors" (info?.elim 0 (·.numCtors - 1)) ++ traitsOfSubject claims calls decl
     return (← split decl).map fun step => { steps := #[step], traits }
   let splits ← plain.toArray.filterMapM split
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))

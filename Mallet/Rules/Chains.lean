@@ -1,9 +1,8 @@
 module
 public import Mallet.Search.Rule
-import Lean.Meta.SynthInstance
-import Lean.Meta.Tactic.Assumption
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Matcher
+import Mallet.Rules.Plugging
 import Mallet.Script.Print
 
 /-! The middle term of a chain, for any relation that has a lemma `trans`. A fact that fits one end of the target
@@ -12,7 +11,8 @@ gives it. -/
 namespace Mallet.Rules
 open Lean Meta Search
 
-/-- `reading` with `?_` for its assumptions, if its side at the same end is `side`, and that decides the other. -/
+/-- If `reading` has the first or the last side of `target`, and that decides its other side: its text with `?_` for
+the assumptions left, that other side, and the number of those assumptions. -/
 def link? (reading : Reading) (target : Expr) (isFirst : Bool) : MetaM (Option (String × Expr × Nat)) :=
   withoutModifyingState do
     let (proof, arguments, conclusion) ← reading.open
@@ -23,19 +23,16 @@ def link? (reading : Reading) (target : Expr) (isFirst : Bool) : MetaM (Option (
       else (conclusion.appArg!, conclusion.appFn!.appArg!)
     let wanted := if isFirst then target.appFn!.app far else (target.appFn!.appFn!.app far).app target.appArg!
     unless ← pure (!near.getAppFn.isMVar) <&&> unifies .instances conclusion wanted do return none
-    let mut left := 0
-    for (argument, kind) in arguments do
-      if ← argument.mvarId!.isAssigned then continue
-      let type ← instantiateMVars (← inferType argument)
-      if type.hasExprMVar then return none
-      if kind.isInstImplicit then
-        let .some value ← trySynthInstance type | return none
-        argument.mvarId!.assign value
-      else if !(← isProp type) then return none
-      else if let some known ← findLocalDeclWithType? type then argument.mvarId!.assign (.fvar known)
-      else left := left + 1
+    let some (some (_, left)) ← quietly? (settle? arguments) | return none
     let middle ← instantiateMVars far
     return (← printTerm? (← instantiateMVars proof) (hole := "?_")).map (·, middle, left)
+
+/-- How a `calc` would say that `proof` leads from one end of `target` to `middle`. -/
+def asLink? (target middle : Expr) (isFirst : Bool) (proof : String) : MetaM (Option ChainLink) := OptionT.run do
+  let earlier ← mkFreshExprMVar (← inferType middle)
+  let upTo (side : Expr) := OptionT.mk (printTerm? (mkApp2 target.appFn!.appFn! earlier side))
+  let (own, other) := if isFirst then (middle, target.appArg!) else (target.appArg!, middle)
+  return { isFirst, proved := s!"{← upTo own} := {proof}", left := ← upTo other }
 
 def linking (count : Nat) : Proposer := fun context goal => do
   let (env, target) := (← getEnv, ← targetOf goal)
@@ -50,7 +47,8 @@ def linking (count : Nat) : Proposer := fun context goal => do
       let (near, far) := if isFirst then (start, finish) else (finish, start)
       let glance := Glance.of env middle
       let chain := if isFirst then s!"{asArgument text}.trans ?_" else s!".trans ?_ {asArgument text}"
-      return Proposal.of s!"refine {chain}" <|
+      let link? ← if left == 0 then asLink? target middle isFirst text else pure none
+      return (Proposal.ofStep { head := s!"refine {chain}", link? }).with <|
         fact.usedFor fact.outline.conclusion ++ trait "reversed" (!isFirst) ++ amount "claims left" left ++
           growthOf "replacement" (Glance.of env near).size glance.size ++
           share "terms at the other end" (glance.sharedWith (.of env far)) glance.parts.size ++

@@ -19,7 +19,7 @@ def isEquation (name : Name) : MetaM Bool := do
   return conclusion.isEq || conclusion.isAppOf ``Iff
 
 /-- A lemma whose conclusion or left side is a variable matches everything, and stalls `simp`. -/
-private def suitsSimp (name : Name) : MetaM Bool := do
+private def judgeForSimp (name : Name) : MetaM Bool := do
   -- A recursive function with just one equation would be unfolded for ever.
   if ← pure ((← getAsyncConstInfo name).kind == .defn) <&&> isRecursiveDefinition name then
     return (← quietly? (getEqnsFor? name)).join.any (·.size > 1)
@@ -27,12 +27,19 @@ private def suitsSimp (name : Name) : MetaM Bool := do
   let left := if conclusion.isEq || conclusion.isAppOfArity ``Iff 2 then conclusion.appFn!.appArg! else conclusion
   return !left.getAppFn.isBVar
 
+private structure SuitsSimp where
+  holds : Bool
+  deriving TypeName
+
+private def suitsSimp (context : GoalContext) (name : Name) : MetaM Bool :=
+  SuitsSimp.holds <$> context.cachedFor name (.mk <$> judgeForSimp name)
+
 /-- `head` is `simp` or one of its kin. With `only`, the default lemmas are left out. -/
 def simpStep (context : GoalContext) (head : String) (names : Array Name) (only := false) : MetaM Step := do
   let only := only || context.hints.only
   let defaults ← getSimpTheorems
   let isDefault (name : Name) := !only && (defaults.isLemma (.decl name) || defaults.isDeclToUnfold name)
-  let added ← (names.toList.eraseDups.toArray.filter (!isDefault ·)).filterM suitsSimp
+  let added ← (names.toList.eraseDups.toArray.filter (!isDefault ·)).filterM (suitsSimp context)
   return { head, keyword := if only then "only" else ""
            citations := (← citeAll added) ++ (← citeAll (context.hints.excluded.filter isDefault) "-") }
 

@@ -12,24 +12,25 @@ open Lean Meta Search
 definitions is false more often, and at larger values. -/
 def rootEffort (context : GoalContext) : Nat := if context.vocabulary.own.isEmpty then 4 else 30
 
+/-- Tests the user's own goal, and keeps the values for them to see. -/
+def refutes (context : GoalContext) (goal : MVarId) (effort : Nat) (numbers : List (Name × Int) := []) :
+    MetaM Bool := do
+  let some values ← Testing.refute? goal effort (context.trusts goal) numbers | return false
+  context.findings.modify (·.push (.refuted values))
+  return true
+
 def isFalse (context : GoalContext) (goal : MVarId) : MetaM Bool := do
   unless context.isRoot do
     let verdict ← Testing.testGoal goal 1
     if verdict matches .untestable then context.didNotRun
     return verdict matches .refuted
-  let some values ← Testing.refute? goal (rootEffort context * 5 ^ context.round) (context.trusts goal)
-    | if context.round < 2 then context.askForMore
-      return false
-  context.findings.modify (·.push (.refuted values))
-  return true
+  if context.round < 2 then context.askForMore
+  refutes context goal (rootEffort context * 5 ^ context.round)
 
 /-- Guards such as `500 ≤ lo` and `hi % 8 = 0` are seldom met by chance, and are easy for a prover. -/
 def isFalseInModel (context : GoalContext) (goal : MVarId) : MetaM Bool := do
   let numbers ← modelOf context goal
-  if numbers.isEmpty then return false
-  let some values ← Testing.refute? goal (rootEffort context) (context.trusts goal) numbers | return false
-  context.findings.modify (·.push (.refuted values))
-  return true
+  pure !numbers.isEmpty <&&> refutes context goal (rootEffort context) numbers
 
 public def counterexampleRules : Array Rule := #[
   { id := "counterexample", name := "small values", action := .refute isFalse },

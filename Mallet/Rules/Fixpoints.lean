@@ -1,7 +1,6 @@
 module
 public import Mallet.Search.Rule
 import Lean.Meta.KAbstract
-import Lean.Meta.SynthInstance
 import Mallet.Script.Print
 
 /-! Induction on the run of a `partial_fixpoint` that has returned. -/

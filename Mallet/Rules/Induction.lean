@@ -3,6 +3,7 @@ public import Mallet.Search.Rule
 import Lean.Elab.App
 import Lean.Meta.Eqns
 import Lean.Meta.RecExt
+import Mallet.Magnitude.Survey
 import Mallet.Premise.Body
 import Mallet.Rules.Cases
 import Mallet.Rules.Closers
@@ -30,6 +31,7 @@ def generalisingIndices (derivation : LocalDecl) (info : InductiveVal) : MetaM (
 
 /-- On a derivation, with the variables generalised that are not its own; then with none. -/
 def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Array Proposal) := do
+  let env ← getEnv
   let isWanted (name : Name) := context.vocabulary.inductives.contains name ||
     !context.hints.only && !context.hints.excluded.contains name && name != ``Nat.le
   (← hypotheses).flatMapM fun decl => do
@@ -38,6 +40,7 @@ def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Ar
     return distinct <| #[← inductionOn decl.fvarId variables, ← inductionOn decl.fvarId #[]].map fun step =>
       { steps := opening.push step
         traits := trait "on a derivation" ++ trait "names indices" (!opening.isEmpty) ++
+          trait "of the library" (Magnitude.isOfLibrary env info.name) ++
           trait "generalises" (!step.flags.isEmpty) }
 
 /-- `fun_induction`; and the same with the `variables` generalised that the call does not have. -/
@@ -58,25 +61,30 @@ def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Arr
 def isCounting (term : Expr) : Bool :=
   (term.isAppOfArity `Finset.range 1 || term.isAppOfArity ``HPow.hPow 6) && term.appArg!.hasFVar
 
-/-- First what the user's own predicates and functions suggest; then each variable, with the others fixed and with
-them generalised. -/
+/-- What the goal's functions and predicates suggest; then each variable, with the others fixed and with them
+generalised. -/
 def inducting : Proposer := fun context goal => do
-  let declarations := (← variablesOf goal).reverse
+  let (claims, target) := (← claimsOf goal, ← instantiateMVars (← goal.getType))
+  let declarations := (← variablesIn claims).reverse
   let variables := declarations.map (·.fvarId)
-  let subjects := (← declarations.filterM fun decl => return (← inductiveOf? decl).any (·.isRec)).map (·.fvarId)
-  let recursive ← (context.definitions .own).filterM (isRecursiveDefinition ·)
-  let suggested ← if recursive.isEmpty then pure #[] else recursionSchemes (← recursionsOf recursive) goal
-  let together ← if recursive.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal)
-  let (fixed, general) := (← subjects.mapM (inductionOn · #[]), ← subjects.mapM (inductionOn · variables))
-  let functional ← (← citeAll recursive).flatMapM (byFunction goal variables)
+  let subjects ← declarations.filterM fun decl => return (← inductiveOf? decl).any (·.isRec)
+  let own ← (context.definitions .own).filterM (isRecursiveDefinition ·)
+  let all ← recursionsIn context (own ++ (← if context.hints.only then pure #[] else recursiveIn claims))
+  let (calls, counts) := (← blockedCalls all claims, trait "counts" (target.find? isCounting).isSome)
+  let propose (traits : Traits) (steps : Array Step) := steps.mapIdx fun place step =>
+    (Proposal.ofStep step).with (traits ++ amount "choice" place ++ counts ++ trait "generalises" (!step.flags.isEmpty))
+  let together ← if own.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal ·.fvarId)
+  let suggested ← recursionSchemes (all.filter fun name _ => own.contains name) goal
+  let onEach ← subjects.flatMapM fun subject => do
+    let traits := trait "on a variable" ++ trait "in the target" (target.containsFVar subject.fvarId) ++
+      traitsOfSubject claims calls subject
+    return propose traits #[← inductionOn subject.fvarId #[], ← inductionOn subject.fvarId variables]
   let derivations ← onDerivations context variables
-  let counts := trait "counts" ((← instantiateMVars (← goal.getType)).find? isCounting).isSome
-  let propose (kind : String) (steps : Array Step) := steps.map fun step =>
-    { steps := #[step], traits := trait kind ++ counts ++ trait "generalises" (!step.flags.isEmpty) : Proposal }
-  return distinct (propose "mutual" together ++ derivations ++ propose "by the recursion" suggested ++
-    propose "on a variable" (fixed.take 1) ++ propose "by a function" functional ++
-    propose "on a variable" (general ++ fixed.drop 1)) ++
-    (← if derivations.isEmpty then unburdened variables fixed else pure #[])
+  let plain ← (subjects.filter (target.containsFVar ·.fvarId)).mapM (inductionOn ·.fvarId #[])
+  let cleared ← if derivations.isEmpty then unburdened variables plain else pure #[]
+  return distinct (propose (trait "mutual") together ++ propose (trait "by the recursion") suggested ++ derivations ++
+    propose (trait "by a library's recursion") ((← recursionSchemes all goal).take 3) ++ onEach ++
+    propose (trait "by a function") (← (← citeAll own).flatMapM (byFunction goal variables))) ++ cleared
 
 /-- On a natural number, with the claim for all smaller ones. -/
 def strongly : Proposer := fun _ goal => do
@@ -94,7 +102,9 @@ def eliminating (count : Nat) : Proposer := fun context goal => do
     let env ← getEnv
     return !env.isImportedConst name || Elab.Term.elabAsElim.hasTag env name || name.toString.contains "nduct"
   let variables ← variablesOf goal
-  let selected := (eliminators.take 3).flatMap fun name => variables.map (name, ·.fvarId)
+  let selected ← (eliminators.take 3).flatMapM fun name => do
+    let mentioned := (← getConstVal name).type.getUsedConstants
+    return (variables.filter fun decl => decl.type.getAppFn.constName?.all mentioned.contains).map (name, ·.fvarId)
   let customary ← variables.filterMapM fun decl => do
     let name := decl.type.getAppFn.constName ++ `induction_on
     let isWanted := (← getEnv).contains name && !context.hints.only && !(← inductiveOf? decl).any (·.isRec)

@@ -3,11 +3,13 @@ public import Mallet.Search.Rule
 import Lean.Meta.RecExt
 import Mallet.Conjecture.Recursion
 import Mallet.Conjecture.Statement
+import Mallet.Rules.Lemmas.Have
 import Mallet.Rules.Lemmas.Prove
 import Mallet.Rules.Programs
 import Mallet.Rules.Schemes
 
-/-! The rule that proves a goal about recursive functions with lemmas of its own invention. -/
+/-! Invented lemmas about recursive functions. Most are proved on the spot by rewriting, which is quick. The others
+become goals of the search. -/
 
 namespace Mallet.Rules
 open Lean Meta Search Conjecture Lemmas
@@ -49,6 +51,16 @@ def wanted? (theory : Theory) (definitions : Array Name) : MetaM (Option Finding
     let shown ← missing.mapM fun statement => addMessageContext m!"{statement}"
     return some (.wanted stuck shown (withLCtx context instances (missing.allM (isPlausible · adviceEffort))))
 
+/-- Tuned: the most lemmas that one run hands to the search. -/
+def maxHandedOver : Nat := 3
+
+/-- The lemmas that would close a case, and that rewriting has failed to prove. -/
+def handedOver (runner : Runner) (theory : Theory) : MetaM (Array Proposal) := do
+  let wanted := (theory.closable.flatMap (·.2)).toList.eraseDups.filter fun fact =>
+    theory.failed.contains fact.statement && !theory.implausible.contains fact.statement &&
+      !theory.proved.any (·.fact == fact)
+  (wanted.take maxHandedOver).toArray.filterMapM (asGoal? runner ·.statement (trait "a conjecture"))
+
 def inventing : Closer := fun context goal => do
   let own := context.definitions .own
   let folds ← accumulating own goal
@@ -63,16 +75,29 @@ def inventing : Closer := fun context goal => do
   try
     let forSimp := (← withoutModifyingMCtx (known.filterM (unfoldsOneOf own))) ++ (← plumbingLemmas own)
     let forGrind := known ++ context.vocabulary.inductives
-    let some script ← scriptWithLemmas? context.runner memory definitions forSimp forGrind goal | return none
+    let some script ← scriptWithLemmas? context.runner memory definitions forSimp forGrind goal
+      | let leads ← handedOver context.runner (← memory.theory.get)
+        context.effort.modify ({ · with leads })
+        return none
     return if ← context.runner.closes goal script.withoutUnusedNames.render then some script else none
   finally
     let wanted? ← wanted? (← memory.theory.get) definitions
     context.findings.modify fun findings => findings.filter (!· matches .wanted ..) ++ wanted?.toArray
 
-public def lemmaRule : Rule :=
+/-- A more general form of the goal, which may be an inequality or an implication, as a lemma. -/
+def generalising : Proposer := fun context goal => do
+  if context.hints.only then return #[]
+  let claims ← claimsOf goal
+  let itself ← closeOver (claims.toList.drop 1) claims[0]!
+  ((← generalisationsOf goal).filter (· != itself)).toArray.filterMapM fun statement =>
+    asGoal? context.runner statement (amount "binders" statement.getForallArity)
+
+public def lemmaRules : Array Rule := #[
+  { id := "lemmas", source := "general", name := "induction with lemmas", family := .induction
+    applies := fun shape => shape.hasRecursion && !shape.target matches .forall | .data, action := .step generalising },
   { id := "lemmas", name := "induction with lemmas", family := .induction, usesPremises := true
     applies := fun shape => (shape.hasRecursion || shape.isRoot && shape.target == .equation) &&
       !shape.target matches .forall | .data
-    action := .close inventing }
+    action := .close inventing }]
 
 end Mallet.Rules

@@ -103,6 +103,13 @@ private def refuting : Proposer := fun _ goal => do
   return #[{ steps := #[{ head := s!"refine Classical.byContradiction fun {name} => ?_" },
     { head := "simp", keyword := "only", citations, tail := s!"at {name}" }] }]
 
+/-- Names the function that a hypothesis `∀ x, ∃ y, …` gives. -/
+private def choosing : Proposer := fun _ _ => do
+  (← hypotheses).reverse.filterMapM fun decl => do
+    let claim ← instantiateMVars decl.type
+    unless claim.isForall && claim.getForallBody.isAppOf ``Exists do return none
+    return some (.of s!"choose {← freshName `f} {← freshName `h} using {← printLocal decl.fvarId}")
+
 def safeRules : Array Rule := #[
   { id := "intro", applies := (·.target == .forall), fillsHoles := true
     action := .safe fun _ goal => do introducing (← instantiateMVars (← goal.getType)) },
@@ -134,6 +141,11 @@ def logicRules : Array Rule := Array.map ({ · with losesNothing := fun _ => tru
 def sideRule : Rule :=
   { id := "split", source := "sides", name := "splitting", applies := (·.target matches .or | .other)
     action := .step choosingSide }
+
+def choiceRule : Rule :=
+  { id := "forward", source := "choice", name := "forward reasoning", needs? := "choose f h using k"
+    applies := fun shape => shape.hasUniversal && shape.target != .forall, losesNothing := fun _ => true
+    action := .step choosing }
 
 def refutationRule : Rule :=
   { id := "refute", name := "refutation", applies := (·.target matches .exists | .other), action := .step refuting }

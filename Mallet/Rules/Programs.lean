@@ -13,7 +13,7 @@ namespace Mallet.Rules
 open Lean Meta Search
 
 /-- For a constant in a definition's body, what `simp` must unfold to see through it. -/
-def plumbing : List (Name × List Name) := [
+public def plumbing : List (Name × List Name) := [
   (``Except, [``bind, ``Except.bind, ``pure, ``Except.pure, ``Functor.map, ``Except.map,
     ``throw, ``throwThe, ``MonadExceptOf.throw]),
   (``StateT, [``bind, ``StateT.bind, ``pure, ``StateT.pure, ``Functor.map, ``StateT.map, ``StateT.run, ``get, ``getThe,

@@ -50,9 +50,9 @@ def rewriting (facts : Array Known) (places : Array Place) : MetaM (Array Propos
   (matchSides (facts.filter (·.outline.isEquation)) places).filterMapM fun found => do
     let some (occurrence, _) ← found.find? equationSides? found.place.claim | return none
     let some text ← found.fact.text? | return none
-    let head := s!"{if occurrence matches .underBinder then "simp only" else "rw"} \
-      [{if found.isReversed then "← " else ""}{text}]"
-    return some { steps := #[{ head, tail := ← found.place.location }]
+    let head := if occurrence matches .underBinder then "simp only" else "rw"
+    let citation := { text := (if found.isReversed then "← " else "") ++ text, name := found.fact.name }
+    return some { steps := #[{ head, citations := #[citation], tail := ← found.place.location, isMinimal := true }]
                   traits := found.traits ++ occurrence.traits ++
                     trait "for simp" (defaults.isLemma (.decl found.fact.name)) }
 

@@ -8,6 +8,7 @@ import Mallet.Rules.Cases
 import Mallet.Rules.Chains
 import Mallet.Rules.Claims
 import Mallet.Rules.Closers
+import Mallet.Rules.Conditions
 import Mallet.Rules.Counterexample
 import Mallet.Rules.Fitting
 import Mallet.Rules.Fixpoints
@@ -38,10 +39,10 @@ def aesopRule (count priority : Nat) : Rule :=
 
 public def allRules (options : PaperOptions := {}) : Array Rule := #[
   safeRules, closingRules, backwardRules, #[aesopRule options.applyPremises options.applyPriority], proverRules,
-  counterexampleRules, logicRules, #[sideRule, refutationRule], casesRules, applyingRules, rewritingRules,
-  #[notationRule], forwardRules, fillingRules, arithmeticRules, inductionRules, #[lemmaRule], programRules,
-  fittingRules, mathematicsRules, #[pluggingRule, habitRule, projectRule], claimRules, chainRules, viewRules,
-  #[operationRule, fixpointRule]].flatten
+  counterexampleRules, logicRules, #[sideRule, refutationRule, choiceRule], casesRules, conditionRules, applyingRules,
+  rewritingRules, #[notationRule], forwardRules, fillingRules, arithmeticRules, inductionRules, lemmaRules,
+  programRules, fittingRules, mathematicsRules, #[pluggingRule, habitRule, projectRule], claimRules, chainRules,
+  viewRules, #[operationRule, fixpointRule]].flatten
 
 /-- A schedule that lists ids has these too. -/
 def basicIds : List String := ["intro", "obtain", "rfl", "omega", "simp", "grind", "apply"]

@@ -1,7 +1,8 @@
 module
 public import Mallet.Conjecture.Recursion
-public import Mallet.Script.Basic
+public import Mallet.Search.Context
 import Lean.Meta.InferType
+import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Util
 import Mallet.Compat.Recursion
 import Mallet.Script.Locals
@@ -12,11 +13,28 @@ with the variables generalised that their recursive calls change. -/
 
 public section
 namespace Mallet.Rules
-open Lean Meta Conjecture
+open Lean Meta Conjecture Search
 
 /-- The target, and then the hypotheses. -/
 def claimsOf (goal : MVarId) : MetaM (Array Expr) := goal.withContext do
   (#[← goal.getType] ++ (← hypotheses).map (·.type)).mapM instantiateMVars
+
+/-- The recursive functions that `claims` name, the library's too. -/
+def recursiveIn (claims : Array Expr) : MetaM (Array Name) :=
+  (claims.toList.flatMap (·.getUsedConstants.toList)).eraseDups.toArray.filterM (isRecursiveDefinition ·)
+
+/-- Each is read once in a search. The locals in its patterns stand only for any value. -/
+def recursionsIn (context : GoalContext) (names : Array Name) : MetaM (NameMap Recursion) :=
+  names.foldlM (init := {}) fun all name => all.insert name <$> context.cachedFor name (recursionOf name)
+
+/-- How much depends on the value of a variable. `claims` has the target first. -/
+def traitsOfSubject (claims : Array Expr) (calls : Array Blocked) (subject : LocalDecl) : Traits :=
+  let type := subject.type.cleanupAnnotations
+  amount "calls waiting" (calls.countP (·.blockers.contains subject.toExpr)) ++
+    amount "calls passing it" (calls.countP fun { call, blockers, .. } =>
+      call.getAppArgs.contains subject.toExpr && !blockers.contains subject.toExpr) ++
+    amount "claims about it" (claims.countP (·.containsFVar subject.fvarId)) ++
+    trait "a number" (type.isConstOf ``Nat || type.isConstOf ``Int) ++ trait "a list" (type.isAppOf ``List)
 
 private def typeInfo? (id : FVarId) : MetaM (Option InductiveVal) := do
   if (← id.getDecl).isLet then return none

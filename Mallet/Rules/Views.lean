@@ -1,13 +1,16 @@
 module
 public import Mallet.Search.Rule
+import Mallet.Compat.Mathlib
+import Mallet.Premise.Body
 import Mallet.Rules.Closers
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Matcher
+import Mallet.Rules.Programs
 import Mallet.Rules.Terms
 import Mallet.Script.Print
 
 /-! Restates a goal in terms that the closing tactics know: machine integers as numbers, masks and shifts as `%` and
-`/`, permutations by counts, and quotients by their relation. -/
+`/`, permutations by counts, binds by cases, sets and sub-objects by their members, and quotients by their relation. -/
 
 namespace Mallet.Rules
 open Lean Meta Search
@@ -15,7 +18,8 @@ open Lean Meta Search
 structure Translation where
   /-- The constants that call for it. -/
   signs : List Name
-  lemmas : List Name
+  lemmas : List Name := []
+  unfolded : List Name := []
   reversed : List Name := []
   /-- By a function to numbers, the lemmas that bound its values. -/
   bounds : List (Name × List Name) := []
@@ -34,8 +38,10 @@ def translations : List Translation :=
       bounds := [(`BitVec.toNat, [`BitVec.isLt])] },
     { signs := [`HShiftRight.hShiftRight, `HShiftLeft.hShiftLeft]
       lemmas := [`Nat.shiftRight_eq_div_pow, `Nat.shiftLeft_eq] },
-    { signs := [`HAnd.hAnd], lemmas := [] },
-    { signs := [`List.Perm], lemmas := [`List.perm_iff_count] }]
+    { signs := [`HAnd.hAnd] },
+    { signs := [`List.Perm], lemmas := [`List.perm_iff_count] },
+    { signs := [`Option.bind, `instMonadOption], lemmas := [`Option.bind_eq_some_iff] }] ++
+    plumbing.map fun (monad, unfolded) => { signs := [monad], unfolded }
 
 /-- For `x &&& mask`, where the mask is one run of ones: claims that say what it is by `%` and `/`, with proofs. -/
 def factsOfMask (term : Expr) : MetaM (List String) := do
@@ -52,23 +58,32 @@ def factsOfMask (term : Expr) : MetaM (List String) := do
       ({quotient} (n := {zeros})).trans ({low} _ {ones})",
     s!": ({text} &&& {mask}) % {2 ^ zeros} = 0 := ({remainder} (n := {zeros})).trans ({zero} _)"]
 
+/-- Whether facts may have to be stated once it has been made. -/
+def Translation.hasFacts (translation : Translation) : Bool :=
+  !translation.bounds.isEmpty || translation.signs.contains ``HAnd.hAnd
+
 def boundsOf (chosen : List Translation) (term : Expr) : MetaM (List String) := do
   let some lemmas := (chosen.flatMap (·.bounds)).lookup term.getAppFn.constName | return []
   lemmas.filterMapM fun name => do
     return (← (← quietly? (mkAppM name #[term.appArg!])).bindM (printTerm? ·)).map (s!":= {·}")
 
+def everywhere : MetaM String := return if (← hypotheses).isEmpty then "" else "at *"
+
 /-- Translates all of the goal, and states what is known of the numbers that this leaves. -/
 def translating : Proposer := fun context goal => do
   let (env, own) := (← getEnv, context.definitions .own)
-  let terms := (← Premise.goalExprs goal) ++ own.filterMap fun name => (env.find? name).bind (·.value?)
+  let before ← Premise.goalExprs goal
+  let terms := before ++ own.filterMap (Premise.bodyOf? env)
   let chosen := translations.filter fun { signs, .. } => terms.any (mentions · signs)
   if chosen.isEmpty || context.hints.only then return #[]
   let present (names : List Name) := names.toArray.filter env.contains
   let step ← simpStep context "simp" (own ++ present (chosen.flatMap (·.lemmas)))
-  let step := { step with citations := step.citations ++ (← citeAll (present (chosen.flatMap (·.reversed))) "← ")
-                          tail := if (← hypotheses).isEmpty then "" else "at *" }
+  let citations := step.citations ++ (← citeAll (present (chosen.flatMap (·.unfolded)).eraseDups)) ++
+    (← citeAll (present (chosen.flatMap (·.reversed))) "← ")
+  let step := { step with citations, tail := ← everywhere }
+  unless chosen.any (·.hasFacts) do
+    return #[(Proposal.ofStep step).with (trait "unfolds" (chosen.any (!·.unfolded.isEmpty)))]
   withoutModifyingState do
-    let before ← Premise.goalExprs goal
     let [after] := (← context.runner.run? goal step.render).getD [goal] | return #[.ofStep step]
     -- `simp` may just have dropped the bounds that were stated before.
     let translates := (← Premise.goalExprs after).any (!before.contains ·)
@@ -80,6 +95,22 @@ def translating : Proposer := fun context goal => do
         { head := s!"have {name} {fact}", isOptional := true, states? := name : Step }
       let steps := if translates then #[step] ++ stated else stated
       return if steps.isEmpty then #[] else #[{ steps, traits := amount "facts stated" facts.length }]
+
+/-- Whether `claim` compares two things that have members, or two functions. -/
+def comparesCollections (claim : Expr) : MetaM Bool := do
+  unless [``Eq, ``LE.le, ``HasSubset.Subset, `Disjoint].any claim.isAppOf && claim.getAppNumArgs > 2 do return false
+  let type := claim.getArg! 0
+  if type.hasLooseBVars || type.isAppOf ``List || type.isAppOf ``Option then return false
+  pure type.isForall <||> Option.isSome <$> quietly? do
+    let level ← mkFreshLevelMVar
+    let member ← mkFreshExprMVar (mkSort level.succ)
+    synthInstance (mkApp2 (.const ``Membership [level, ← getDecLevel type]) member type)
+
+def byMembers : Proposer := fun context goal => do
+  if context.hints.only || !(← (← termsOf goal).anyM comparesCollections) then return #[]
+  let names := (← Compat.Mathlib.available Compat.Mathlib.byMembers).push ``funext_iff
+  let step : Step := { head := "simp", citations := ← citeAll names }
+  return distinct #[.ofStep { step with tail := ← everywhere }, .ofStep step]
 
 /-- What it means that two classes are equal. -/
 def relationBehind? (claim : Expr) : MetaM (Option String) := do
@@ -99,6 +130,7 @@ def relating : Proposer := fun _ goal => do
 
 public def viewRules : Array Rule := Array.map ({ · with name := "a change of view", losesNothing := fun _ => true }) #[
   { id := "view", applies := (·.target != .forall), action := .step translating },
+  { id := "view", source := "members", applies := (·.target != .forall), action := .step byMembers },
   { id := "view", source := "quotients", applies := (·.target != .forall), action := .step relating : Rule }]
 
 end Mallet.Rules

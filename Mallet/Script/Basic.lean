@@ -27,6 +27,14 @@ inductive Layout where
   | shared
   deriving Inhabited, BEq
 
+/-- One end of a chain, as lines of a `calc`. -/
+structure ChainLink where
+  isFirst : Bool
+  /-- As `_ ≤ b := h`. -/
+  proved : String
+  /-- As `_ ≤ c`: the claim that the step leaves. -/
+  left : String
+
 /-- One tactic, printed as `head flags keyword [citations] tail`. Flags and citations may be dropped. -/
 structure Step where
   head : String
@@ -42,6 +50,7 @@ structure Step where
   states? : Option Name := none
   /-- It takes an existential apart. -/
   namesWitness : Bool := false
+  link? : Option ChainLink := none
   /-- It is known to need all its parts. -/
   isMinimal : Bool := false
   deriving Inhabited

@@ -7,7 +7,7 @@ import Mallet.Script.Wrap
 namespace Mallet
 
 /-- `opening`, with `body` after it if that is short, or else below. -/
-def block (width : Nat) (opening : String) : List String → List String
+public def block (width : Nat) (opening : String) : List String → List String
   | [line] => if opening.length + line.length < width then [s!"{opening} {line}"] else [opening, s!"  {line}"]
   | body => opening :: body.map ("  " ++ ·)
 
@@ -22,7 +22,8 @@ def Script.pattern (script : Script) : String :=
   let fields := script.entry.binders.toList.filter (·.name != "_")
   let needsAll := fields.any fun field => !field.isExplicit && script.mentions field.name
   let shown := fields.filter (needsAll || ·.isExplicit)
-  let names := (shown.reverse.dropWhile (·.isHidden)).reverse.map fun field => if field.isHidden then "_" else field.name
+  let names := (shown.reverse.dropWhile (·.isHidden)).reverse.map fun field =>
+    if field.isHidden then "_" else field.name
   words (["|", (if needsAll then "@" else "") ++ script.entry.tag] ++ names)
 
 /-- Tuned: so many cases with one proof are written once, as `| _ =>`. -/
@@ -69,7 +70,7 @@ partial def Script.body (script : Script) (width : Nat) : List String :=
     else steps ++ cases.flatMap fun (branch, body) => branchLines width layout branch body
 
 /-- Mathlib's hundred columns, less the indentation of a call. -/
-def scriptWidth : Nat := 96
+public def scriptWidth : Nat := 96
 
 public def Script.lines (script : Script) : List String := entered script (script.body scriptWidth)
 
@@ -82,30 +83,5 @@ public partial def Script.withoutUnusedNames (script : Script) (isAlternative :=
     entry.binders := if isAlternative then script.entry.binders else needed.toArray
     branches := script.branches.map fun branch =>
       branch.withoutUnusedNames (script.layout == .alternatives && (script.branches.size > 1 || branch.usesItsNames)) }
-
-/-- With `_` for the fields of a case that its proof does not use. -/
-partial def Script.hidingFields (script : Script) : Script :=
-  let hide (branch : Script) := { branch with
-    entry.binders := branch.entry.binders.map fun field => { field with isHidden := !branch.mentions field.name } }
-  { script with branches := script.branches.map fun branch =>
-      (if script.layout == .alternatives then hide branch else branch).hidingFields }
-
-/-- With each `?_` of a stated fact replaced by its proof, if all of those take one line. -/
-partial def Script.fillingHoles (script : Script) : Script := Id.run do
-  let script := { script with branches := script.branches.map fillingHoles }
-  let some step := script.steps.back?.filter (·.layout == .holes) | return script
-  let rest :: sides := script.branches.toList | return script
-  let (first :: pieces, proofs) := (step.head.splitOn "?_", sides.map (·.lines)) | return script
-  if pieces.length != sides.length || proofs.any (·.length != 1) || script.branches.any (·.entry.isCluster) then
-    return script
-  let head := first ++ .join ((proofs.zip pieces).map fun (lines, piece) => s!"(by {String.join lines}){piece}")
-  return { script with steps := script.steps.pop.push { step with head, layout := .bullets }, branches := #[rest] }
-
-/-- Ways to write the script, the most readable first. A later one assumes less about how Lean orders the locals. -/
-public def Script.spellings (script : Script) : List Script :=
-  let plain := script.mapSteps fun step =>
-    if step.layout matches .alternatives | .cases then { step with layout := .bullets } else step
-  let short := script.withoutUnusedNames
-  [short.hidingFields.fillingHoles, short, plain.withoutUnusedNames, plain].eraseDupsBy (·.lines == ·.lines)
 
 end Mallet

@@ -82,4 +82,11 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
     chunk := max 1 (min (chunk / 2) ((← best.get).2.size / 3))
   return (← best.get).1
 
+/-- Several tactics race for an easy goal. Whichever has won, `rfl` says more. -/
+def minimiseCloser (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadline) (proof : Proof) :
+    MetaM Proof := do
+  let plain : Script := .of { head := "rfl" }
+  if proof.script.lines == plain.lines then return proof
+  (← check (min 40 (← deadline.left)) plain).getDM (minimise check deadline proof)
+
 end Mallet

@@ -37,6 +37,7 @@ where
     branches := script.branches.map inScript
     steps := script.steps.map fun step => { step with
       head := inText step.head, flags := step.flags.map inText, tail := inText step.tail
+      link? := step.link?.map fun link => { link with proved := inText link.proved, left := inText link.left }
       citations := step.citations.map fun citation => { citation with text := inText citation.text } } }
 
 end Mallet

@@ -17,7 +17,7 @@ public def GoalGraph.join (graph : GoalGraph) (edge : Nat) (scripts : Array Scri
         entry := link.entry }
     { move.script with branches }
 
-/-- The script of a proved node. `leaves` has better scripts for some of the closing moves. -/
+/-- The script of a proved node. `leaves` has better scripts for some of its moves, with all that is below them. -/
 public partial def GoalGraph.scriptOf (graph : GoalGraph) (leaves : Std.HashMap Nat Script) (node : Nat) : Script :=
   let edge := graph.nodes[node]!.provedBy?.getD 0
   leaves.getD edge <| graph.join edge (graph.edges[edge]!.children.map (scriptOf graph leaves))
@@ -53,7 +53,27 @@ def shareTactic (search : Search) (graph : GoalGraph) (deadline : Deadline) (lea
     if closes then return closing.foldl (·.insert · (.of candidate)) leaves
   return leaves
 
-/-- Each closing move without the parts that it does not need. That is far quicker than running the whole script. -/
+/-- The script of a goal that `edge` leaves, if it does as well without that step. -/
+def bypass? (search : Search) (graph : GoalGraph) (deadline : Deadline) (leaves : Std.HashMap Nat Script)
+    (edge : Nat) : MetaM (Option Script) := do
+  let { parent, children, move, isSafe, .. } := graph.edges[edge]!
+  if isSafe || children.size > 2 || move.splitsTarget || (← graph.goal parent).shape.hasHoles then return none
+  children.findSomeM? fun child => do
+    let millis := min (2 * graph.millis child + 40) (← deadline.left)
+    return ((← search.checkAt graph parent millis (graph.scriptOf leaves child)).filter (!·.warns)).map (·.script)
+
+/-- Tuned: the most time that a search for training spends on finding its needless steps. -/
+def needlessMillis : Nat := 1500
+
+/-- Most steps do no harm. To count those as wins would teach the model to take them. -/
+public def Search.markNeedless (search : Search) : MetaM Unit := withoutModifyingState do
+  let (graph, deadline) := ((← search.state.get).graph, ← Deadline.after needlessMillis)
+  let needless ← (Array.range graph.edges.size).filterM fun edge =>
+    pure (graph.edges[edge]!.children.all graph.isProved) <&&> Option.isSome <$> bypass? search graph deadline {} edge
+  search.state.modify ({ · with needless })
+
+/-- Each closing move without the parts that it does not need, which is far quicker than running the whole script.
+Then, from the leaves up, each step is left out or has its cases joined, if it can be. -/
 public def Search.shortenLeaves (search : Search) (graph : GoalGraph) (deadline : Deadline)
     (proved : Array Nat := #[0]) : MetaM (Std.HashMap Nat Script) := do
   let edges := (proved.flatMap (graph.proofOf ·)).toList.eraseDups
@@ -64,8 +84,10 @@ public def Search.shortenLeaves (search : Search) (graph : GoalGraph) (deadline 
     let share ← Deadline.after ((← deadline.left) / (later + 1))
     let node := graph.edges[edge]!.parent
     (← graph.goal node).state.restore
-    let shorter ← minimise (search.checkAt graph node) share proof
+    let shorter ← minimiseCloser (search.checkAt graph node) share proof
     leaves := leaves.insert edge (shorter.script.mapSteps ({ · with isMinimal := (← share.left) > 0 }))
-  edges.foldlM (shareTactic search graph deadline) leaves
+  edges.reverse.foldlM (init := leaves) fun leaves edge => do
+    (← bypass? search graph deadline leaves edge).elim (shareTactic search graph deadline leaves edge)
+      (pure <| leaves.insert edge ·)
 
 end Mallet.Search

@@ -23,6 +23,16 @@ public def declareSimpLemmas (step : Step) : MetaM Unit := do
       if ← isProp (← getConstVal name).type then SimpTheorems.addConst {} name (inv := text.startsWith "←")
       else SimpTheorems.addDeclToUnfold {} name
 
+/-- Tuned: the longest that the first work items are kept waiting for the equations. -/
+def declaringMillis : Nat := 400
+
+/-- Lean derives a definition's equations on demand, and copies them into each state that asks for them, which takes
+milliseconds. Declared at the root, they are in the state of every goal. -/
+public def declareEquations (definitions : Array Name) : MetaM Unit := do
+  let deadline ← Deadline.after declaringMillis
+  for name in definitions do
+    discard <| attempt? (← deadline.left) (some <$> SimpTheorems.addDeclToUnfold {} name)
+
 /-- What a search has learned of instances. -/
 public structure Instances where
   store : Compat.InstanceStore

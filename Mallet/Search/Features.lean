@@ -82,6 +82,7 @@ def View.traits (view : View) (env : Environment) (vocabulary : Premise.Vocabula
     trait "head is inductive" (vocabulary.inductives.contains target.getAppFn.constName) ++
     amount "own in target" (own.countP glance.symbols.contains) ++ amount "own" own.size ++
     amount "imported" vocabulary.imported.size ++ amount "laws" (vocabulary.laws.size / 4) ++
+    amount "calls on constructors" glance.onConstructors.size ++
     trait "can compute" (own.any glance.onConstructors.contains) ++
     trait "context can compute" (own.any fun name => view.hypotheses.any (·.2.onConstructors.contains name)) ++
     sidesOf env target ++ view.bearing env
@@ -93,6 +94,7 @@ def View.progress (view before root : View) : Traits :=
   trait "same target" (view.target.1 == before.target.1) ++ trait "first target" (view.target.1 == root.target.1) ++
     growthOf "grew" earlier.size glance.size ++ growthOf "context grew" before.contextSize view.contextSize ++
     growthOf "grew in all" (root.target.2.size + root.contextSize) (glance.size + view.contextSize) ++
+    amount "new calls on constructors" (glance.onConstructors.toList.countP (!earlier.onConstructors.contains ·)) ++
     growthOf "more variables" before.variables view.variables ++ amount "new claims" new.size ++
     amount "lost claims" (before.hypotheses.size + new.size - view.hypotheses.size) ++
     share "new claims bear" (new.foldl (max · <| glance.sharedWith ·.2) 0) glance.parts.size ++

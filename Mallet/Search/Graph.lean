@@ -22,6 +22,11 @@ structure Edge (μ : Type) where
   isRetracted : Bool := false
   deriving Inhabited
 
+/-- A work item tries to close its goal, or to open others. -/
+inductive Kind where
+  | closing | opening
+  deriving BEq
+
 structure Node (γ ι : Type) where
   goal : γ
   /-- With their worth, the highest first. -/
@@ -33,14 +38,20 @@ structure Node (γ ι : Type) where
   isRefuted : Bool := false
   /-- The chance that more work proves it. -/
   promise : Float := 1
-  /-- The highest priority here or below. -/
-  best : Float := 0
+  /-- The highest priority here or below, of each kind of item. -/
+  bests : Float × Float := (0, 0)
   deriving Inhabited
+
+def Node.best {γ ι : Type} (node : Node γ ι) : Kind → Float
+  | .closing => node.bests.1
+  | .opening => node.bests.2
 
 structure Graph (γ μ ι : Type) where
   nodes : Array (Node γ ι) := #[]
   edges : Array (Edge μ) := #[]
-  deriving Inhabited
+  kindOf : ι → Kind := fun _ => .closing
+
+instance {γ μ ι : Type} : Inhabited (Graph γ μ ι) := ⟨{}⟩
 
 namespace Graph
 variable {γ μ ι : Type} [Inhabited γ] [Inhabited μ]
@@ -52,29 +63,33 @@ def isSettled (graph : Graph γ μ ι) (node : Nat) : Bool := graph.isProved nod
 def isLive (graph : Graph γ μ ι) (edge : Edge μ) : Bool :=
   !edge.isRetracted && edge.children.all (!graph.nodes[·]!.isRefuted)
 
+/-- The other goals of the step that first left `node`. -/
+def siblings (graph : Graph γ μ ι) (node : Nat) : Array Nat :=
+  ((graph.nodes[node]!.users[0]?.map (graph.edges[·]!.children)).getD #[]).filter (· != node)
+
 /-- Tuned: what is left of the priority of a goal's other moves, once a safe step has applied. -/
 private def afterSafe : Float := 0.05
 
-/-- The highest priority at `id` or below, and the child that has it, if any. Below a step, a priority is multiplied by:
+/-- The highest priority of the `kind` at `id` or below, and the child that has it, if any. Below a step, a priority is
+multiplied by:
 * the step's weight;
-* the least promise among its other open goals, without which a proof of this one is of no use;
-* one over the root of the number of its open goals, as each is only a part of the work. -/
-private def choice (graph : Graph γ μ ι) (id : Nat) : Float × Option Nat := Id.run do
+* one over the root of the number of its open goals, as each is only a part of the work;
+* the least promise among those, over the goal's own. They tend to be proved together or not at all, so the most
+  doubtful one decides, and the others can wait for it. -/
+private def choice (graph : Graph γ μ ι) (kind : Kind) (id : Nat) : Float × Option Nat := Id.run do
   if graph.isSettled id then return (0, none)
   let node := graph.nodes[id]!
   let isSuperseded := node.edges.any fun edge => graph.edges[edge]!.isSafe && graph.isLive graph.edges[edge]!
   let damping := if isSuperseded then afterSafe else 1
-  let mut best := (damping * (node.items.head?.map (·.1)).getD 0, none)
+  let mut best := (damping * ((node.items.find? (graph.kindOf ·.2 == kind)).map (·.1)).getD 0, none)
   for edge in node.edges do
     let edge := graph.edges[edge]!
     unless graph.isLive edge do continue
     let «open» := edge.children.filter (!graph.isProved ·)
     let share := edge.weight / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
+    let least := «open».foldl (min · graph.nodes[·]!.promise) 1
     for child in «open» do
-      if share * graph.nodes[child]!.best ≤ best.1 then continue
-      let others := «open».foldl (fun least other => if other == child then least else
-        min least graph.nodes[other]!.promise) 1
-      let priority := share * others * graph.nodes[child]!.best
+      let priority := share * least / graph.nodes[child]!.promise * graph.nodes[child]!.best kind
       if priority > best.1 then best := (priority, some child)
   return best
 
@@ -83,9 +98,9 @@ private partial def refresh (graph : Graph γ μ ι) (id : Nat) (force := false)
   let old := graph.nodes[id]!
   let provedBy? := old.provedBy? <|> old.edges.find? fun edge =>
     !graph.edges[edge]!.isRetracted && graph.edges[edge]!.children.all graph.isProved
-  let best := if provedBy?.isSome then 0 else (graph.choice id).1
-  if !force && provedBy? == old.provedBy? && best == old.best then graph else
-    let graph := { graph with nodes := graph.nodes.set! id { old with provedBy?, best } }
+  let bests := if provedBy?.isSome then (0, 0) else ((graph.choice .closing id).1, (graph.choice .opening id).1)
+  if !force && provedBy? == old.provedBy? && bests == old.bests then graph else
+    let graph := { graph with nodes := graph.nodes.set! id { old with provedBy?, bests } }
     old.users.foldl (fun graph edge => refresh graph graph.edges[edge]!.parent) graph
 
 private def change (graph : Graph γ μ ι) (id : Nat) (update : Node γ ι → Node γ ι) (force := false) : Graph γ μ ι :=
@@ -117,7 +132,7 @@ def addEdge? (graph : Graph γ μ ι) (edge : Edge μ) : Option (Graph γ μ ι)
     return refresh { graph with edges } edge.parent
   let id := graph.edges.size
   let nodes := edge.children.foldl (·.modify · fun node => { node with users := node.users.push id }) graph.nodes
-  return change { nodes, edges := graph.edges.push edge } edge.parent fun node =>
+  return change { graph with nodes, edges := graph.edges.push edge } edge.parent fun node =>
     { node with edges := node.edges.push id }
 
 /-- A false goal also refutes those that a safe step turned into it. Only a test of the root itself refutes that. -/
@@ -135,12 +150,19 @@ partial def retract (graph : Graph γ μ ι) (edge : Nat) : Graph γ μ ι :=
   let nodes := above.foldl (·.modify · ({ · with provedBy? := none })) graph.nodes
   above.foldl (refresh · · (force := true)) { graph with nodes }
 
-/-- Takes the item of the highest priority, with the node that it belongs to. -/
-partial def next? (graph : Graph γ μ ι) (id : Nat := 0) : Option (Nat × Float × ι × Graph γ μ ι) := do
+private partial def nextBelow? (graph : Graph γ μ ι) (kind : Kind) (id : Nat) :
+    Option (Nat × Float × ι × Graph γ μ ι) := do
   guard (!graph.isSettled id)
-  if let some child := (graph.choice id).2 then return ← next? graph child
-  let (worth, item) ← graph.nodes[id]!.items.head?
-  return (id, worth, item, graph.change id fun node => { node with items := node.items.tail })
+  if let some child := (graph.choice kind id).2 then return ← nextBelow? graph kind child
+  let isOfKind (entry : Float × ι) := graph.kindOf entry.2 == kind
+  let (worth, item) ← graph.nodes[id]!.items.find? isOfKind
+  return (id, worth, item, graph.change id fun node => { node with items := node.items.eraseP isOfKind })
+
+/-- Takes the item of the highest priority, with the node that it belongs to. Those that open goals are multiplied by
+`eagerness`. -/
+def next? (graph : Graph γ μ ι) (eagerness : Float := 1) : Option (Nat × Float × ι × Graph γ μ ι) := do
+  let root ← graph.nodes[0]?
+  graph.nextBelow? (if eagerness * root.best .opening > root.best .closing then .opening else .closing) 0
 
 /-- The edges of the proof of `id`, each before those below it. -/
 partial def proofOf (graph : Graph γ μ ι) (id : Nat := 0) : Array Nat :=

@@ -21,6 +21,8 @@ structure Record where
 structure Past where
   /-- The goal that it first came from. -/
   parent? : Option Nat := none
+  /-- The hash of its target. -/
+  target : UInt64 := 0
   workHere : Float := 0
   /-- Here, and at the goals that first came from here. -/
   workBelow : Float := 0
@@ -42,6 +44,11 @@ structure History where
   goals : PersistentArray Past := {}
   records : PersistentHashMap String Record := {}
   moves : Record := {}
+  /-- The work on items that open goals. -/
+  workOnSteps : Float := 0
+  /-- Most steps change little, so an item tends to do at one goal what it did at another. These are the runs by their
+  signature; by that and the goal's target; and by the target alone. -/
+  alike : PersistentHashMap UInt64 Record := {}
 
 /-- One run of an item. -/
 structure Event where
@@ -50,6 +57,7 @@ structure Event where
   key : String
   signature : UInt64
   asks : Bool
+  isStep : Bool
   closed : Bool
   opened : Bool
   ranOut : Bool
@@ -75,8 +83,12 @@ def History.note (history : History) (event : Event) : History :=
       else (event.id, (past.failures.lookup event.id).getD 0 + 1) :: past.failures.filter (·.1 != event.id) }
   let charged (past : Past) : Past :=
     { past with workBelow := past.workBelow + event.millis, closedBelow := past.closedBelow + event.closed.toNat }
+  let target := goals[event.node]!.target
   { goals := (history.way event.node).foldl (·.modify · charged) goals
+    alike := [event.signature, mixHash event.signature target, target].foldl (init := history.alike) fun all key =>
+      all.insert key ((all.findD key {}).add event)
     records := history.records.insert event.key ((history.records.findD event.key {}).add event)
+    workOnSteps := history.workOnSteps + if event.isStep then event.millis else 0
     moves := if event.asks then history.moves else history.moves.add event }
 
 /-- Training searches are short, so the model is not asked about more work than this. -/
@@ -85,13 +97,22 @@ private def mostWork : Float := 6000
 private def work (name : String) (millis unit : Float) : Traits :=
   if millis == 0 then [] else [(name, (1 + min millis mostWork / unit).log / 2)]
 
+private def Record.traits (record : Record) (place : String) : Traits :=
+  amount s!"failed {place}" (min 30 (record.runs - record.closed - record.opened)) ++
+    amount s!"closed {place}" (min 30 record.closed) ++ amount s!"opened {place}" (min 30 record.opened) ++
+    trait s!"ran out {place}" (record.ranOut > 0)
+
 def History.traitsOfGoal (history : History) (node : Nat) : Traits :=
   let past := history.goals[node]!
   let above := past.parent?.elim [] fun parent =>
     let { workHere, workBelow, steps, failures, closedBelow, .. } := history.goals[parent]!
     work "work at parent" workHere 20 ++ work "work below parent" workBelow 50 ++ amount "steps at parent" steps ++
       amount "failures at parent" (failures.map (·.2)).sum ++ amount "closed below parent" closedBelow
-  work "work here" past.workHere 10 ++ work "work below" past.workBelow 20 ++ amount "steps here" past.steps ++
+  let branch := ((history.way node).dropLast.getLast?.map (history.goals[·]!.workBelow)).getD 0
+  let sameTarget := history.alike.findD past.target {}
+  work "work in the branch" branch 100 ++ work "work on the target" (max 0 (sameTarget.millis - past.workHere)) 30 ++
+    trait "the target was proved" (sameTarget.closed > 0) ++
+    work "work here" past.workHere 10 ++ work "work below" past.workBelow 20 ++ amount "steps here" past.steps ++
     amount "closed below" past.closedBelow ++ amount "failures" (past.failures.map (·.2)).sum ++
     past.ranOut.flatMap (trait s!"{·} ran out") ++
     past.failures.map (fun (id, _) => (s!"{id} failed", 1.0)) ++ past.confidence ++ above ++
@@ -101,11 +122,14 @@ def History.traitsOfGoal (history : History) (node : Nat) : Traits :=
 def History.traitsOfItem (history : History) (node : Nat) (id key : String) (signature : UInt64) : Traits :=
   let { runs, closed, opened, ranOut, millis } := history.records.findD key {}
   let above := ((history.way node).drop 1).map (history.goals[·]!.tried.find? signature)
-  amount "kin failed here" ((history.goals[node]!.failures.lookup id).getD 0) ++
+  let past := history.goals[node]!
+  (history.alike.findD signature {}).traits "elsewhere" ++
+    (history.alike.findD (mixHash signature past.target) {}).traits "at this target" ++
+    amount "kin failed here" ((past.failures.lookup id).getD 0) ++
     trait "failed at parent" (above.head? == some (some false)) ++ amount "failed above" (above.count (some false)) ++
     trait "applied above" (above.contains (some true)) ++ amount "its runs" (min runs 200 / 2) ++
     amount "its wins" (min closed 20) ++ share "its rate" closed (runs + 1) ++ share "its yield" opened (runs + 1) ++
-    trait "kin ran out here" (history.goals[node]!.ranOut.contains id) ++ share "its overruns" ranOut (runs + 1) ++
+    trait "kin ran out here" (past.ranOut.contains id) ++ share "its overruns" ranOut (runs + 1) ++
     work "its pace" (millis / (runs + 1).toFloat) 2
 
 end Mallet.Search

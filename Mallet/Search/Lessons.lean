@@ -21,13 +21,6 @@ private def firstTry : Float := 30
 private def exposure (work : Float) (earlier : Float := 0) : Float :=
   min 1 ((1 + work / (firstTry + earlier)).log / (1 + fairTrial / (firstTry + earlier)).log)
 
-/-- Tuned: what it counts that a person came the same way, where the search did not get to the end. -/
-private def landmarkWeight : Float := 0.5
-
-private partial def isOnCourse (graph : GoalGraph) (node : Nat) : Bool :=
-  graph.isProved node || graph.nodes[node]!.goal.any (·.isLandmark) || graph.nodes[node]!.edges.any fun edge =>
-    graph.edges[edge]!.isSafe && graph.edges[edge]!.children.all (isOnCourse graph)
-
 private def State.workBelow (state : State) (nodes : Array Nat) : Array Float :=
   nodes.map (state.history.goals[·]!.workBelow)
 
@@ -35,7 +28,6 @@ private def State.verdictOn (state : State) (nodes : Array Nat) (earlier : Float
   let «open» := nodes.filter (!state.graph.isProved ·)
   if «open».isEmpty then ⟨true, 1⟩
   else if «open».any state.graph.isSettled then ⟨false, 1⟩
-  else if earlier == 0 && «open».all (isOnCourse state.graph) then ⟨true, landmarkWeight⟩
   else ⟨false, exposure ((state.workBelow «open»).foldl max 0 - earlier) earlier⟩
 
 structure Lesson extends Attempt where
@@ -49,7 +41,8 @@ structure Lesson extends Attempt where
 def State.lessons (state : State) : Array Lesson :=
   let proof := state.graph.proofOf
   let lessons := state.attempts.toArray.map fun attempt => { attempt with
-    verdict? := guard (!attempt.children.isEmpty) *> some (state.verdictOn attempt.children)
+    verdict? := if attempt.edge?.any state.needless.contains then some ⟨false, 1⟩
+      else guard (!attempt.children.isEmpty) *> some (state.verdictOn attempt.children)
     later := (state.workBelow attempt.children).sum, isInProof := attempt.edge?.any proof.contains : Lesson }
   let source (lesson : Lesson) := (lesson.node, lesson.rule.key false, lesson.width)
   let proposed := (lessons.filter (·.proposal?.isSome)).groupByKey source
@@ -58,7 +51,7 @@ def State.lessons (state : State) : Array Lesson :=
     let verdicts := own.map fun move => move.verdict?.getD ⟨move.settled, 1⟩
     let later := (own.map fun move => move.millis + move.later).sum
     let failed := max (exposure later) (min 1 ((verdicts.map (·.weight)).sum / lesson.proposals.toFloat))
-    { lesson with later, verdict? := ((verdicts.filter (·.won)).getMax? (·.weight < ·.weight)).getD ⟨false, failed⟩ }
+    { lesson with later, verdict? := (verdicts.find? (·.won)).getD ⟨false, failed⟩ }
 
 /-- Each judgement of a goal's promise, with what became of the goal afterwards. -/
 def State.outlooks (state : State) : Array (Review × Verdict) :=
@@ -81,6 +74,6 @@ def talliesOf (lessons : Array Lesson) : Std.TreeMap String Tally :=
     some <| if lesson.asks then tally else { tally with
       moves := tally.moves + 1, isInProof := tally.isInProof || lesson.isInProof
       expected := tally.expected + lesson.estimate.closes + lesson.verdict?.elim 0 (lesson.estimate.leads * ·.weight)
-      wins := tally.wins + (lesson.settled || lesson.verdict?.any fun { won, weight } => won && weight == 1).toNat }
+      wins := tally.wins + (lesson.settled || lesson.verdict?.any (·.won)).toNat }
 
 end Mallet.Search

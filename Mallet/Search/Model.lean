@@ -2,7 +2,7 @@ module
 public import Lean.Data.Json
 public import Mallet.Search.Traits
 
-/-! The network that judges moves and goals, and the file that holds it. `mallet train schedule` fits it. -/
+/-! The networks that judge moves and goals, and the file that holds them. `mallet train schedule` fits them. -/
 
 public section
 namespace Mallet.Search
@@ -15,7 +15,7 @@ structure Network where
   /-- For each output: its weights from the hidden units. -/
   outputs : Array FloatArray := #[]
 
-/-- As `OUTPUTS` in `src/mallet/train/network.py`. -/
+/-- As `OUTPUTS` in `src/mallet/train/priorities.py`. -/
 inductive Output where
   /-- The log-odds that a move closes its goal, or that a test refutes it. -/
   | closes
@@ -25,6 +25,14 @@ inductive Output where
   | leads
   /-- The logarithm of the milliseconds that it takes. -/
   | cost
+
+/-- The outputs of the policy, as `SIGHTS` in `src/mallet/train/policy.py`. Each is the log-odds that a known proof
+takes a step, given that it comes to the step's goal. -/
+inductive Sight where
+  /-- Going by the step, before it has run. -/
+  | step
+  /-- Going by a goal that it has left. -/
+  | goal
 
 /-- What some traits add up to. Those of a goal are added once for all its moves. -/
 structure Sums where
@@ -38,13 +46,15 @@ def Network.add (network : Network) (sums : Sums) (traits : Traits) : Sums :=
     for unit in [:weights.size] do sums := sums.set! unit (sums[unit]! + value * weights[unit]!)
     return sums
 
-def Network.read (network : Network) (sums : Sums) (output : Output) : Float := Id.run do
-  let some weights := network.outputs[output.ctorIdx]? | return 0
-  let mut total := sums.values[output.ctorIdx]!
+private def Network.readAt (network : Network) (sums : Sums) (output : Nat) : Float := Id.run do
+  let some weights := network.outputs[output]? | return 0
+  let mut total := sums.values[output]!
   for unit in [:weights.size] do
     let activation := sums.values[network.outputs.size + unit]!
     if activation > 0 then total := total + activation * weights[unit]!
   return total
+
+def Network.read (network : Network) (sums : Sums) (output : Output) : Float := network.readAt sums output.ctorIdx
 
 /-- What a file of version 1 says of a rule. -/
 structure Correction where
@@ -53,17 +63,26 @@ structure Correction where
   millis : Option Float := none
   deriving FromJson
 
-/-- As `Priorities` in `src/mallet/train/priorities.py`. Weights are in thousandths. -/
-structure Stored where
+/-- In thousandths. -/
+structure Weights where
   inputs : Std.TreeMap String (Array Int)
   outputs : Array (Array Int)
+  deriving FromJson
+
+/-- As `Priorities` in `src/mallet/train/priorities.py`. -/
+structure Stored where
+  outcomes : Weights
+  policy : Weights
   budgets : Std.TreeMap String Nat
   afterStep : Float
   afterAsking : Float
   deriving FromJson
 
 structure Model where
-  network : Network := {}
+  /-- What will come of a move or a goal. -/
+  outcomes : Network := {}
+  /-- Which steps a proof would take. -/
+  policy : Network := {}
   /-- By `Rule.key`: what a first run may take. -/
   budgets : Std.TreeMap String Nat := {}
   /-- The work that a proof takes once a step has applied, and once a rule has made proposals. -/
@@ -72,14 +91,22 @@ structure Model where
   /-- By the ids of rules. -/
   corrections : Std.TreeMap String Correction := {}
 
-private def Model.ofStored (stored : Stored) : Except String Model := do
-  let hidden := (stored.outputs[0]?.map (·.size)).getD 0
-  unless stored.outputs.size == Output.cost.ctorIdx + 1 && stored.outputs.all (·.size == hidden) &&
-      stored.inputs.contains "bias" && stored.inputs.all (fun _ row => row.size == stored.outputs.size + hidden) do
+/-- Nothing, for a kind of step of which the policy has seen too few. -/
+def Model.aptness? (model : Model) (key : String) (sums : Sums) (sight : Sight) : Option Float :=
+  guard (model.policy.inputs.contains key) *> some (model.policy.readAt sums sight.ctorIdx)
+
+private def Weights.network (weights : Weights) (count : Nat) : Except String Network := do
+  let { inputs, outputs } := weights
+  let hidden := (outputs[0]?.map (·.size)).getD 0
+  unless outputs.size == count && outputs.all (·.size == hidden) && inputs.contains "bias" &&
+      inputs.all (fun _ row => row.size == count + hidden) do
     throw "its weights do not make a network"
   let scaled (row : Array Int) : FloatArray := ⟨row.map (Float.ofInt · / 1000)⟩
-  let inputs := stored.inputs.foldl (fun all name row => all.insert name (scaled row)) {}
-  return { stored with network := { inputs, outputs := stored.outputs.map scaled } }
+  return { inputs := inputs.foldl (fun all name row => all.insert name (scaled row)) {}, outputs := outputs.map scaled }
+
+private def Model.ofStored (stored : Stored) : Except String Model :=
+  return { stored with outcomes := ← stored.outcomes.network (Output.cost.ctorIdx + 1)
+                       policy := ← stored.policy.network (Sight.goal.ctorIdx + 1) }
 
 /-- A file of version 1 corrects the `shipped` model. -/
 def Model.parse (text : String) (shipped : Except String Model) : Except String Model := do

@@ -1,5 +1,6 @@
 module
 public import Mallet.Search.State
+import Mallet.Script.Spellings
 import Mallet.Search.Assemble
 import Mallet.Testing.Basic
 

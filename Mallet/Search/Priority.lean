@@ -1,4 +1,5 @@
 module
+public import Mallet.Search.Graph
 public import Mallet.Search.History
 public import Mallet.Search.Model
 public import Mallet.Search.Rule
@@ -26,16 +27,23 @@ structure Item where
   /-- How often it has run out of its budget. -/
   round : Nat := 0
   width : Nat := 0
+  /-- It has closed another goal of the same step. -/
+  closedSibling : Bool := false
   /-- Those that do not change as the search goes on. -/
   traits : Traits := []
   /-- The same for all items that run the same thing. -/
   signature : UInt64 := 0
+  /-- Of a step: what the policy makes of it. -/
+  aptness? : Option Float := none
   /-- Multiplies its worth. -/
   favour : Float := 1
 
 def Item.asks (item : Item) : Bool := item.proposal?.isNone && !(item.rule.action matches .close _ | .refute _)
 
 def Item.mayLeaveGoals (item : Item) : Bool := item.rule.leavesGoals && item.proposal?.any (!·.mustClose)
+
+def Item.kind (item : Item) : Kind :=
+  if item.mayLeaveGoals || item.asks && item.rule.leavesGoals then .opening else .closing
 
 /-- The name of the trait that says what it is. -/
 def Item.key (item : Item) : String := item.rule.key item.asks
@@ -52,10 +60,22 @@ def Estimate.ofNewRule (record : Record) (round : Nat) : Estimate :=
 
 def chanceOf (logOdds : Float) : Float := 1 / (1 + (-logOdds).exp)
 
-def Model.knows (model : Model) (item : Item) : Bool := model.network.inputs.contains item.key
+/-- Tuned: a step with this chance of being the proof's own loses no priority. -/
+private def plainlyApt : Float := 0.15
+
+/-- What a step's priority is multiplied by, and those of all below it. Tuned: the root of its chance, since the step of
+the known proof is seldom the only one that would do. -/
+def weightOf (aptness? : Option Float) : Float :=
+  aptness?.elim 1 fun aptness => (min 1 (chanceOf aptness / plainlyApt)).sqrt
+
+/-- The other network is told what the policy thinks. -/
+def traitsOfAptness (name : String) (aptness? : Option Float) : Traits :=
+  aptness?.toList.map fun aptness => (name, (max aptness (-8) + 4) / 3)
+
+def Model.knows (model : Model) (item : Item) : Bool := model.outcomes.inputs.contains item.key
 
 def Model.estimate (model : Model) (sums : Sums) (item : Item) : Estimate :=
-  let read := model.network.read sums
+  let read := model.outcomes.read sums
   { closes := chanceOf (read .closes), opens := chanceOf (read .opens), leads := chanceOf (read .leads)
     millis := (read .cost).exp, budget := model.budgets.getD item.key ({} : Estimate).budget }
 
@@ -76,6 +96,6 @@ def Model.worth (model : Model) (item : Item) (estimate : Estimate) : Float :=
   let opens := (1 - estimate.closes) * estimate.opens
   let later := if item.asks then model.afterAsking else model.afterStep
   max (estimate.closes / (estimate.millis + 1))
-    ((estimate.closes + opens * estimate.leads) / (estimate.millis + opens * later))
+    ((estimate.closes + weightOf item.aptness? * opens * estimate.leads) / (estimate.millis + opens * later))
 
 end Mallet.Search

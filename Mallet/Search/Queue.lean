@@ -30,8 +30,12 @@ private def Item.described (item : Item) (plan : Plan) (goal : Goal) (node : Nat
     (if round == 0 then [] else [("round", round.toFloat), (s!"{rule.id} again", 1.0)]) ++
     (if width == 0 then [] else [("width", width.toFloat), (s!"{key} at width {width}", 1.0)]) ++
     trait "repeats" (way.rules.head?.any (·.1 == rule.key false)) ++
-    amount "on the way" (way.rules.countP (·.2 == rule.id))
-  { item with traits, signature, favour := plan.luck (mixHash signature (hash node)) }
+    amount "on the way" (way.rules.countP (·.2 == rule.id)) ++ trait "closed a sibling" item.closedSibling
+  let aptness? := if !item.mayLeaveGoals then none
+    else plan.model.aptness? key (plan.model.policy.add goal.policySums traits) .step
+  -- A whole rule is lucky or not, so that the others are also seen where it would have won.
+  { item with traits := traitsOfAptness "aptness of the step" aptness? ++ traits, signature, aptness?
+              favour := plan.luck (mixHash signature (hash node)) * plan.luck (hash rule.id) }
 
 /-- A goal, with what the search so far says of it. -/
 structure Situation where
@@ -43,17 +47,20 @@ structure Situation where
 
 def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situation := do
   let goal ← state.graph.nodes[node]!.goal
-  let traits := state.history.traitsOfGoal node
-  return { node, goal, history := state.history, traits, sums := plan.model.network.add goal.sums traits }
+  let siblings := state.graph.siblings node
+  let traits := share "siblings proved" (siblings.countP state.graph.isProved) siblings.size ++
+    state.history.traitsOfGoal node
+  return { node, goal, history := state.history, traits, sums := plan.model.outcomes.add goal.sums traits }
 
 /-- The chance that more work proves the goal. -/
 def Model.promise (model : Model) (sums : Sums) : Float :=
-  if model.network.inputs.contains "goal" then
-    chanceOf (model.network.read (model.network.add sums (trait "goal")) .leads)
+  if model.outcomes.inputs.contains "goal" then
+    chanceOf (model.outcomes.read (model.outcomes.add sums (trait "goal")) .leads)
   else 1
 
-/-- Tuned: one tactic at the user's own goal makes the best script, and is worth a short wait. -/
-private def oneLineBonus : Float := 2
+/-- Tuned: one tactic at the user's own goal makes the best script. And it does so more often than the model expects,
+which is trained mostly on long proofs. -/
+private def oneLineBonus : Float := 5
 
 /-- The model's error about a kind of item is much the same at every goal of a search. So a kind that has often run
 without closing a goal gives way to those that have not been tried. -/
@@ -65,16 +72,18 @@ def Situation.appraise (situation : Situation) (model : Model) (item : Item) : F
   let { node, goal, history, .. } := situation
   let waits := goal.selects && item.rule.usesPremises && history.goals[node]!.confidence.isEmpty
   let own := history.traitsOfItem node item.rule.id item.key item.signature ++ trait "waits for premises" waits
+  let record := history.records.findD item.key {}
   let isTest := item.rule.action matches .refute _
-  -- The model has seen only true theorems, and a user's may be false.
-  let isKnown := model.knows item && !(isTest && goal.shape.isRoot)
-  let plain := if isKnown then model.estimate (model.network.add situation.sums (item.traits ++ own)) item
-    else .ofNewRule (history.records.findD item.key {}) item.round
+  let isKnown := model.knows item
+  let plain := if isKnown then model.estimate (model.outcomes.add situation.sums (item.traits ++ own)) item
+    else .ofNewRule record item.round
   let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
   let estimate := corrected.of item
+  -- The model has seen only true theorems, and a user's may be false.
+  let hoped := if isTest && goal.shape.isRoot then { estimate with closes := ({} : Estimate).closes } else estimate
   let worth := if item.rule.action matches .safe _ then 1000 / (item.rank + 1).toFloat
     else if let some chance := item.rule.fixedChance? then chance / ((item.rank + 1) * growth ^ item.round).toFloat
-    else item.favour * model.worth item estimate * (history.records.findD item.key {}).freshness *
+    else item.favour * model.worth item hoped * record.freshness *
       -- A default knows nothing of the goal, and a test is worth only as much as the work that it may save.
       if isTest || !isKnown then (if goal.shape.isRoot then 1 else model.promise situation.sums)
       else if goal.shape.isRoot && !item.mayLeaveGoals && !item.asks then oneLineBonus else 1
@@ -86,6 +95,12 @@ def State.enqueue (state : State) (plan : Plan) (node : Nat) (items : List Item)
       let item := item.described plan situation.goal node
       ((situation.appraise plan.model item).1, item)
     { state with graph := state.graph.enqueue node entries }
+
+/-- The cases of one step are often closed alike, so what has closed `node` is offered to the others. -/
+def State.offerToSiblings (state : State) (plan : Plan) (node : Nat) (item : Item) : State :=
+  (state.graph.siblings node).foldl (init := state) fun state sibling =>
+    let isOpen := !state.graph.isSettled sibling && state.graph.nodes[sibling]!.goal.any (item.rule.suits ·.shape)
+    if isOpen then state.enqueue plan sibling [{ item with closedSibling := true }] else state
 
 /-- Tuned: a goal's promise is judged again when the work below it has grown so much. -/
 private def firstReview : Float := 20
@@ -110,23 +125,35 @@ def maxDepth : Nat := 12
 def State.addGoal (state : State) (plan : Plan) (goal : Goal) (statement : Expr) (parent? : Option Nat) : State :=
   let (node, shape) := (state.graph.nodes.size, goal.shape)
   let rules := plan.rules.toList.filter fun rule =>
-    rule.applies shape && (rule.fillsHoles || !shape.hasHoles) &&
-      (!rule.leavesGoals || goal.way.rules.length < maxDepth)
+    rule.suits shape && (!rule.leavesGoals || goal.way.rules.length < maxDepth)
   let confidence := if goal.selects then [] else (parent?.map (state.history.goals[·]!.confidence)).getD []
+  let past : Past := { parent?, confidence, target := goal.view.target.1.hash }
   let state := { state with graph := state.graph.addNode goal [], known := state.known.insert statement node
-                            history.goals := state.history.goals.push { parent?, confidence } }
+                            history.goals := state.history.goals.push past }
   (state.review plan node).enqueue plan node <| rules.flatMap fun rule =>
     (List.range (max 1 rule.widths)).map ({ rule, width := · })
 
 /-- Tuned: an item whose worth has fallen below this share of what it was goes back into the queue. -/
 private def staleShare : Float := 0.75
 
+/-- Tuned: the share of the work that goes to steps, and the work before that matters. -/
+private def stepShare : Float := 0.35
+private def settling : Float := 100
+
+/-- New goals look promising, and so do their steps. If the model overrates those even a little, the search opens goals
+faster than it can try them; if it underrates them, it opens none. So whichever kind is ahead of its share gives way. -/
+def State.eagerness (state : State) (plan : Plan) : Float :=
+  let { workOnSteps, goals, .. } := state.history
+  let closing := (goals[0]!.workBelow - workOnSteps) / (1.0 - stepShare)
+  if plan.model.outcomes.inputs.isEmpty then 1 else ((closing + settling) / (workOnSteps / stepShare + settling)) ^ 3
+
 /-- Takes the best item. Each is judged again first, since what has failed meanwhile counts against it. -/
 partial def State.next? (state : State) (plan : Plan) : Option (Nat × Float × Appraised) × State := Id.run do
-  let some (node, before, item, graph) := state.graph.next? | return (none, state)
+  let some (node, before, item, graph) := state.graph.next? (state.eagerness plan) | return (none, state)
   let state := { state with graph }
   let some situation := state.situation? plan node | return (none, state)
-  if state.history.goals[node]!.tried.contains item.signature then return state.next? plan
+  let isRunning := state.running.any fun other => other.node == node && other.entry.2.signature == item.signature
+  if isRunning || state.history.goals[node]!.tried.contains item.signature then return state.next? plan
   let (worth, appraised) := situation.appraise plan.model item
   if worth < staleShare * before then next? { state with graph := state.graph.enqueue node [(worth, item)] } plan
   else (some (node, worth, appraised), state)

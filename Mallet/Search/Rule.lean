@@ -60,6 +60,8 @@ structure Rule where
 
 instance : Inhabited Rule := ⟨{ id := "", action := .close default }⟩
 
+def Rule.suits (rule : Rule) (shape : Shape) : Bool := rule.applies shape && (rule.fillsHoles || !shape.hasHoles)
+
 def Rule.leavesGoals (rule : Rule) : Bool := rule.action matches .step _ | .safe _
 
 def Rule.label (rule : Rule) : String := if rule.source.isEmpty then rule.id else s!"{rule.id}/{rule.source}"

@@ -1,10 +1,12 @@
 module
 public import Mallet.Search.Lessons
 public import Mallet.Search.Partial
+import Mallet.Script.Spellings
 import Mallet.Search.Assemble
 import Mallet.Search.Check
 import Mallet.Search.Explore
 import Mallet.Search.Hiding
+import Mallet.Search.Imitation
 import Mallet.Search.Subgoals
 
 /-! One search, from the user's goal to a script that has closed it. -/
@@ -27,9 +29,6 @@ def improveMillis : Nat := 1200
 
 def Start.replay (start : Start) (search : Search) : Nat → Script → MetaM (Option Proof) :=
   Mallet.Search.replay start.context.runner start.context.hints search.frozen start.goal
-
-def GoalGraph.millis (graph : GoalGraph) : Nat :=
-  (graph.proofOf.map fun edge => (graph.edges[edge]!.move.proof?.map (·.millis)).getD 20).sum
 
 /-- The proof in `graph` as a short script, if that replays. `best` holds the shortest so far. -/
 def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) (best : IO.Ref (Option Proof)) :
@@ -57,7 +56,7 @@ def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option P
       if let some proof := graph.edges[edge]!.move.proof? then
         if (start.opening proof.script).withoutUnusedNames.lines == proof.script.lines then
           best.set proof
-          return ← best.set (← minimise (search.checkAt graph 0) (← Deadline.after millis) proof)
+          return ← best.set (← minimiseCloser (search.checkAt graph 0) (← Deadline.after millis) proof)
     polish search start graph millis best
   try
     let task ← spawn token (withCore search.clock token (search.instances.lend shorten))
@@ -69,7 +68,8 @@ def candidate? (search : Search) (start : Start) (limit : Nat) : MetaM (Option P
 def blemishes (proof : Proof) : Nat :=
   let instances := proof.script.allSteps.countP (·.states?.isSome)
   let text := proof.script.render
-  (instances - 2) + text.length / 400 + (text.contains '@').toNat + (text.contains "+lax").toNat + if proof.warns then 5 else 0
+  (instances - 2) + text.length / 400 + (text.contains '@').toNat + (text.contains "+lax").toNat +
+    if proof.warns then 5 else 0
 
 /-- Takes back the closing move with the longest script, and looks for another proof for a moment. -/
 def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : MetaM Proof := do
@@ -126,6 +126,7 @@ def begin (search : Search) (context : GoalContext) (goal : MVarId) : MetaM (Opt
     else context.hints.steer <$> Premise.vocabularyOf stated
   let context := { context with hints.steps := steps, vocabulary }
   let (main, inner) ← nameLocals stated
+  declareEquations vocabulary.own
   presumeModulesUsed
   search.state.set (State.addGoal {} search.plan (← Goal.root search.plan context main) (← statementOf [main]) none)
   state.restore
@@ -147,7 +148,8 @@ public def Search.run (search : Search) (context : GoalContext) (goal : MVarId) 
   withOptions (warningAsError.set · false) do
     let (start?, large?) ← begin search context goal
     let some start := start? | return { findings := large?.toArray.map (.tooLarge · false) }
-    let proof? ← pursue search start options limit
+    let proof? ← if search.plan.practice?.all (·.searches) then pursue search start options limit else pure none
+    if search.plan.practice?.isSome then search.instances.lend search.markNeedless *> search.imitate
     let state@{ graph, .. } ← search.state.get
     let ranOutOfTime := (← search.clock.spent) ≥ limit
     let result : Result := { proof?, ranOutOfTime, state }

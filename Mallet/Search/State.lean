@@ -13,11 +13,30 @@ public section
 namespace Mallet.Search
 open Lean Meta
 
+/-- A goal of a person's proof. -/
+structure Landmark extends Fingerprint where
+  /-- Their next tactic leaves goals. -/
+  goesOn : Bool
+
+/-- A step that was tried at a goal of a known proof. -/
+structure Choice where
+  traits : Traits
+  /-- Of the goals that it was the first to leave. -/
+  goals : Array Traits
+  isTaken : Bool
+  /-- How many steps it stands for. -/
+  weight : Nat
+
+structure Fork where
+  goal : Traits
+  choices : Array Choice
+
 /-- A search that the model is to learn from. It strays at random from the model's order. -/
 structure Practice where
   seed : UInt64
-  /-- The goals of a person's proof, in order. -/
-  landmarks : Array Fingerprint
+  landmarks : Array Landmark
+  /-- If not, it only tries the steps at the landmarks. -/
+  searches : Bool
   /-- If not, it ends as soon as the graph has a proof. -/
   wantsScript : Bool
 
@@ -43,6 +62,8 @@ structure Way where
   ranks : Nat := 0
   /-- How many steps ago the premises were selected. -/
   sinceSelection : Nat := 0
+  /-- Minus the logarithm of the steps' weights, in all. -/
+  strayed : Float := 0
   /-- How many of the landmarks lie behind. -/
   landmarks : Nat := 0
 
@@ -62,8 +83,13 @@ structure Goal where
   way : Way
   traits : Traits
   sums : Sums
+  policySums : Sums
+  /-- What the policy makes of the step that left it. -/
+  aptness? : Option Float := none
   /-- In practice: a person's proof came here too. -/
-  isLandmark : Bool := false
+  landmark? : Option Landmark := none
+  /-- And with the same hypotheses. -/
+  isExact : Bool := false
 
 /-- How a move's script passes to one of its goals, whose node may have other names for the locals. -/
 structure Link where
@@ -126,7 +152,7 @@ structure Running where
   token : IO.CancelToken
 
 structure State where
-  graph : GoalGraph := {}
+  graph : GoalGraph := { kindOf := Item.kind }
   /-- The nodes, by their statements. -/
   known : PersistentHashMap Expr Nat := {}
   /-- Items that wait for the first premises. -/
@@ -138,6 +164,10 @@ structure State where
   history : History := {}
   attempts : PersistentArray Attempt := {}
   reviews : PersistentArray Review := {}
+  /-- In practice: the edges whose goals were proved by what would have proved their parent. -/
+  needless : Array Nat := #[]
+  /-- In practice: what the policy is to learn from. -/
+  forks : Array Fork := #[]
 
 /-- Changes the state on behalf of a worker of `shift`, unless that has ended. -/
 def State.during (shift : Nat) (change : State → State) (state : State) : State :=
@@ -170,6 +200,10 @@ structure Start where
 
 def GoalGraph.goal (graph : GoalGraph) (node : Nat) : CoreM Goal :=
   graph.nodes[node]!.goal.getDM (throwError "the search has no goal {node}")
+
+/-- How long the proof of `node` takes to run, taking a step to be quick. -/
+def GoalGraph.millis (graph : GoalGraph) (node : Nat := 0) : Nat :=
+  ((graph.proofOf node).map fun edge => (graph.edges[edge]!.move.proof?.map (·.millis)).getD 20).sum
 
 /-- Runs `action` in the state of the goal. -/
 def Goal.enter {α : Type} (goal : Goal) (action : MVarId → MetaM α) : MetaM α := do

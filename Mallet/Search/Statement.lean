@@ -41,7 +41,7 @@ public def namesOf (goal : MVarId) : MetaM (Array String) := goal.withContext do
 
 /-- Tells a goal of a person's proof again in a search. -/
 public structure Fingerprint where
-  hypotheses : UInt64
+  hypotheses : Array UInt64
   target : UInt64
   deriving BEq, Inhabited
 
@@ -49,6 +49,6 @@ public def Fingerprint.of (goal : MVarId) : MetaM Fingerprint := goal.withContex
   let (fixed, free) ← orderedLocals goal
   let digest (claim : Expr) :=
     return ((← instantiateMVars claim).cleanupAnnotations.abstract (fixed.map (·.toExpr))).hash
-  return { hypotheses := hash (← free.mapM (digest ·.type)), target := ← digest (← goal.getType) }
+  return { hypotheses := ← free.mapM (digest ·.type), target := ← digest (← goal.getType) }
 
 end Mallet.Search

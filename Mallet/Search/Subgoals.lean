@@ -53,8 +53,13 @@ public def Goal.root (plan : Plan) (context : GoalContext) (goal : MVarId) : Met
   let context := { context with selection := ← screened goal context.selection }
   let (shape, view) := (← Shape.of context goal false, ← View.of goal)
   let traits := shape.traits ++ view.traits (← getEnv) context.vocabulary
-  return { goals := [goal], context, shape, view, traits, sums := plan.model.network.add {} traits
-           way := { before := view, root := view }, names := ← namesOf goal
+  let landmarks := (plan.practice?.map (·.landmarks)).getD #[]
+  let start ← if landmarks.isEmpty then pure 0 else do
+    let own ← Fingerprint.of goal
+    pure ((landmarks.findIdx? (·.toFingerprint == own)).getD ((landmarks.findIdx? (·.goesOn)).getD 0))
+  return { goals := [goal], context, shape, view, traits, sums := plan.model.outcomes.add {} traits
+           policySums := plan.model.policy.add {} traits, landmark? := landmarks[start]?
+           way := { before := view, root := view, landmarks := start + 1 }, names := ← namesOf goal
            selectedFor := (← constantsOf goal, ← topicOf goal), state := ← Meta.saveState }
 
 /-- The way to the goal at `place` among the `count` that `item` has left of `parent`. -/
@@ -69,6 +74,7 @@ def Goal.onward (parent : Goal) (item : Item) (place count : Nat) : Way := Id.ru
     sinceSelection := way.sinceSelection + 1
     traits := trait s!"after {rule.id}" ++ trait s!"after {rule.label}" (!rule.source.isEmpty) ++
       (way.rules.take 1).map (fun (_, id) => (s!"earlier {id}", 1.0)) ++
+      ((way.rules.drop 1).map (·.2)).eraseDups.map (fun id => (s!"under {id}", 1.0)) ++
       seen.map (fun (name, value) => (s!"by {name}", value)) ++ amount "siblings" (count - 1) ++
       trait "first of several" (place == 0 && count > 1) }
 
@@ -76,13 +82,18 @@ def Way.summary (way : Way) : Traits :=
   way.traits ++ amount "depth" way.rules.length ++ amount "guesses" way.guesses ++ amount "ranks" (way.ranks / 2) ++
     amount "since selection" way.sinceSelection
 
-/-- The position of a later goal of the person's proof that has these hypotheses, or this new target. -/
-def landmarkOf? (practice : Practice) (parent : Goal) (goal : MVarId) (view : View) : MetaM (Option Nat) := do
-  let (own, passed) := (← Fingerprint.of goal, parent.way.landmarks)
-  let hasNewTarget := view.target.1 != parent.view.target.1 && !view.target.1.isFalse
-  let position? := (practice.landmarks.drop passed).findIdx? fun other =>
-    other == own || hasNewTarget && other.target == own.target
-  return position?.map (passed + ·)
+/-- The position of a later goal of the person's proof that is this one, or else has this new target. With whether it is
+this one. A step that states what the person goes on to prove stays at its parent's position. -/
+def landmarkOf? (practice : Practice) (parent : Goal) (goal : MVarId) : MetaM (Option (Nat × Bool)) := do
+  let (own, before, passed) := (← Fingerprint.of goal, ← Fingerprint.of parent.goals.head!, parent.way.landmarks)
+  let later := practice.landmarks.drop passed
+  let hasNewTarget := own.target != before.target && !(← goal.getType).cleanupAnnotations.isFalse
+  let stated := own.hypotheses.filter (!before.hypotheses.contains ·)
+  let statesOne := parent.landmark?.isSome && own.target == before.target && !stated.isEmpty &&
+    stated.all fun claim => later.any (·.target == claim)
+  return (later.findIdx? (own != before && ·.toFingerprint == own)).map (passed + ·, true) <|>
+    (later.findIdx? (hasNewTarget && ·.target == own.target)).map (passed + ·, false) <|>
+    guard statesOne *> some (passed - 1, false)
 
 /-- `goals`, which `item` has just left of `parent`, at `place` among `count`. -/
 public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : List MVarId) (place count : Nat) :
@@ -97,19 +108,26 @@ public def Goal.child (search : Search) (parent : Goal) (item : Item) (goals : L
   let (view, way) := (← View.of goal parent.view, parent.onward item place count)
   let traits := shape.traits ++ view.traits (← getEnv) context.vocabulary ++ way.summary ++
     if context.isRoot then [] else view.progress way.before way.root
-  let sums := model.network.add {} traits
+  let policySums := model.policy.add {} traits
+  let aptness? := if isSafe then parent.aptness? else model.aptness? item.key policySums .goal
+  let strayed := if isSafe then way.strayed else way.strayed - (weightOf aptness?).log
+  let traits := traitsOfAptness "aptness" aptness? ++ [("aptness of the way", -strayed / 3)] ++ traits
+  let sums := model.outcomes.add {} traits
   let selects ← pure (!isSafe && model.promise sums ≥ reselectionPromise) <&&> do
     let (topic, known, earlierTopic) := (← topicOf goal, parent.selectedFor)
     pure (topic != earlierTopic && !topic.isEmpty && !parent.shape.hasRecursion) <||>
       return (← constantsOf goal).any fun name => !known.contains name && !Premise.isBuiltIn parent.state.core.env name
-  let landmark? ← search.plan.practice?.bindM (landmarkOf? · parent goal view)
+  let place? ← search.plan.practice?.bindM (landmarkOf? · parent goal)
+  let landmark? := place?.bind fun (position, _) => search.plan.practice?.bind (·.landmarks[position]?)
   let own := trait "selects" selects
   return {
-    goals, shape, view, selects, traits := own ++ traits, sums := model.network.add sums own, names := ← namesOf goal
+    goals, shape, view, selects, policySums, aptness?
+    traits := own ++ traits, sums := model.outcomes.add sums own, names := ← namesOf goal
     context := { context with selection := ← if selects then reselection search goal else pure above.selection }
-    way := { way with sinceSelection := if selects then 0 else way.sinceSelection
-                      landmarks := landmark?.elim way.landmarks (· + 1) }
+    way := { way with strayed, sinceSelection := if selects then 0 else way.sinceSelection
+                      landmarks := place?.elim way.landmarks (·.1 + 1) }
     selectedFor := ← if selects then pure (← constantsOf goal, ← topicOf goal) else pure parent.selectedFor
-    isLandmark := landmark?.isSome, state := ← Meta.saveState }
+    landmark? := if isSafe then landmark? <|> parent.landmark? else landmark?
+    isExact := place?.any (·.2), state := ← Meta.saveState }
 
 end Mallet.Search

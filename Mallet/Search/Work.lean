@@ -23,11 +23,12 @@ inductive Outcome where
 /-- More goals than this are closed by one tactic, or not at all. -/
 def maxBranches : Nat := 64
 
-/-- `have` puts its claim last, where a script has it first. -/
-def inScriptOrder (steps : Array Step) (goals : List MVarId) : MetaM (List MVarId) := do
+/-- `have` puts its claim after the rest of the proof of `main`, where a script has it first. -/
+def inScriptOrder (main : MVarId) (steps : Array Step) (goals : List MVarId) : MetaM (List MVarId) := do
   unless steps.back?.any (·.layout == .lemma) do return goals
-  let sized ← goals.mapM fun goal => return (goal, (← goal.getDecl).lctx.numIndices)
-  return (sized.mergeSort (·.2 ≤ ·.2)).map (·.1)
+  let targetOf (goal : MVarId) := return (← instantiateMVars (← goal.getType)).cleanupAnnotations
+  let (rest, claims) ← goals.partitionM fun goal => return (← targetOf goal) == (← targetOf main)
+  return claims ++ rest
 
 /-- Goes on from `script`, which has just left `goals` of `parent`. -/
 def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (goals : List MVarId) : MetaM Outcome := do
@@ -37,13 +38,14 @@ def branch (search : Search) (parent : Goal) (item : Item) (script : Script) (go
   let mut (links, children) := (#[], #[])
   let clusters ← clustersOf search.frozen goals
   for (cluster, index) in clusters.zipIdx do
-    let (named, entry) ← nameLocals cluster.head! (item.rule.family == .induction)
-    let narrowed ← item.proposal?.elim (pure named) fun proposal => named.withContext (proposal.narrow index named)
-    let goals := narrowed :: cluster.tail
+    let first := cluster.head!
+    let narrowed ← item.proposal?.elim (pure first) fun proposal => first.withContext (proposal.narrow index first)
+    let (named, entry) ← nameLocals narrowed (item.rule.family == .induction)
+    let goals := named :: cluster.tail
     let statement ← statementOf goals
     let isKnown := (← search.state.get).known.contains statement
     let new? ← if isKnown then pure none else some <$> Goal.child search parent item goals index clusters.length
-    links := links.push { entry := { entry with isCluster := goals.length > 1 }, names := ← namesOf narrowed }
+    links := links.push { entry := { entry with isCluster := goals.length > 1 }, names := ← namesOf named }
     children := children.push { statement, new? }
   let script := if isShared then script.mapSteps ({ · with layout := .shared }) else script
   let losesNothing := item.rule.losesNothing parent.shape || item.rule.action matches .safe _
@@ -55,7 +57,7 @@ def outcomeOf (search : Search) (goal : Goal) (context : GoalContext) (item : It
   let act : MetaM (Option Script) ← match item.proposal?, item.rule.action with
     | some { steps, .. }, _ => pure do
       steps.forM declareSimpLemmas
-      let goals ← inScriptOrder steps (← search.instances.lend (context.runner.run goal.goals (textOf steps)))
+      let goals ← inScriptOrder main steps (← search.instances.lend (context.runner.run goal.goals (textOf steps)))
       left.set goals
       return if item.mayLeaveGoals || goals.all goal.goals.contains then some { steps } else none
     | none, .close closer => pure do
@@ -77,7 +79,7 @@ def maxNodes : Nat := 5000
 /-- Tuned: of two proofs that are as likely, the shorter is better. -/
 def stepWeight : Float := 0.9
 /-- Tuned: in practice, a person's way is followed further than the model would. -/
-def landmarkWeight : Float := 3
+def landmarkWeight : Float := 1.5
 
 /-- Gives the number of the new edge, unless the graph refuses it or has its like. -/
 def State.addMove (state : State) (plan : Plan) (node : Nat) (item : Item) (move : Move) (children : Array Child) :
@@ -89,8 +91,12 @@ def State.addMove (state : State) (plan : Plan) (node : Nat) (item : Item) (move
       larger := larger.addGoal plan goal statement node
     ids := ids.push (larger.known.findD statement 0)
   let (edge, isSafe) := (larger.graph.edges.size, item.rule.action matches .safe _)
+  let sights := item.aptness?.toArray.flatMap fun before =>
+    children.map fun child => (before + (child.new?.bind (·.aptness?)).getD before) / 2
+  let aptness? := guard (!sights.isEmpty) *> some (sights.sum / sights.size.toFloat)
   let weight := if isSafe then 1 else item.rule.fixedChance?.getD <|
-    if children.any (·.new?.any (·.isLandmark)) then landmarkWeight else stepWeight * (plan.luck (hash edge)).sqrt
+    if children.any (·.new?.any (·.landmark?.isSome)) then landmarkWeight
+    else stepWeight * weightOf aptness? * (plan.luck (hash edge)).sqrt
   let some graph := larger.graph.addEdge? { parent := node, children := ids, weight, move, isSafe }
     | return (none, state)
   return (guard (graph.edges.size > edge) *> some edge, { larger with graph })
@@ -155,7 +161,8 @@ public def Search.perform (search : Search) (shift node : Nat) (item : Appraised
     let opened := attempt.proposals > 0 || !attempt.children.isEmpty
     let state := state.note plan {
       node, id := item.rule.id, key := item.key, signature := item.signature, asks := item.asks, opened, millis
-      closed := attempt.settled, ranOut, confidence := effort.confidence }
+      isStep := item.kind == .opening, closed := attempt.settled, ranOut, confidence := effort.confidence }
+    let state := if outcome? matches some (.move _ #[]) then state.offerToSiblings plan node item.toItem else state
     let isInVain := outcome? matches none | some .nothing | some (.proposals #[])
     return { state.enqueue plan node (sequelsOf item effort (ranOut && isInVain)) with
       attempts := state.attempts.push attempt }

@@ -1,5 +1,4 @@
 module
-public import Mallet.Search.Statement
 public import MalletTools.Dataset.Source
 import Lean.Meta.Tactic.Intro
 import Lean.Meta.Tactic.Util
@@ -78,11 +77,6 @@ public def opening (elaborated : Elaborated) (name : Name) : IO Goal := do
     premises := withoutBlacklisted env naivePremises, naivePremises
     proofLines := proofLinesOf elaborated.command }
 
-/-- The goals of the real proof, in order. -/
-public def landmarksOf (elaborated : Elaborated) : IO (Array Search.Fingerprint) :=
-  (goalsOf elaborated.trees).filterMapM fun (context, info) =>
-    context.runMetaM {} (quietly? (Search.Fingerprint.of info.goalsBefore.head!))
-
 /-- The state as a closed claim, if that makes sense in `before`. A recursive proof loses its own name. -/
 def closed? (before : Environment) (goal : MVarId) : MetaM (Option (Expr × Nat)) := goal.withContext do
   unless ← isProp (← goal.getType) do return none
@@ -102,8 +96,9 @@ def proofOf? (elaborated : Elaborated) (goal : MVarId) : Option Expr :=
     let proof := (instantiateMVarsCore ending (.mvar goal)).1
     if proof.hasExprMVar then none else some proof
 
-/-- One of the proof's states, picked by the theorem's name. The first counts only if it may be `anywhere`. -/
-public def state? (elaborated : Elaborated) (name : Name) (anywhere : Bool) : IO (Option Goal) := do
+/-- One of the proof's states, picked by the theorem's name and the `offset`. The first counts only if it may be
+`anywhere`. -/
+public def state? (elaborated : Elaborated) (name : Name) (anywhere : Bool) (offset : Nat) : IO (Option Goal) := do
   let whole ← opening elaborated name
   let steps := (goalsOf elaborated.trees).filter (·.1.parentDecl? == some name)
   let some (_, first) := steps[0]? | return none
@@ -114,7 +109,7 @@ public def state? (elaborated : Elaborated) (name : Name) (anywhere : Bool) : IO
     let levels := (collectLevelParams {} statement).params.toList
     let { line, .. } := context.fileMap.toPosition (info.stx.getPos?.getD 0)
     return some (info.goalsBefore.head!, { whole with statement, binders, levels, line })
-  return (states.toList.rotateLeft (name.hash.toNat % states.size)).findSome? fun (state, goal) => do
+  return (states.toList.rotateLeft ((name.hash.toNat + offset) % states.size)).findSome? fun (state, goal) => do
     let naivePremises := naiveTruthOf elaborated (← proofOf? elaborated state)
     return { goal with
       naivePremises, premises := withoutBlacklisted (elaborated.after.env.setExporting false) naivePremises }

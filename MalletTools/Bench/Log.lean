@@ -14,6 +14,12 @@ def traitsToJson (traits : Traits) : Json :=
 
 def verdictToJson (verdict : Search.Verdict) : Json := json% { won: $(verdict.won), weight: $(verdict.weight) }
 
+def forkToJson (fork : Fork) : Json :=
+  let choices := fork.choices.map fun choice => json% {
+    traits: $(traitsToJson choice.traits), goals: $(choice.goals.map traitsToJson), taken: $(choice.isTaken),
+    weight: $(choice.weight) }
+  json% { goal: $(traitsToJson fork.goal), choices: $choices }
+
 public def logOf (state : State) : Json :=
   let items := state.lessons.filter (!·.rule.action matches .safe _) |>.map fun lesson => json% {
     goal: $(lesson.node), key: $(lesson.key), traits: $(traitsToJson (lesson.traits ++ lesson.circumstances)),
@@ -24,6 +30,6 @@ public def logOf (state : State) : Json :=
     goal: $(review.node), traits: $(traitsToJson (trait "goal" ++ review.circumstances)),
     verdict: $(verdictToJson verdict) }
   let goals := state.graph.nodes.map fun node => traitsToJson ((node.goal.map (·.traits)).getD [])
-  json% { goals: $goals, items: $items, reviews: $reviews }
+  json% { goals: $goals, items: $items, reviews: $reviews, forks: $(state.forks.map forkToJson) }
 
 end Mallet.Bench

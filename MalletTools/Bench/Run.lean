@@ -74,7 +74,8 @@ public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (s
     let isAxiom := ((elaborated.after.env.setExporting false).find? name).any (·.isAxiom)
     for contender in targets.flatMap fun target => if target.name == asked then target.contenders else #[] do
       let goal? ← if isAxiom then pure none
-        else if states || contender.midway then state? elaborated name anywhere else some <$> opening elaborated name
+        else if states || contender.midway.isSome then state? elaborated name anywhere (contender.midway.getD 0)
+        else some <$> opening elaborated name
       let key := json% { name: $asked, contender: $(contender.label) }
       unless (← prepared.get).contains contender.label do
         before elaborated (prepare seconds contender)
@@ -86,7 +87,8 @@ public def runTrials (place : Place) (targets : Array Target) (seconds : Nat) (s
       -- This line stands as the result, unless the next one comes.
       printLine (begun.mergeObj (toJson { outcome := "begun" : Verdict }))
       -- Search and replay have the limit each. Heartbeats may pass far more slowly than the clock.
-      let millis := 2000 * seconds * (if contender.seed.isSome then 10 else 1) + graceMillis
+      let millis := 2000 * seconds * (if contender.seed.isSome then 10 else 1) +
+        graceMillis * if contender.practice.isSome then 3 else 1
       watched millis (printLine <| begun.mergeObj <| toJson ·) (trial elaborated goal seconds contender)
   -- A cancelled tactic may still be running.
   IO.Process.forceExit 0

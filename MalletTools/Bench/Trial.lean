@@ -9,6 +9,7 @@ import Mallet.Frontend.Report
 import Mallet.Frontend.Run
 import Mallet.Script.Minimise
 import Mallet.Premise.Options
+import MalletTools.Bench.Landmarks
 import MalletTools.Bench.Log
 
 /-! One contender on one goal, where the theorem stood. Mallet is not imported there, so a script replays as pasted. -/
@@ -26,8 +27,9 @@ public structure Contender where
   seed : Option Nat
   /-- If there is one, the search is for training, and strays from the model's order by this seed. -/
   practice : Option Nat
-  /-- In practice: the goal is one from the middle of the proof. -/
-  midway : Bool
+  /-- In practice: the goal is one from the middle of the proof, and this says which. -/
+  midway : Option Nat
+  searches : Bool
   learns : Bool
   deriving FromJson
 
@@ -113,7 +115,8 @@ def causeOf (result : Result) : String :=
 
 def hammer (elaborated : Elaborated) (goal : Goal) (config : Config) (contender : Contender) : IO Verdict := do
   let practice? ← contender.practice.mapM fun seed => return {
-    seed := hash (seed, goal.statement), landmarks := ← landmarksOf elaborated, wantsScript := contender.learns }
+    seed := hash (seed, goal.statement), landmarks := ← landmarksOf elaborated, wantsScript := contender.learns
+    searches := contender.searches }
   before elaborated <| Term.withLevelNames goal.levels <| withOptions contender.options do
     let (start, env, (_, main)) := (← IO.monoMsNow, ← getEnv, ← goal.start)
     let (answer, result, _) ← Frontend.investigate config {} main (contender.truth?.map (· goal)) practice?

@@ -49,3 +49,10 @@ theorem mem_insertSorted (x y : Nat) (xs : List Nat) : y ∈ insertSorted x xs �
 
 theorem mem_insertionSort (y : Nat) (xs : List Nat) : y ∈ insertionSort xs ↔ y ∈ xs := by
   hammer
+
+def nonzero : List Nat → List Nat
+  | [] => []
+  | x :: xs => if x = 0 then nonzero xs else x :: nonzero xs
+
+example (ys : List Nat) : (nonzero (nonzero ys ++ ys)).length ≤ (nonzero ys ++ ys).length := by
+  hammer

@@ -29,3 +29,9 @@ example (xs ys zs : List Nat) (h : xs.Perm ys) : (zs ++ xs).Perm (ys ++ zs) := b
 
 example (n : Nat) : n >>> 3 ≤ n >>> 1 := by
   hammer
+
+example (e : Except String Nat) (y : Nat) (h : (· + 1) <$> e = .ok y) : 0 < y := by
+  hammer
+
+example (a b c d e : List Nat) (h : a.Sublist b) (k : b.Sublist c) (l : c.Sublist d) : a.Sublist (d ++ e) := by
+  hammer (schedule := "rewrite -grind -simp -apply")

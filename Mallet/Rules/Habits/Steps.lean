@@ -30,9 +30,9 @@ public structure Habit where
 def maxStepLines : Nat := 4
 def maxProofLines : Nat := 20
 
-/-- These prove nothing, trust native code, run programs, or are searches of their own. -/
+/-- These prove nothing, trust native code, run programs, cannot be stopped, or are searches of their own. -/
 def refusedWords : List String :=
-  ["sorry", "admit", "hammer", "native_decide", "native", "bv_decide", "run_tac", "stop"]
+  ["sorry", "admit", "hammer", "native_decide", "native", "bv_decide", "run_tac", "sleep", "stop"]
 
 def isRefused (stx : Syntax) : Bool := Option.isSome <| stx.find? fun token =>
   let word := if token.isIdent then token.getId.toString else token.getAtomVal

@@ -1,11 +1,11 @@
 module
 public import Mallet.Rules.Lemmas.Theory
-import Lean.Meta.Tactic.Clear
 import Lean.Meta.Tactic.Simp.Attr
 import Mallet.Conjecture.Generalise
 import Mallet.Conjecture.Relations
 import Mallet.Conjecture.Statement
 import Mallet.Rules.Lemmas.Finish
+import Mallet.Rules.Lemmas.Have
 import Mallet.Rules.Schemes
 import Mallet.Script.Locals
 import Mallet.Script.Print
@@ -125,12 +125,15 @@ partial def atLocals (claim : Expr) : MetaM Expr := do
   let some decl := (← getLCtx).findFromUserName? name | return claim
   if claim.isArrow || decl.type != domain then return claim else atLocals (body.instantiate1 decl.toExpr)
 
-def byGeneralising? (stuck : Stuck) : ProveM (Option Found) := stuck.goal.withContext do
-  let premises ← ((← hypotheses).filter (!stuck.spent.contains ·.userName)).mapM fun decl => do
+/-- Statements from which `goal` follows, without the hypotheses that are `spent`. -/
+public def generalisationsOf (goal : MVarId) (spent : Array Name := #[]) : MetaM (List Expr) := goal.withContext do
+  let premises ← ((← hypotheses).filter (!spent.contains ·.userName)).mapM fun decl => do
     atLocals (← instantiateMVars decl.type)
-  let statements ← withParts (← instantiateMVars (← stuck.goal.getType)) fun more conclusion =>
+  withParts (← instantiateMVars (← goal.getType)) fun more conclusion =>
     generalisations ((premises.toList.filter fun premise => !premise.isForall || premise.isArrow) ++ more) conclusion
-  statements.findSomeM? fun statement => do
+
+def byGeneralising? (stuck : Stuck) : ProveM (Option Found) := stuck.goal.withContext do
+  (← generalisationsOf stuck.goal stuck.spent).findSomeM? fun statement => do
     let fact ← factOf statement false
     if ← isUsable fact then byLemma? stuck fact else return none
 
@@ -170,13 +173,13 @@ partial def closeInAnyWay? (goal : MVarId) (splits : Nat) (generalises := true) 
 
 partial def proveLemma (fact : Fact) : ProveM Bool := do
   if ← isProved fact then return true
-  let { depth, pending, base, .. } ← read
+  let { depth, pending, base, runner, .. } ← read
   let attempt : ProveM (Option Lemma) := base.withContext <| traced m!"{fact.statement}" do
     unless depth < maxDepth do return none
     unless ← isPlausible fact.statement 5 do
       changeTheory fun theory => { theory with implausible := theory.implausible.insert fact.statement }
       return none
-    let some (signature, goal) ← state? fact | return none
+    let some (signature, goal) ← signatureOf? runner base fact.label fact.statement | return none
     let pending := (← readings fact.statement) ++ pending
     return (← withReader ({ · with pending, depth := depth + 1 }) (prove? goal)).map ({ fact, signature, proof := · })
   let before := (← theory).proved.size
@@ -194,7 +197,7 @@ partial def prove? (goal : MVarId) : ProveM (Option Found) := do
   if let .ok found ← rewrite goal (← simplifyingFacts) then return found
   let mut begun : Array (Step × List (MVarId × Entry × Option Found)) := #[]
   for step in (← recursionSchemes (← read).definitions goal).take 3 do
-    let some cases ← casesAfter? goal step | continue
+    let some cases ← casesAfter? goal step (inducts := true) | continue
     let mut (tried, isOpen) := ([], false)
     for (case, entry) in cases do
       let found? ← if isOpen then pure none else closePlainly? case
@@ -227,9 +230,7 @@ public def scriptWithLemmas? (runner : Runner) (memory : Memory) (definitions fo
   let equations ← nested.flatMapM fun name => return (← getEqnsFor? name).getD #[]
   let rewrites ← (forSimp ++ equations).foldlM (·.addConst ·) (← getSimpTheorems)
   let simpTheorems ← plain.foldlM (·.addDeclToUnfold ·) rewrites
-  let others ← (← locals).filterM fun decl => return !(← isParameter decl)
-  let base ← (← mkFreshExprSyntheticOpaqueMVar (mkConst ``True)).mvarId!.tryClearMany (others.map (·.fvarId))
-  let claims ← claimsOf goal
+  let (base, claims) := (← baseGoal, ← claimsOf goal)
   let action : ProveM (Option Script) := do (← prove? goal).mapM withLemmas
   action { runner, theory := memory.theory, explorer := memory.explorer, definitions := recursions, nested
            forSimp := definitions ++ forSimp, forGrind := definitions ++ forGrind, simpTheorems, base

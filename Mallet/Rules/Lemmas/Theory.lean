@@ -96,8 +96,8 @@ def copyWith (goal : MVarId) (facts : Array Fact := #[]) : MetaM MVarId := goal.
     return (← mkFreshExprSyntheticOpaqueMVar (← goal.getType)).mvarId!
 
 /-- The goals that `step` leaves, each with its locals named. -/
-def casesAfter? (goal : MVarId) (step : Step) : ProveM (Option (List (MVarId × Entry))) := do
-  (← (← read).runner.run? (← copyWith goal) step.render).mapM (·.mapM (nameLocals · (step.head.contains "induction")))
+def casesAfter? (goal : MVarId) (step : Step) (inducts := false) : ProveM (Option (List (MVarId × Entry))) := do
+  (← (← read).runner.run? (← copyWith goal) step.render).mapM (·.mapM (nameLocals · inducts))
 
 def Found.after (found : Found) (before : Found) : Found :=
   { script := found.script.after before.script.steps, uses := before.uses ++ found.uses }
@@ -105,43 +105,6 @@ def Found.after (found : Found) (before : Found) : Found :=
 def Found.ofCases (step : Step) (cases : List (Entry × Found)) : Found :=
   { script := { steps := #[step], branches := (cases.map fun (entry, found) => { found.script with entry }).toArray }
     uses := cases.toArray.flatMap (·.2.uses) }
-
-/-- As `(xs ys : List α) (h : p xs) : claim`. If it `ascribes`, an equation shows its type. -/
-private def signatureText? (statement : Expr) (style : Style) (ascribes : Bool) :
-    MetaM (Option String) := OptionT.run do
-  forallTelescope statement fun locals conclusion => do
-    let mut groups : Array (List String × String) := #[]
-    let mut premises := 0
-    for x in locals do
-      let type ← OptionT.mk (printTerm? (← inferType x) style)
-      if ← isProof x then
-        premises := premises + 1
-        let name := if (← locals.filterM (isProof ·)).size == 1 then "h" else s!"h{premises.toSubscriptString}"
-        groups := groups.push ([name], type)
-      else
-        let name ← printLocal x.fvarId!
-        groups := if groups.back?.any (·.2 == type)
-          then groups.modify (groups.size - 1) fun (names, type) => (names ++ [name], type)
-          else groups.push ([name], type)
-    let binders := groups.toList.map fun (names, type) => s!"({" ".intercalate names} : {type}) "
-    let print (term : Expr) := OptionT.mk (printTerm? term style)
-    let claim ← match conclusion.eq?, ascribes with
-      | some (type, left, right), true => pure s!"{← print left} = ({← print right} : {← print type})"
-      | _, _ => print conclusion
-    return s!"{String.join binders}: {claim}"
-
-/-- Text that Lean reads back as the statement, and the goal that it opens. -/
-def state? (fact : Fact) : ProveM (Option (String × MVarId)) := do
-  let { base, runner, .. } ← read
-  let printings := Style.all.flatMap fun style => [(style, false), (style, true)]
-  base.withContext <| printings.findSomeM? fun (style, ascribes) => do
-    let some text ← signatureText? fact.statement style ascribes | return none
-    let some goals ← runner.run? (← copyWith base) s!"have {fact.label} {text} := ?_" | return none
-    let ([rest], [claim]) ← goals.partitionM fun goal => return (← goal.getDecl).lctx.usesUserName fact.label
-      | return none
-    let isSame ← rest.withContext do
-      withReducibleAndInstances (isDefEq (← getLocalDeclFromUserName fact.label).type fact.statement)
-    return if isSame then some (text, claim) else none
 
 /-- The script of `found`, after a named `have` for each lemma that it rests on. -/
 def withLemmas (found : Found) : ProveM Script := do

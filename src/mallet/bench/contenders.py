@@ -22,8 +22,10 @@ class Contender(BaseModel):
     seed: int | None = None
     #: If there is one, its searches are logged for training, and stray from the model's order by this seed.
     practice: int | None = None
-    #: Its goal is one from the middle of the proof.
-    midway: bool = False
+    #: If there is one, its goal is from the middle of the proof, and this says which.
+    midway: int | None = None
+    #: If not, it only tries which steps go the way of the real proof.
+    searches: bool = True
     #: Whether its proofs are stored, as those of a call of `hammer` are.
     learns: bool = False
 

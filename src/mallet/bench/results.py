@@ -69,12 +69,28 @@ class Review(BaseModel):
     verdict: Verdict
 
 
+class Choice(BaseModel):
+    """A step that was tried at a goal of a known proof, with the goals that it was the first to leave."""
+
+    traits: Traits
+    goals: list[Traits]
+    taken: bool
+    #: How many steps it stands for.
+    weight: int
+
+
+class Fork(BaseModel):
+    goal: Traits
+    choices: list[Choice]
+
+
 class SearchLog(BaseModel):
     """As in `MalletTools/Bench/Log.lean`."""
 
     goals: list[Traits]
     items: list[Item]
     reviews: list[Review]
+    forks: list[Fork]
 
 
 class Trial(BaseModel, alias_generator=to_camel, populate_by_name=True):

@@ -100,7 +100,8 @@ def schedule(
         typer.Option(help="A Lean file or a folder of them, which need not be built. Repeatable.", exists=True),
     ] = None,
     sample: Annotated[int, typer.Option(min=1, help="How many train theorems a round takes of each source.")] = 200,
-    rounds: Annotated[int, typer.Option(min=1, help="Each searches with the model of the one before.")] = 1,
+    study: Annotated[int, typer.Option(min=0, help="How many proofs of each source are first studied.")] = 200,
+    rounds: Annotated[int, typer.Option(min=0, help="Each searches with the model of the one before.")] = 1,
     minutes: Annotated[float | None, typer.Option(min=0.01, help="A round begins no file after this time.")] = None,
     afresh: Annotated[bool, typer.Option("--afresh", help="Keep none of the shipped model's weights.")] = False,
     among: Annotated[str, typer.Option(help="The schedule whose rules are fitted.")] = "default",
@@ -130,7 +131,7 @@ def schedule(
         for prefix in within or dict.fromkeys(module.partition(".")[0] for module in modules):
             corpora[prefix] = Corpus.of_library(library, prefix, sources)
     conditions = Conditions(seconds=seconds, states=False, imports=more_imports or [])
-    training = Training(corpora, conditions, sample, among, minutes, learn, afresh, seed)
+    training = Training(corpora, conditions, sample, study, among, minutes, learn, afresh, seed)
     with open_pool(jobs, scheduler) as pool:
         trials = run_rounds(pool, sources.toolchain, training, rounds, out)
     print_markdown(by_rule(trials))

@@ -1,4 +1,4 @@
-"""The small network that orders the search, as `Mallet/Search/Model.lean` runs it, and its training."""
+"""A small network, as `Mallet/Search/Model.lean` runs it, and its training."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,8 @@ with needing_extra("data"):
 
 Floats = NDArray[np.float32]
 
-#: All but the last are log-odds. The cost is the logarithm of the milliseconds.
-OUTPUTS = ("closes", "opens", "leads", "cost")
-HIDDEN = 48
+#: So many outputs are log-odds, at most. A further one is the logarithm of a cost.
+CHANCES = 3
 # Tuned: on the searches of train theorems that were held out of the fit.
 BATCH, PASSES, LEAST_STEPS = 512, 10, 300
 LEARNING_RATE, DROPOUT, TRAIT_DROPOUT = 0.006, 0.2, 0.05
@@ -42,27 +41,27 @@ class Network:
     outputs: Floats
 
     @classmethod
-    def fresh(cls, traits: int, seed: int) -> "Network":
+    def fresh(cls, traits: int, hidden: int, outputs: int, seed: int) -> "Network":
         chance = np.random.default_rng(seed)
-        inputs = np.hstack([np.zeros((traits, len(OUTPUTS))), chance.normal(0, 0.05, (traits, HIDDEN))])
-        return cls(inputs.astype(np.float32), chance.normal(0, 0.1, (HIDDEN, len(OUTPUTS))).astype(np.float32))
+        inputs = np.hstack([np.zeros((traits, outputs)), chance.normal(0, 0.05, (traits, hidden))])
+        return cls(inputs.astype(np.float32), chance.normal(0, 0.1, (hidden, outputs)).astype(np.float32))
 
     def predict(self, traits: csr_array) -> Floats:
-        straight, hidden = np.hsplit(traits @ self.inputs, [len(OUTPUTS)])
+        straight, hidden = np.hsplit(traits @ self.inputs, [self.outputs.shape[1]])
         predictions: Floats = straight + hidden.clip(0) @ self.outputs
         return predictions
 
 
 def _slopes(predictions: Floats, targets: Floats) -> Floats:
     """Of the logistic loss; and for the cost, of the gamma loss, which makes the prediction a mean."""
-    chances = expit(predictions[:, :-1]) - targets[:, :-1]
-    surprise = (targets[:, -1:] * np.exp(-predictions[:, -1:].clip(-20, 20))).clip(max=MOST_SURPRISE)
+    chances = expit(predictions[:, :CHANCES]) - targets[:, :CHANCES]
+    surprise = (targets[:, CHANCES:] * np.exp(-predictions[:, CHANCES:].clip(-20, 20))).clip(max=MOST_SURPRISE)
     return np.hstack([chances, COST_WEIGHT * (1 - surprise)])
 
 
 def _gradients(network: Network, batch: Examples, chance: np.random.Generator) -> tuple[Floats, Floats]:
     batch.traits.data *= (chance.random(batch.traits.nnz, np.float32) >= TRAIT_DROPOUT) / np.float32(1 - TRAIT_DROPOUT)
-    straight, hidden = np.hsplit(batch.traits @ network.inputs, [len(OUTPUTS)])
+    straight, hidden = np.hsplit(batch.traits @ network.inputs, [network.outputs.shape[1]])
     gates = (hidden > 0) * (chance.random(hidden.shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
     slopes = batch.weights * _slopes(straight + (hidden * gates) @ network.outputs, batch.targets)
     return batch.traits.T @ np.hstack([slopes, (slopes @ network.outputs.T) * gates]), (hidden * gates).T @ slopes

@@ -3,23 +3,18 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from mallet.bench.results import Item, SearchLog, Traits, Verdict
-from mallet.errors import needing_extra
-from mallet.train.network import OUTPUTS, Examples, Floats, Network, train
+from mallet.bench.results import Item, SearchLog, Verdict
+from mallet.train.policy import fit_policy
+from mallet.train.weights import Example, Weights, known_traits
 
-with needing_extra("data"):
-    from scipy.sparse import csr_array
-
-SCALE = 1000
-# Tuned: a trait needs so many searches to get weights, and a library counts at most so many times its own size.
-LEAST_SEARCHES, MOST_BALANCE = 3, 3.0
+#: All but the last are log-odds. The cost is the logarithm of the milliseconds.
+OUTPUTS = ("closes", "opens", "leads", "cost")
 # Tuned: after so many searches, it counts that a rule has never helped.
 SEARCHES_IN_VAIN = 40
 # Tuned: the reviews of one goal, and of its neighbours in the graph, say much the same.
@@ -35,12 +30,12 @@ DEFAULT_BUDGET = 600
 
 
 class Priorities(BaseModel, alias_generator=to_camel, populate_by_name=True):
-    """As `Stored` in `Mallet/Search/Model.lean`. Weights are in thousandths."""
+    """As `Stored` in `Mallet/Search/Model.lean`."""
 
     format: Literal["mallet-priorities"] = "mallet-priorities"
     version: Literal[2] = 2
-    inputs: dict[str, list[int]]
-    outputs: list[list[int]]
+    outcomes: Weights
+    policy: Weights
     budgets: dict[str, int]
     after_step: float
     after_asking: float
@@ -49,19 +44,6 @@ class Priorities(BaseModel, alias_generator=to_camel, populate_by_name=True):
         """With a line for each trait, so that two fits can be compared."""
         text = json.dumps(self.model_dump(by_alias=True), ensure_ascii=False, separators=(",", ":"))
         return (text.replace("],", "],\n") + "\n").encode()
-
-    def network(self, names: Sequence[str]) -> Network:
-        blank = [0] * (len(OUTPUTS) + len(self.outputs[0]))
-        inputs = np.array([self.inputs.get(name, blank) for name in names], np.float32)
-        return Network(inputs / np.float32(SCALE), np.array(self.outputs, np.float32).T / np.float32(SCALE))
-
-
-@dataclass(frozen=True)
-class Example:
-    goal: Traits
-    traits: Traits
-    targets: tuple[float, ...]
-    weights: tuple[float, ...]
 
 
 def _examples_in(log: SearchLog, keys: set[str]) -> Iterator[Example]:
@@ -76,32 +58,6 @@ def _examples_in(log: SearchLog, keys: set[str]) -> Iterator[Example]:
             targets = (False, False, review.verdict.won, 1.0)
             weights = (False, False, REVIEW_WEIGHT * review.verdict.weight, 0.0)
             yield Example(log.goals[review.goal], review.traits, targets, weights)
-
-
-def _known_traits(logs: Sequence[SearchLog], keys: set[str]) -> set[str]:
-    counts = Counter[str]()
-    for log in logs:
-        counts.update({name for each in _examples_in(log, keys) for name in (*each.goal, *each.traits)})
-    return {name for name, count in counts.items() if count >= LEAST_SEARCHES} | {"bias"}
-
-
-def as_examples(libraries: Mapping[str, Sequence[SearchLog]], keys: set[str], names: Sequence[str]) -> Examples:
-    """The libraries weigh alike, as far as their sizes allow."""
-    numbers = {name: number for number, name in enumerate(names)}
-    own = [[each for log in logs for each in _examples_in(log, keys)] for logs in libraries.values()]
-    examples = [each for library in own for each in library]
-    sizes = np.array([len(library) for library in own if library])
-    balance = np.repeat((sizes.mean() / sizes).clip(1 / MOST_BALANCE, MOST_BALANCE), sizes)
-    columns, values, ends = [], [], [0]
-    for each in examples:
-        for traits in (each.goal, each.traits):
-            known = [name for name in traits if name in numbers]
-            columns += [numbers[name] for name in known]
-            values += [traits[name] for name in known]
-        ends.append(len(columns))
-    matrix = csr_array((np.array(values, np.float32), columns, ends), shape=(len(examples), len(names)))
-    weights = np.array([each.weights for each in examples]) * (balance / balance.mean())[:, None]
-    return Examples(matrix, np.array([each.targets for each in examples], np.float32), weights.astype(np.float32))
 
 
 def _budgets(items: Sequence[Item], earlier: Mapping[str, int]) -> dict[str, int]:
@@ -126,11 +82,6 @@ def _work_after(items: Sequence[Item], asks: bool, earlier: float) -> float:
     return round(float((np.quantile(works, SHARES_KEPT) / SHARES_KEPT).min()), 1)
 
 
-def _in_thousandths(weights: Floats) -> list[list[int]]:
-    rows: list[list[int]] = (weights * SCALE).round().astype(int).tolist()
-    return rows
-
-
 def fit(libraries: Mapping[str, Sequence[SearchLog]], earlier: Priorities, afresh: bool, seed: int) -> Priorities:
     """Adapts `earlier` to the logs of each library, or else fits `afresh`, with none of its weights."""
     logs = [log for own in libraries.values() for log in own]
@@ -138,13 +89,11 @@ def fit(libraries: Mapping[str, Sequence[SearchLog]], earlier: Priorities, afres
     # A rule that seldom ran and never came to anything was given no goal of its kind. It stays new, or as it was.
     searches = Counter(key for log in logs for key in {item.key for item in log.items})
     keys = {item.key for item in items if item.closed or item.verdict or searches[item.key] >= SEARCHES_IN_VAIN}
-    names = sorted(_known_traits(logs, keys) | (set() if afresh else set(earlier.inputs)))
-    start = Network.fresh(len(names), seed) if afresh else earlier.network(names)
-    network = train(start, as_examples(libraries, keys, names), not afresh, seed)
+    lessons = [[list(_examples_in(log, keys)) for log in own] for own in libraries.values()]
     return Priorities(
-        inputs=dict(zip(names, _in_thousandths(network.inputs), strict=True)),
-        outputs=_in_thousandths(network.outputs.T),
-        budgets=_budgets(items, {} if afresh else earlier.budgets),
+        outcomes=earlier.outcomes.fitted(lessons, known_traits(lessons), afresh, seed),
+        policy=fit_policy(libraries, earlier.policy, afresh, seed),
+        budgets=_budgets(items, {} if afresh and items else earlier.budgets),
         after_step=_work_after(items, False, earlier.after_step),
         after_asking=_work_after(items, True, earlier.after_asking),
     )

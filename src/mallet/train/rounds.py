@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mallet.bench.results import Conditions, Results, Trial
+from mallet.bench.trials import try_all
 from mallet.cache import write_atomically
+from mallet.console import warn
 from mallet.errors import MalletError, reading
 from mallet.lean.programs import SOURCES
 from mallet.lean.toolchain import Toolchain
 from mallet.train.priorities import Priorities, fit
-from mallet.train.searches import Corpus, in_turns, logs_by_corpus, practise
+from mallet.train.searches import Corpus, in_turns, logs_by_corpus, practising
 
 SHIPPED = SOURCES / "Mallet" / "Search" / "priorities.json"
 
@@ -22,6 +24,8 @@ class Training:
     corpora: Mapping[str, Corpus]
     conditions: Conditions
     sample: int
+    #: How many theorems of each corpus are studied first.
+    study: int
     schedule: str
     #: The most that one round may search.
     minutes: float | None
@@ -36,19 +40,25 @@ def read_priorities(path: Path) -> Priorities:
 
 
 def run_rounds(pool: Executor, toolchain: Toolchain, training: Training, rounds: int, out: Path) -> list[Trial]:
-    """Writes `priorities.json` in `out`, and gives the last round's trials. A round with a fit is not run again."""
+    """Writes `priorities.json` in `out`, and gives the last round's trials. A round with a fit is not run again.
+
+    Round 0 is the study of people's proofs.
+    """
     trials: list[Trial] = []
     latest: Path | None = None
-    for number in range(1, rounds + 1):
+    for number in range(rounds + 1):
         results, seed = Results(out / f"round-{number}", training.conditions), training.seed + number
         if is_new := not (fitted := results.folder / "priorities.json").exists():
-            theorems = in_turns(list(training.corpora.values()), training.sample, seed, latest)
+            sample = training.sample if number else training.study
+            theorems = in_turns(list(training.corpora.values()), sample, seed, latest)
+            contenders = practising(training.schedule, seed, searches=number > 0, learns=training.learns)
             deadline = time.time() + 60 * training.minutes if training.minutes else None
-            # An exercise may rest on another that has no proof, but such a proof must not be stored.
-            settings: dict[str, str | bool] = {"schedule": training.schedule, "conditional": not training.learns}
-            practise(pool, toolchain, results, theorems, settings, seed, deadline)
-        trials += (own := [trial for trial in results.everything() if trial.log])
-        if not any(trial.outcome == "proved" for trial in trials):
+            if unfinished := try_all(pool, toolchain, results, theorems, contenders, deadline):
+                warn(unfinished)
+        # In a short proof, two starts may be the same goal.
+        own = list({(t.module, t.name, t.goal): t for t in results.everything() if t.log}.values())
+        trials += own
+        if number and not any(trial.outcome == "proved" for trial in trials):
             raise MalletError(
                 "No goal was proved, so there is nothing to fit on. Name more modules, or raise --sample."
             )

@@ -4,23 +4,23 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic import JsonValue
+
 from mallet.bench.contenders import Contender
-from mallet.bench.results import Results, SearchLog, Trial
+from mallet.bench.results import SearchLog, Trial
 from mallet.bench.theorems import Theorem, by_file, draw, of_file, of_library
-from mallet.bench.trials import try_all
-from mallet.console import warn
 from mallet.index.split import bucket_of
 from mallet.lean.sources import Sources
-from mallet.lean.toolchain import Toolchain
 from mallet.select.library import Library
 
 LONG_PROOF = re.compile(r"\bby\b.*(\n *\S.*){5}")
 # Reaching a theorem means elaborating its file up to there, so a file gives several.
 LONG_PER_FILE, OTHERS_PER_FILE = 6, 3
+#: Which goals from the middle of a proof are studied. Each is followed for a few steps.
+STUDIED = (0, 2, 4, 7)
 
 
 class Corpus:
@@ -73,23 +73,15 @@ def in_turns(corpora: Sequence[Corpus], sample: int, seed: int, priorities: Path
     ]
 
 
-def practise(
-    pool: Executor,
-    toolchain: Toolchain,
-    results: Results,
-    theorems: Sequence[Theorem],
-    settings: Mapping[str, str | bool],
-    seed: int,
-    deadline: float | None,
-) -> None:
-    """Searches from the start of each theorem, and from the middle of its proof."""
-    learns = not settings["conditional"]
-    contenders = [
-        Contender(label=label, settings={**settings, "threads": 1}, practice=seed, midway=midway, learns=learns)
-        for label, midway in (("from the start", False), ("from the middle", True))
+def practising(schedule: str, seed: int, searches: bool, learns: bool) -> list[Contender]:
+    """From the start of each theorem, and from the middle of its proof."""
+    # An exercise may rest on another that has no proof, but such a proof must not be stored.
+    settings: dict[str, JsonValue] = {"schedule": schedule, "conditional": not learns, "threads": 1}
+    starts = {"from the start": None} | {f"from goal {place}": place for place in ([seed] if searches else STUDIED)}
+    return [
+        Contender(label=label, settings=settings, practice=seed, midway=place, searches=searches, learns=learns)
+        for label, place in starts.items()
     ]
-    if unfinished := try_all(pool, toolchain, results, theorems, contenders, deadline):
-        warn(unfinished)
 
 
 def logs_by_corpus(trials: Sequence[Trial], corpora: Mapping[str, Corpus]) -> dict[str, list[SearchLog]]:
