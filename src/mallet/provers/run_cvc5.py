@@ -8,6 +8,7 @@ from mallet.provers.outcome import Budget, Model, Refutation
 
 # Roughly what it spends on a laptop.
 RESOURCES_PER_MILLI = 100
+LIMITS_MET = (cvc5.UnknownExplanation.TIMEOUT, cvc5.UnknownExplanation.RESOURCEOUT)
 # Instances are matched to facts by their variables' names, so quantifiers must stay as they are written.
 FIXED_OPTIONS = {
     "produce-proofs": "true",
@@ -33,7 +34,9 @@ def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutatio
     while not (command := parser.nextCommand()).isNull():
         if (reply := command.invoke(solver, symbols)).startswith("(error"):
             raise ValueError(reply)
-    if not solver.checkSat().isUnsat():
+    if (verdict := solver.checkSat()).isUnknown() and verdict.getUnknownExplanation() in LIMITS_MET:
+        raise TimeoutError
+    if not verdict.isUnsat():
         return {}
     names = symbols.getNamedTerms()
     core = [names[term] for term in solver.getUnsatCore() if term in names]

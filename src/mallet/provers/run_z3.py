@@ -8,6 +8,7 @@ from mallet.provers.outcome import Budget, Model, Refutation
 
 # Roughly what it spends on a laptop.
 RESOURCES_PER_MILLI = 2000
+LIMITS_MET = ("timeout", "canceled", "max. resource limit exceeded")
 
 
 def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutation | Model:
@@ -19,7 +20,9 @@ def refute(script: str, options: Mapping[str, str], budget: Budget) -> Refutatio
     if budget.seed is not None:
         solver.set(rlimit=min(1 + budget.millis * RESOURCES_PER_MILLI, 2**32 - 1), random_seed=budget.seed)
     solver.from_string(script)
-    if (verdict := solver.check()) != z3.unsat:
+    if (verdict := solver.check()) == z3.unknown and solver.reason_unknown() in LIMITS_MET:
+        raise TimeoutError
+    if verdict != z3.unsat:
         return _numbers(solver.model()) if verdict == z3.sat else {}
     return Refutation([str(name) for name in solver.unsat_core()], _instances(solver.proof()))
 
