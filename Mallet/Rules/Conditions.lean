@@ -1,6 +1,5 @@
 module
 public import Mallet.Search.Rule
-import Lean.Meta.KAbstract
 import Lean.Meta.Tactic.Assumption
 import Mallet.Rules.Comparisons
 import Mallet.Rules.Matcher
@@ -29,9 +28,6 @@ def casesOn? (claim : Expr) (traits : Traits) : MetaM (Option Proposal) := do
   let name ← freshName `h
   return (← printTerm? claim).map (.of s!"by_cases {name} : {·}" traits)
 
-def conditionalPremises (context : GoalContext) (count : Nat) : MetaM (Array Known) :=
-  return (← knownPremises context count).filter (·.outline.assumptions > 0)
-
 /-- A premise proves the goal but for a disequation or a negation: the case that it leaves out is taken apart. -/
 def onExceptions (count : Nat) : Proposer := fun context goal => do
   let target ← targetOf goal
@@ -47,12 +43,8 @@ def onSideConditions (count : Nat) : Proposer := fun context goal => do
   let place ← Place.of (← goal.getType)
   let facts := (← conditionalPremises context count).filter (·.outline.isEquation)
   ((matchSides facts #[place]).filter (!·.isReversed)).filterMapM fun found => withoutModifyingState <| OptionT.run do
-    let (holes, kinds, conclusion) ← forallMetaTelescope (← inferType (← found.fact.proof))
-    let some (pattern, _) := equationSides? conclusion.cleanupAnnotations | failure
-    guard !pattern.getAppFn.isMVar
-    let search : MetaM Expr := withTransparency .instances (kabstract place.claim pattern)
-    guard (← OptionT.mk (withHeartbeats? (2 * heartbeatsPerMatch) search)).hasLooseBVars
-    let claim ← OptionT.mk (conditionAmong? (holes.zip kinds))
+    let { arguments, occurs := true, .. } ← OptionT.mk (found.unify? equationSides? place.claim) | failure
+    let claim ← OptionT.mk (conditionAmong? arguments)
     let opposite? ← OptionT.lift (denied? claim)
     OptionT.mk (casesOn? (opposite?.getD claim) (found.traits ++ trait "a negation" opposite?.isSome))
 

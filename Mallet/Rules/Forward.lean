@@ -94,7 +94,7 @@ def forwardByHypotheses : Proposer := fun context goal => do
     return (← consequences fact.proof terms true, fact.traits)
 
 def forwardByPremises (count : Nat) : Proposer := fun context goal => do
-  let (terms, facts) := (← termsOf goal, (← knownPremises context count).filter (·.outline.assumptions > 0))
+  let (terms, facts) := (← termsOf goal, ← conditionalPremises context count)
   proposing context goal (inTurn (← facts.mapM fun fact => return (← consequences fact.proof terms true, fact.traits)))
 
 def instantiatingHypotheses : Proposer := fun context goal => do

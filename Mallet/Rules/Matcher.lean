@@ -1,6 +1,7 @@
 module
 public import Mallet.Rules.Readings
 public import Mallet.Search.Glance
+import Lean.Meta.KAbstract
 import Mallet.Premise.Fact
 import Mallet.Rules.Comparisons
 import Mallet.Script.Print
@@ -104,6 +105,9 @@ def knownPremises (context : GoalContext) (count : Nat) : MetaM (Array Known) :=
   let laws := (context.vocabulary.laws.take lawsTaken).filter fun law => !ranked.any (·.1 == law)
   knownLemmas context (ranked ++ laws.map (·, trait "law"))
 
+def conditionalPremises (context : GoalContext) (count : Nat) : MetaM (Array Known) :=
+  return (← knownPremises context count).filter (·.outline.assumptions > 0)
+
 /-- The target, or a hypothesis. -/
 structure Place where
   claim : Expr
@@ -145,5 +149,22 @@ def matchSides (facts : Array Known) (places : Array Place) : Array Match :=
           trait "in a hypothesis" place.local?.isSome ++
           growthOf "replacement" pattern.size other.size ++ amount "brings symbols" (other.missingIn place.glance)
         return { fact, place, isReversed, traits }
+
+/-- A fact with a metavariable for each argument. -/
+structure Unified where
+  arguments : Array (Expr × BinderInfo)
+  conclusion : Expr
+  pattern : Expr
+  /-- The pattern was found outside all binders, and has decided the arguments that it can. -/
+  occurs : Bool
+
+/-- Looks for the side in `within`, as `rw` would. `sidesOf` reads the fact. -/
+def Match.unify? (found : Match) (sidesOf : Expr → Option (Expr × Expr)) (within : Expr) : MetaM (Option Unified) := do
+  let (holes, kinds, conclusion) ← forallMetaTelescope (← instantiateMVars (← inferType (← found.fact.proof)))
+  let some (left, right) := sidesOf conclusion.cleanupAnnotations | return none
+  let pattern := if found.isReversed then right else left
+  if pattern.getAppFn.isMVar then return none
+  let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract within pattern))
+  return some { arguments := holes.zip kinds, conclusion, pattern, occurs := abstracted?.any (·.hasLooseBVars) }
 
 end Mallet.Rules

@@ -1,6 +1,5 @@
 module
 public import Mallet.Search.Rule
-import Lean.Meta.KAbstract
 import Lean.Meta.Tactic.Simp.Attr
 import Lean.Util.CollectMVars
 import Lean.Util.FindExpr
@@ -33,12 +32,8 @@ inductive Occurrence where
 /-- `within` picks the part of the place that is searched, and `sidesOf` reads the fact. -/
 def Match.find? (found : Match) (sidesOf : Expr → Option (Expr × Expr)) (within : Expr) :
     MetaM (Option (Occurrence × Expr)) := withoutModifyingState do
-  let (holes, _, conclusion) ← forallMetaTelescope (← instantiateMVars (← inferType (← found.fact.proof)))
-  let some (left, right) := sidesOf conclusion.cleanupAnnotations | return none
-  let pattern := if found.isReversed then right else left
-  if pattern.getAppFn.isMVar then return none
-  let abstracted? ← withHeartbeats? (2 * heartbeatsPerMatch) (withTransparency .instances (kabstract within pattern))
-  if abstracted?.any (·.hasLooseBVars) then return some (.open (← areDetermined holes), conclusion)
+  let some { arguments, conclusion, pattern, occurs } ← found.unify? sidesOf within | return none
+  if occurs then return some (.open (← areDetermined (arguments.map (·.1))), conclusion)
   return guard (occursBound pattern within) *> some (.underBinder, conclusion)
 
 def Occurrence.traits : Occurrence → Traits

@@ -47,6 +47,9 @@ structure Proof where
 def Proof.citedFrom (proof : Proof) (before : Environment) : Array Name :=
   proof.used.toArray.filter fun name => before.contains name || isReservedName before name
 
+/-- A run that takes much longer than the last good one is probably failing. -/
+def Deadline.forRerun (deadline : Deadline) (known : Nat) : MetaM Nat := return min (2 * known + 40) (← deadline.left)
+
 /-- `check` runs a script within some milliseconds. Gives the best script found by `deadline`. -/
 def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadline) (proof : Proof) : MetaM Proof := do
   let env ← getEnv
@@ -56,8 +59,7 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
     let (current, kept) ← best.get
     let fewer := kept.filter (!dropped ·)
     if fewer.size == kept.size then return true
-    -- A run that takes much longer than the last good one is probably failing.
-    let some shorter ← check (min (2 * current.millis + 40) (← deadline.left)) (proof.script.keep fewer) | return false
+    let some shorter ← check (← deadline.forRerun current.millis) (proof.script.keep fewer) | return false
     best.set (shorter, fewer)
     return true
   let needed := Thunk.mk fun () => withoutIdleFacts proof.term

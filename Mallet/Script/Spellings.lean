@@ -43,7 +43,7 @@ partial def Script.links (script : Script) (claim : String) : List (List String)
 def leastLinks : Nat := 3
 
 partial def Script.withCalc (script : Script) : Script :=
-  let links := script.links "_"
+  let links := if script.steps.any (·.link?.isSome) then script.links "_" else []
   if links.length < leastLinks then { script with branches := script.branches.map withCalc }
   else { script with
     steps := #[{ head := "\n  ".intercalate ("calc" :: links.flatten), layout := .shared }], branches := #[] }

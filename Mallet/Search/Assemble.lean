@@ -48,7 +48,7 @@ def shareTactic (search : Search) (graph : GoalGraph) (deadline : Deadline) (lea
   let fit := candidates.filter fun step => step.citations.size ≤ maxPooled && !step.head.contains ' '
   for candidate in (fit.mergeSort (·.render.length ≥ ·.render.length)).take 2 do
     let closes ← (children.zip steps).allM fun (child, own) => pure (own.render == candidate.render) <||> do
-      let proof? ← search.checkAt graph child (min (2 * slowest + 40) (← deadline.left)) (.of candidate)
+      let proof? ← search.checkAt graph child (← deadline.forRerun slowest) (.of candidate)
       return proof?.any (!·.warns)
     if closes then return closing.foldl (·.insert · (.of candidate)) leaves
   return leaves
@@ -59,7 +59,7 @@ def bypass? (search : Search) (graph : GoalGraph) (deadline : Deadline) (leaves 
   let { parent, children, move, isSafe, .. } := graph.edges[edge]!
   if isSafe || children.size > 2 || move.splitsTarget || (← graph.goal parent).shape.hasHoles then return none
   children.findSomeM? fun child => do
-    let millis := min (2 * graph.millis child + 40) (← deadline.left)
+    let millis ← deadline.forRerun (graph.millis child)
     return ((← search.checkAt graph parent millis (graph.scriptOf leaves child)).filter (!·.warns)).map (·.script)
 
 /-- Tuned: the most time that a search for training spends on finding its needless steps. -/

@@ -78,7 +78,8 @@ class Weights(BaseModel):
         if not any(search for source in lessons for search in source):
             return self
         names = sorted(traits if afresh else traits | set(self.inputs))
-        fresh = Network.fresh(len(names), len(self.outputs[0]), len(self.outputs), seed)
-        network = train(fresh if afresh else self.network(names), as_examples(lessons, names), not afresh, seed)
+        shape = (len(names), len(self.outputs[0]), len(self.outputs))
+        start = Network.fresh(*shape, seed) if afresh else self.network(names)
+        network = train(start, as_examples(lessons, names), not afresh, seed)
         inputs = dict(zip(names, _in_thousandths(network.inputs), strict=True))
         return Weights(inputs=inputs, outputs=_in_thousandths(network.outputs.T))
