@@ -61,11 +61,11 @@ def grindStep (context : GoalContext) (names : Array Name) (only := false) : Met
   return { head := "grind", flags, keyword := if only then "only" else "", citations }
 
 /-- If `grind` stops at limits of its own, the next round raises them. -/
-private def grindBy (names : Array Name) : Closer := fun context goal => do
+private def grindBy (names : Array Name) (flags : Array String := #[]) : Closer := fun context goal => do
   unless ← canParse "grind" do context.didNotRun; return none
   let step ← grindStep context names
   let raised := if context.round == 0 then #[] else #[Compat.moreSplits 30, "(ematch := 10)", "(gen := 12)"]
-  let step := { step with flags := step.flags ++ raised }
+  let step := { step with flags := step.flags ++ flags ++ raised }
   orUndo do
     try return guard (← context.runner.run [goal] step.render).isEmpty *> some (.of step)
     catch error =>
@@ -73,7 +73,9 @@ private def grindBy (names : Array Name) : Closer := fun context goal => do
       return none
 
 private def grindWith (count : Nat) (unfolding : Unfolding) : Closer := fun context goal => do
-  grindBy ((← context.premises count) ++ context.definitions unfolding ++ context.vocabulary.inductives) context goal
+  let names := (← context.premises count) ++ context.definitions unfolding ++ context.vocabulary.inductives
+  -- By default it uses a conditional lemma only where the condition is known, and never splits on that.
+  grindBy names (if count > 0 then #["+splitImp"] else #[]) context goal
 
 /-- With just the definitions that the goal itself names, and a recursive one only if it is given a constructor. The
 others can drown `grind` in cases. -/
@@ -84,7 +86,7 @@ private def grindShallowly : Closer := fun context goal => do
     return context.hints.definitions.contains name ||
       places.any fun { glance, .. } => (if isRecursive then glance.onConstructors else glance.symbols).contains name
   if named.size == own.size + inductives.size then context.didNotRun; return none
-  grindBy (context.hints.lemmas ++ named) context goal
+  grindBy (context.hints.lemmas ++ named) #[] context goal
 
 /-- Those of `steps` whose tactics the file imports. They bring libraries, which `hammer only` rules out. -/
 def imported (context : GoalContext) (steps : Array Step) : MetaM (Array Proposal) := do

@@ -38,7 +38,8 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   let names := lemmas ++ definitions
   let byNames := running (grindStep context (names ++ split))
   let fromNames := firstOf [(running do simpStep context (← simpHead) names).within 100, byNames.within 300,
-    (backwardFrom lemmas .instances).within 150]
+    (backwardFrom lemmas .instances).within 150,
+    (running (exhaustive <$> grindStep context (names ++ split) true)).within 150]
   if let some script ← fromNames context goal then return script
   let special ← (joinNested problem instances).filterMapM (instanceProof? problem)
   let whole := used.filterMap fun fact =>
