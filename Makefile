@@ -6,7 +6,7 @@ export MALLET_CACHE ?= $(CURDIR)/.lake/mallet-cache
 # The set-up compiles no bytecode, so without this every Python would compile all that it imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-TEST_JOBS := lint test-tactic test-service test-models test-rest
+TEST_JOBS := lint test-tactic test-guard test-service test-models test-rest
 
 .PHONY: demo test index $(TEST_JOBS) bench setup
 
@@ -19,8 +19,9 @@ test: setup
 	@python scripts/install.py provers
 	@$(MAKE) --no-print-directory --jobs $(addprefix --,$(filter output-sync,$(.FEATURES))) $(TEST_JOBS)
 
-# The tests run in four groups at once. Those of `hammer` are limited by the clock, so the others yield to them.
+# The tests run in five groups at once. Those of `hammer` are limited by the clock, so the others yield to them.
 test_files = $(foreach name,$(1),tests/test_$(name).py)
+GUARD := $(call test_files,guard)
 SERVICE := $(call test_files,artifacts bench bench_options cli engine fallbacks privacy server waiting)
 MODELS := $(call test_files,damage encoder extraction index released selectors trees)
 REST := $(call test_files,constants encodings faults layers mathlib_names mcp packaging platforms project soundness tptp translation)
@@ -30,8 +31,11 @@ index:
 	@lake env mallet index Init
 
 test-tactic: index
-	@lake env pytest $(addprefix --ignore=,$(SERVICE) $(MODELS) $(REST))
+	@lake env pytest $(addprefix --ignore=,$(GUARD) $(SERVICE) $(MODELS) $(REST))
 	@lake build --wfail Mallet MalletTools MalletTest
+
+test-guard: index
+	@nice -n 5 lake env pytest $(GUARD)
 
 test-service: index
 	@nice -n 5 lake env pytest $(SERVICE)

@@ -32,6 +32,8 @@ lean_lib MalletMathlibTest where
 /-- For `mallet fill`, `bench` and `extract`. In a user's project, they build it when they first need it. -/
 @[default_target]
 lean_lib MalletTools where
+  -- Its time goes to Lean's own code.
+  moreLeancArgs := #["-O0"]
   defaultFacets := #[LeanLib.sharedFacet]
 
 /-- Installs Mallet's engine inside the package, and indexes Lean's own library. -/
