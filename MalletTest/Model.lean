@@ -16,10 +16,17 @@ def worthOfNew (record : Record) (round := 0) : Float := ({} : Model).worth clos
 #guard worthOfNew {} < worthOfNew { runs := 2, closed := 2, millis := 40 }
 #guard worthOfNew {} 1 < worthOfNew {} && (Estimate.of { budget := 100 } { closer with round := 2 }).budget == 1600
 
+-- An item that was cut short keeps a part of its chance, whatever the model says, and takes longer.
+def resumed : Estimate := Estimate.resumed { closes := 0, millis := 1 } { closer with cutShort? := (0.3, 100.0) }
+#guard 0.05 < resumed.closes && resumed.closes < 0.3 && resumed.millis > 100
+
 -- Only a step is worth anything for the goals that it leaves, and less the longer those usually take.
 def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
 #guard ({} : Model).worth closer (opening.of closer) == 0
 #guard ({ afterStep := 80 } : Model).worth step (opening.of step) == 0.005
+
+-- To ask for steps is worth no more than to take one.
+#guard ({ afterStep := 80, afterAsking := 10 } : Model).worth { step with proposal? := none } opening < 0.005
 
 -- A step that no proof would take loses priority. One that the policy does not know loses none.
 #guard weightOf (some (-6)) < weightOf (some (-3)) && weightOf (some 0) == 1 && weightOf none == 1
@@ -28,6 +35,7 @@ def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
 #guard !(Model.parse "{\"rules\": {}}" Model.shipped.get).isOk
 #guard !(Model.parse "{\"format\": \"mallet-priorities\", \"version\": 2, \
   \"outcomes\": {\"inputs\": {\"bias\": [1]}, \"outputs\": [[], [], [], []]}, \
+  \"blind\": {\"inputs\": {\"bias\": [1, 1, 1, 1]}, \"outputs\": [[], [], [], []]}, \
   \"policy\": {\"inputs\": {\"bias\": [1, 1]}, \"outputs\": [[], []]}, \
   \"budgets\": {}, \"afterStep\": 1, \"afterAsking\": 1}" (.ok {})).isOk
 

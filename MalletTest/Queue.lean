@@ -7,16 +7,19 @@ open Mallet.Search
 
 abbrev Toy := Graph Unit Unit String
 
-partial def order (graph : Toy) : List String :=
-  match graph.next? with
-  | some (_, _, item, rest) => item :: order rest
+partial def order (graph : Toy) (lane := Lane.closing) : List String :=
+  match graph.next? lane with
+  | some (_, _, item, rest) => item :: order rest lane
   | none => []
 
 def step (graph : Toy) (parent : Nat) (children : Array Nat) (weight : Float) (isSafe := false) : Toy :=
   (graph.addEdge? { parent, children, weight, move := (), isSafe }).getD graph
 
-def goals : Toy := (({} : Toy).addNode () [(0.1, "root slow"), (1, "root quick")]
-  |>.addNode () [(1, "left quick"), (0.01, "left slow")]).addNode () [(0.9, "right quick"), (0.02, "right slow")]
+def Toy.add (graph : Toy) (items : List (Float × String)) : Toy :=
+  (graph.addNode ()).enqueue graph.nodes.size (items.flatMap fun item => [(.closing, item), (.likely, item)])
+
+def goals : Toy := Toy.add {} [(0.1, "root slow"), (1, "root quick")]
+  |>.add [(1, "left quick"), (0.01, "left slow")] |>.add [(0.9, "right quick"), (0.02, "right slow")]
 
 -- Each subgoal is tried cheaply before any is tried deeply.
 #guard order (step goals 0 #[1, 2] 0.5) ==
@@ -40,12 +43,24 @@ def goals : Toy := (({} : Toy).addNode () [(0.1, "root slow"), (1, "root quick")
 #guard (order (step goals 0 #[1] 0.9 (isSafe := true))).head? == some "left quick"
 #guard order (step goals 0 #[] 1) == []
 
--- An item that opens goals can be given more say, or less.
-def firstAt (eagerness : Float) : Option String :=
-  let graph : Toy := { kindOf := fun item => if item == "step" then .opening else .closing }
-  ((graph.addNode () [(1, "closer"), (0.5, "step")]).next? eagerness).map (·.2.2.1)
+-- A lane has only the items that it was given.
+#guard order goals .opening == []
 
-#guard [1, 3].map firstAt == [some "closer", some "step"]
+/-- A slow item at the root, and `count` steps to goals that each have a quick one. -/
+def crowded (count : Nat) : Toy :=
+  (List.range count).foldl (fun graph index => step (graph.add [(1, "quick")]) 0 #[index + 1] 0.5)
+    (Toy.add {} [(0.01, "slow")])
+
+-- Many steps crowd a slow item out of one lane, but not out of the other.
+#guard (order (crowded 30)).idxOf "slow" == 30 && (order (crowded 30) .likely).idxOf "slow" == 0
+#guard order (crowded 1) .likely == ["quick", "slow"]
+
+-- There, a goal also gives way for the work that it has had.
+#guard order ((crowded 1).charge 1 10000) .likely == ["slow", "quick"]
+
+-- The lane that is behind its share has the turn. At the start, the best item has.
+#guard [⟨900, 900, 0⟩, ⟨900, 0, 2000⟩, ⟨0, 900, 2000⟩].map (Lane.next · ⟨1, 1, 1⟩) == [.likely, .opening, .closing]
+#guard [⟨2, 1, 9⟩, ⟨1, 2, 9⟩].map (Lane.next ⟨0, 0, 0⟩) == [.closing, .opening]
 
 def second (reading : Reading) : Float := (reading.advance 1000000000).spent
 

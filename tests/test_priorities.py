@@ -70,6 +70,16 @@ def test_adapting_moves_towards_the_project_and_keeps_the_rest():
     assert adapted.budgets["move z3"] == shipped.budgets["move z3"]
 
 
+def test_the_blind_network_learns_only_from_goals_that_resisted_and_sees_none_of_them():
+    def late(key, closed=False):
+        return item(key, closed).model_copy(update={"traits": {key: 1, "work here": 1}})
+
+    items = [item("move early", True), late("move early"), late("move late", True), late("move late")] * 5
+    blind = fit({"toy": searches("iff", items)}, read_priorities(SHIPPED), afresh=True, seed=0).blind
+    early, resisted = (expit(predict(blind, {"bias": 1, key: 1}))[0] for key in ("move early", "move late"))
+    assert early < 0.15 and resisted == pytest.approx(0.5, abs=0.12) and "iff" not in blind.inputs
+
+
 def test_the_policy_learns_which_step_a_proof_takes_where():
     def fork(form, taken):
         def choice(key):

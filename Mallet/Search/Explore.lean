@@ -24,7 +24,7 @@ partial def State.take (state : State) (plan : Plan) (worker : Nat) (token : IO.
     | (none, state) =>
       (if state.graph.isSettled 0 || state.running.isEmpty && state.parked.isEmpty then .done else .idle, state)
     | (some (node, worth, item), state) =>
-      let entry := (worth, item.toItem)
+      let entry := (item.takenBy, worth, item.toItem)
       if hasPremises || !item.rule.usesPremises then
         (.work node item, { state with running := state.running.push { worker, node, entry, token } })
       else if isPatient then (.idle, { state with graph := state.graph.enqueue node [entry] })

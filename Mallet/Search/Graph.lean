@@ -1,4 +1,5 @@
 module
+public import Mallet.Search.Lanes
 
 /-!
 The AND/OR graph of goals, which is also the queue. Each goal keeps its own work items and knows the best priority
@@ -16,21 +17,25 @@ structure Edge (μ : Type) where
   children : Array Nat
   /-- Multiplies the priorities below it. -/
   weight : Float
+  /-- The chance that it leads to a proof, as that was judged before it ran. -/
+  leads : Float := 1
   move : μ
   /-- The children say no less than the parent. -/
   isSafe : Bool := false
   isRetracted : Bool := false
   deriving Inhabited
 
-/-- A work item tries to close its goal, or to open others. -/
-inductive Kind where
-  | closing | opening
-  deriving BEq
+/-- The way to the best item of a lane. -/
+structure Pick where
+  priority : Float := 0
+  /-- The next goal on the way, unless the item is here. -/
+  below? : Option Nat := none
+  deriving BEq, Inhabited
 
 structure Node (γ ι : Type) where
   goal : γ
-  /-- With their worth, the highest first. -/
-  items : List (Float × ι) := []
+  /-- With their worth in each lane, the highest first. -/
+  items : Lanes (List (Float × ι)) := .of fun _ => []
   /-- The edges that leave it, and those that need it. -/
   edges : Array Nat := #[]
   users : Array Nat := #[]
@@ -38,18 +43,14 @@ structure Node (γ ι : Type) where
   isRefuted : Bool := false
   /-- The chance that more work proves it. -/
   promise : Float := 1
-  /-- The highest priority here or below, of each kind of item. -/
-  bests : Float × Float := (0, 0)
+  /-- The milliseconds that its own items have taken. -/
+  work : Float := 0
+  picks : Lanes Pick := default
   deriving Inhabited
-
-def Node.best {γ ι : Type} (node : Node γ ι) : Kind → Float
-  | .closing => node.bests.1
-  | .opening => node.bests.2
 
 structure Graph (γ μ ι : Type) where
   nodes : Array (Node γ ι) := #[]
   edges : Array (Edge μ) := #[]
-  kindOf : ι → Kind := fun _ => .closing
 
 instance {γ μ ι : Type} : Inhabited (Graph γ μ ι) := ⟨{}⟩
 
@@ -70,52 +71,74 @@ def siblings (graph : Graph γ μ ι) (node : Nat) : Array Nat :=
 /-- Tuned: what is left of the priority of a goal's other moves, once a safe step has applied. -/
 private def afterSafe : Float := 0.05
 
-/-- The highest priority of the `kind` at `id` or below, and the child that has it, if any. Below a step, a priority is
-multiplied by:
-* the step's weight;
+/-- Tuned, for the lane `likely`: how much of a goal's share passes to its steps; the chance that is kept back for
+those not yet taken; the power that favours the likelier ones; and the work that a new goal is counted as having had. -/
+private def passedOn : Float := 0.8
+private def keptBack : Float := 0.1
+private def sharpness : Float := 1.5
+private def settling : Float := 50
+
+/-- A step's claim to its goal's share. A weight is the root of a chance. -/
+private def claimOf (edge : Edge μ) : Float :=
+  if edge.isSafe then 0 else (edge.weight * edge.weight * edge.leads) ^ sharpness
+
+/-- The node's own best item in each lane. In `likely`, its worth is averaged with what one expects on knowing nothing:
+that the chance of a proof in each further millisecond falls as the work grows. -/
+private def ownPicks (node : Node γ ι) (damping : Float) : Lanes Pick := .of fun lane =>
+  let worth := ((node.items.get lane).head?.map (·.1)).getD 0
+  { priority := damping * if lane == .likely then (worth / (node.work + settling)).sqrt else worth }
+
+/-- The highest priority in each lane, at `id` or below. Below a step, a priority is multiplied by:
+* the step's weight; or in `likely`, its part of the claims of all the goal's steps;
 * one over the root of the number of its open goals, as each is only a part of the work;
 * the least promise among those, over the goal's own. They tend to be proved together or not at all, so the most
   doubtful one decides, and the others can wait for it. -/
-private def choice (graph : Graph γ μ ι) (kind : Kind) (id : Nat) : Float × Option Nat := Id.run do
-  if graph.isSettled id then return (0, none)
+private def picksAt (graph : Graph γ μ ι) (id : Nat) : Lanes Pick := Id.run do
   let node := graph.nodes[id]!
-  let isSuperseded := node.edges.any fun edge => graph.edges[edge]!.isSafe && graph.isLive graph.edges[edge]!
-  let damping := if isSuperseded then afterSafe else 1
-  let mut best := (damping * ((node.items.find? (graph.kindOf ·.2 == kind)).map (·.1)).getD 0, none)
-  for edge in node.edges do
-    let edge := graph.edges[edge]!
-    unless graph.isLive edge do continue
+  let edges := (node.edges.map (graph.edges[·]!)).filter graph.isLive
+  let damping := if edges.any (·.isSafe) then afterSafe else 1
+  let claims := edges.foldl (· + claimOf ·) (keptBack ^ sharpness)
+  let mut picks := ownPicks node damping
+  for edge in edges do
     let «open» := edge.children.filter (!graph.isProved ·)
-    let share := edge.weight / «open».size.toFloat.sqrt * if edge.isSafe then 1 else damping
     let least := «open».foldl (min · graph.nodes[·]!.promise) 1
+    let (weight, share) := if edge.isSafe then (edge.weight, edge.weight)
+      else (damping * edge.weight, damping * passedOn * claimOf edge / claims)
     for child in «open» do
-      let priority := share * least / graph.nodes[child]!.promise * graph.nodes[child]!.best kind
-      if priority > best.1 then best := (priority, some child)
-  return best
+      let below := graph.nodes[child]!
+      let part := least / below.promise / «open».size.toFloat.sqrt
+      picks := .of fun lane =>
+        let priority := part * (if lane == .likely then share else weight) * (below.picks.get lane).priority
+        if priority > (picks.get lane).priority then ⟨priority, child⟩ else picks.get lane
+  return picks
 
 /-- Brings `id` up to date, and then the goals above it. -/
 private partial def refresh (graph : Graph γ μ ι) (id : Nat) (force := false) : Graph γ μ ι :=
   let old := graph.nodes[id]!
   let provedBy? := old.provedBy? <|> old.edges.find? fun edge =>
     !graph.edges[edge]!.isRetracted && graph.edges[edge]!.children.all graph.isProved
-  let bests := if provedBy?.isSome then (0, 0) else ((graph.choice .closing id).1, (graph.choice .opening id).1)
-  if !force && provedBy? == old.provedBy? && bests == old.bests then graph else
-    let graph := { graph with nodes := graph.nodes.set! id { old with provedBy?, bests } }
+  let picks := if provedBy?.isSome || old.isRefuted then .of fun _ => {} else graph.picksAt id
+  if !force && provedBy? == old.provedBy? && picks == old.picks then graph else
+    let graph := { graph with nodes := graph.nodes.set! id { old with provedBy?, picks } }
     old.users.foldl (fun graph edge => refresh graph graph.edges[edge]!.parent) graph
 
 private def change (graph : Graph γ μ ι) (id : Nat) (update : Node γ ι → Node γ ι) (force := false) : Graph γ μ ι :=
   refresh { graph with nodes := graph.nodes.modify id update } id force
 
 /-- Among items of equal worth, the older goes first. -/
-def enqueue (graph : Graph γ μ ι) (id : Nat) (items : List (Float × ι)) : Graph γ μ ι :=
-  graph.change id fun node => { node with items := node.items.merge (items.mergeSort (·.1 ≥ ·.1)) (·.1 ≥ ·.1) }
+def enqueue (graph : Graph γ μ ι) (id : Nat) (entries : List (Lane × Float × ι)) : Graph γ μ ι :=
+  let sorted (lane : Lane) := ((entries.filter (·.1 == lane)).map (·.2)).mergeSort (·.1 ≥ ·.1)
+  graph.change id fun node =>
+    { node with items := .of fun lane => (node.items.get lane).merge (sorted lane) (·.1 ≥ ·.1) }
+
+def charge (graph : Graph γ μ ι) (id : Nat) (millis : Float) : Graph γ μ ι :=
+  graph.change id fun node => { node with work := node.work + millis }
 
 def setPromise (graph : Graph γ μ ι) (id : Nat) (promise : Float) : Graph γ μ ι :=
   graph.change id ({ · with promise }) (force := true)
 
 /-- Its number is the count of the nodes before it. -/
-def addNode (graph : Graph γ μ ι) (goal : γ) (items : List (Float × ι)) : Graph γ μ ι :=
-  enqueue { graph with nodes := graph.nodes.push { goal } } graph.nodes.size items
+def addNode (graph : Graph γ μ ι) (goal : γ) : Graph γ μ ι := { graph with nodes := graph.nodes.push { goal } }
 
 /-- `id` and every goal that it helps to prove. -/
 partial def ancestors (graph : Graph γ μ ι) (id : Nat) (found : Array Nat := #[]) : Array Nat :=
@@ -128,7 +151,8 @@ def addEdge? (graph : Graph γ μ ι) (edge : Edge μ) : Option (Graph γ μ ι)
   let twin? := graph.nodes[edge.parent]!.edges.find? fun other =>
     !graph.edges[other]!.isRetracted && graph.edges[other]!.children == edge.children
   if let some twin := twin? then
-    let edges := graph.edges.modify twin fun old => { old with weight := max old.weight edge.weight }
+    let edges := graph.edges.modify twin fun old =>
+      { old with weight := max old.weight edge.weight, leads := max old.leads edge.leads }
     return refresh { graph with edges } edge.parent
   let id := graph.edges.size
   let nodes := edge.children.foldl (·.modify · fun node => { node with users := node.users.push id }) graph.nodes
@@ -150,19 +174,15 @@ partial def retract (graph : Graph γ μ ι) (edge : Nat) : Graph γ μ ι :=
   let nodes := above.foldl (·.modify · ({ · with provedBy? := none })) graph.nodes
   above.foldl (refresh · · (force := true)) { graph with nodes }
 
-private partial def nextBelow? (graph : Graph γ μ ι) (kind : Kind) (id : Nat) :
-    Option (Nat × Float × ι × Graph γ μ ι) := do
-  guard (!graph.isSettled id)
-  if let some child := (graph.choice kind id).2 then return ← nextBelow? graph kind child
-  let isOfKind (entry : Float × ι) := graph.kindOf entry.2 == kind
-  let (worth, item) ← graph.nodes[id]!.items.find? isOfKind
-  return (id, worth, item, graph.change id fun node => { node with items := node.items.eraseP isOfKind })
+def best (graph : Graph γ μ ι) (lane : Lane) : Float := graph.nodes[0]?.elim 0 (·.picks.get lane |>.priority)
 
-/-- Takes the item of the highest priority, with the node that it belongs to. Those that open goals are multiplied by
-`eagerness`. -/
-def next? (graph : Graph γ μ ι) (eagerness : Float := 1) : Option (Nat × Float × ι × Graph γ μ ι) := do
-  let root ← graph.nodes[0]?
-  graph.nextBelow? (if eagerness * root.best .opening > root.best .closing then .opening else .closing) 0
+/-- Takes the item of the highest priority in `lane`, with the node that it belongs to. -/
+partial def next? (graph : Graph γ μ ι) (lane : Lane) (id : Nat := 0) : Option (Nat × Float × ι × Graph γ μ ι) := do
+  let node ← graph.nodes[id]?.filter fun _ => !graph.isSettled id
+  if let some child := (node.picks.get lane).below? then return ← next? graph lane child
+  let (worth, item) :: rest := node.items.get lane | none
+  let items := .of fun other => if other == lane then rest else node.items.get other
+  return (id, worth, item, graph.change id ({ · with items }))
 
 /-- The edges of the proof of `id`, each before those below it. -/
 partial def proofOf (graph : Graph γ μ ι) (id : Nat := 0) : Array Nat :=

@@ -1,6 +1,7 @@
 module
 public import Lean.Data.PersistentArray
 public import Lean.Data.PersistentHashMap
+public import Mallet.Search.Lanes
 public import Mallet.Search.Traits
 
 /-! What has been tried in a search, as traits. Work is counted in heartbeats, so that load changes no decision. -/
@@ -44,8 +45,7 @@ structure History where
   goals : PersistentArray Past := {}
   records : PersistentHashMap String Record := {}
   moves : Record := {}
-  /-- The work on items that open goals. -/
-  workOnSteps : Float := 0
+  workByLane : Lanes Float := .of fun _ => 0
   /-- Most steps change little, so an item tends to do at one goal what it did at another. These are the runs by their
   signature; by that and the goal's target; and by the target alone. -/
   alike : PersistentHashMap UInt64 Record := {}
@@ -57,7 +57,7 @@ structure Event where
   key : String
   signature : UInt64
   asks : Bool
-  isStep : Bool
+  lane : Lane
   closed : Bool
   opened : Bool
   ranOut : Bool
@@ -88,7 +88,7 @@ def History.note (history : History) (event : Event) : History :=
     alike := [event.signature, mixHash event.signature target, target].foldl (init := history.alike) fun all key =>
       all.insert key ((all.findD key {}).add event)
     records := history.records.insert event.key ((history.records.findD event.key {}).add event)
-    workOnSteps := history.workOnSteps + if event.isStep then event.millis else 0
+    workByLane := .of fun lane => history.workByLane.get lane + if lane == event.lane then event.millis else 0
     moves := if event.asks then history.moves else history.moves.add event }
 
 /-- Training searches are short, so the model is not asked about more work than this. -/

@@ -32,11 +32,11 @@ def State.isTaken (state : State) (edge : Nat) : Bool :=
 partial def Search.tryEveryStep (search : Search) (node : Nat) (deadline : Deadline) : MetaM Unit := do
   let state ← search.state.get
   if (← deadline.left) == 0 || (state.safeEdge? node).isSome then return
-  let isUntried (item : Item) := item.kind == .opening && item.round == 0 && item.width == 0 &&
+  let isUntried (item : Item) := item.round == 0 && item.width == 0 &&
     !state.history.goals[node]!.tried.contains item.signature
   let some situation := state.situation? search.plan node | return
-  let some (_, item) := state.graph.nodes[node]!.items.find? (isUntried ·.2) | return
-  search.perform state.shift node (situation.appraise search.plan.model item).2 (← childToken)
+  let some (_, item) := state.graph.nodes[node]!.items.opening.find? (isUntried ·.2) | return
+  search.perform state.shift node (situation.appraise search.plan.model .opening item).2 (← childToken)
   search.tryEveryStep node deadline
 
 /-- The state has the goals whose steps have been tried. -/

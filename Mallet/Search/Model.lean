@@ -72,6 +72,7 @@ structure Weights where
 /-- As `Priorities` in `src/mallet/train/priorities.py`. -/
 structure Stored where
   outcomes : Weights
+  blind : Weights
   policy : Weights
   budgets : Std.TreeMap String Nat
   afterStep : Float
@@ -81,6 +82,8 @@ structure Stored where
 structure Model where
   /-- What will come of a move or a goal. -/
   outcomes : Network := {}
+  /-- The same of a move, going only by its kind and by what has failed at its goal. No goal can mislead it. -/
+  blind : Network := {}
   /-- Which steps a proof would take. -/
   policy : Network := {}
   /-- By `Rule.key`: what a first run may take. -/
@@ -106,6 +109,7 @@ private def Weights.network (weights : Weights) (count : Nat) : Except String Ne
 
 private def Model.ofStored (stored : Stored) : Except String Model :=
   return { stored with outcomes := ← stored.outcomes.network (Output.cost.ctorIdx + 1)
+                       blind := ← stored.blind.network (Output.cost.ctorIdx + 1)
                        policy := ← stored.policy.network (Sight.goal.ctorIdx + 1) }
 
 /-- A file of version 1 corrects the `shipped` model. -/

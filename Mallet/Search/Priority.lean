@@ -1,5 +1,4 @@
 module
-public import Mallet.Search.Graph
 public import Mallet.Search.History
 public import Mallet.Search.Model
 public import Mallet.Search.Rule
@@ -26,6 +25,8 @@ structure Item where
   rank : Nat := 0
   /-- How often it has run out of its budget. -/
   round : Nat := 0
+  /-- The chance that its last run had, and the time that it took, if that was cut short. -/
+  cutShort? : Option (Float × Float) := none
   width : Nat := 0
   /-- It has closed another goal of the same step. -/
   closedSibling : Bool := false
@@ -42,7 +43,7 @@ def Item.asks (item : Item) : Bool := item.proposal?.isNone && !(item.rule.actio
 
 def Item.mayLeaveGoals (item : Item) : Bool := item.rule.leavesGoals && item.proposal?.any (!·.mustClose)
 
-def Item.kind (item : Item) : Kind :=
+def Item.lane (item : Item) : Lane :=
   if item.mayLeaveGoals || item.asks && item.rule.leavesGoals then .opening else .closing
 
 /-- The name of the trait that says what it is. -/
@@ -74,8 +75,7 @@ def traitsOfAptness (name : String) (aptness? : Option Float) : Traits :=
 
 def Model.knows (model : Model) (item : Item) : Bool := model.outcomes.inputs.contains item.key
 
-def Model.estimate (model : Model) (sums : Sums) (item : Item) : Estimate :=
-  let read := model.outcomes.read sums
+def Model.estimate (model : Model) (read : Output → Float) (item : Item) : Estimate :=
   { closes := chanceOf (read .closes), opens := chanceOf (read .opens), leads := chanceOf (read .leads)
     millis := (read .cost).exp, budget := model.budgets.getD item.key ({} : Estimate).budget }
 
@@ -91,10 +91,20 @@ def Estimate.of (estimate : Estimate) (item : Item) : Estimate :=
                   opens := if item.asks || item.mayLeaveGoals then estimate.opens else 0
                   budget := estimate.budget * growth ^ item.round }
 
-/-- The chance of a proof for the time that it takes: at once, or with the work on what the item opens. -/
+/-- Tuned: how much of its chance an item keeps when it has run out of its budget. -/
+def keptChance : Float := 0.25
+
+/-- Training searches are too short for many later rounds, so the model all but rules those out. The round before says
+more of them. -/
+def Estimate.resumed (estimate : Estimate) (item : Item) : Estimate :=
+  item.cutShort?.elim estimate fun (closes, millis) =>
+    { estimate with closes := max estimate.closes (keptChance * closes), millis := max estimate.millis (2 * millis) }
+
+/-- The chance of a proof for the time that it takes: at once, or with the work on what the item opens. To ask
+for steps is worth no more than to take them. -/
 def Model.worth (model : Model) (item : Item) (estimate : Estimate) : Float :=
   let opens := (1 - estimate.closes) * estimate.opens
-  let later := if item.asks then model.afterAsking else model.afterStep
+  let later := (if item.asks then model.afterAsking else 0) + if item.lane == .opening then model.afterStep else 0
   max (estimate.closes / (estimate.millis + 1))
     ((estimate.closes + weightOf item.aptness? * opens * estimate.leads) / (estimate.millis + opens * later))
 

@@ -44,13 +44,15 @@ structure Situation where
   history : History
   traits : Traits
   sums : Sums
+  blindSums : Sums
 
 def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situation := do
   let goal ← state.graph.nodes[node]!.goal
   let siblings := state.graph.siblings node
   let traits := share "siblings proved" (siblings.countP state.graph.isProved) siblings.size ++
     state.history.traitsOfGoal node
-  return { node, goal, history := state.history, traits, sums := plan.model.outcomes.add goal.sums traits }
+  return { node, goal, history := state.history, traits, sums := plan.model.outcomes.add goal.sums traits
+           blindSums := plan.model.blind.add {} (trait "bias" ++ traits) }
 
 /-- The chance that more work proves the goal. -/
 def Model.promise (model : Model) (sums : Sums) : Float :=
@@ -58,49 +60,61 @@ def Model.promise (model : Model) (sums : Sums) : Float :=
     chanceOf (model.outcomes.read (model.outcomes.add sums (trait "goal")) .leads)
   else 1
 
-/-- Tuned: one tactic at the user's own goal makes the best script. And it does so more often than the model expects,
-which is trained mostly on long proofs. -/
-private def oneLineBonus : Float := 5
+/-- Tuned: one tactic at the user's own goal makes the best script. -/
+private def oneLineBonus : Float := 2
 
 /-- The model's error about a kind of item is much the same at every goal of a search. So a kind that has often run
 without closing a goal gives way to those that have not been tried. -/
 private def Record.freshness (record : Record) : Float :=
   1 / (1 + record.runs.toFloat / (2 * (record.closed + 1)).toFloat).sqrt
 
-/-- An item's worth. Safe steps come before all else. -/
-def Situation.appraise (situation : Situation) (model : Model) (item : Item) : Float × Appraised := Id.run do
+/-- What the search so far says of an item. -/
+def Situation.traitsOf (situation : Situation) (item : Item) : Traits :=
   let { node, goal, history, .. } := situation
   let waits := goal.selects && item.rule.usesPremises && history.goals[node]!.confidence.isEmpty
-  let own := history.traitsOfItem node item.rule.id item.key item.signature ++ trait "waits for premises" waits
+  history.traitsOfItem node item.rule.id item.key item.signature ++ trait "waits for premises" waits
+
+/-- An item's worth in `lane`. Safe steps come before all else. -/
+def Situation.appraise (situation : Situation) (model : Model) (lane : Lane) (item : Item)
+    (own := situation.traitsOf item) : Float × Appraised := Id.run do
+  let { goal, history, .. } := situation
   let record := history.records.findD item.key {}
-  let isTest := item.rule.action matches .refute _
-  let isKnown := model.knows item
-  let plain := if isKnown then model.estimate (model.outcomes.add situation.sums (item.traits ++ own)) item
-    else .ofNewRule record item.round
-  let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
-  let estimate := corrected.of item
+  let (isTest, isKnown) := (item.rule.action matches .refute _, model.knows item)
+  let judgedBy (network : Network) (sums : Sums) : Estimate :=
+    let plain := if isKnown then model.estimate (network.read (network.add sums (item.traits ++ own))) item
+      else .ofNewRule record item.round
+    let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
+    (corrected.resumed item).of item
+  let estimate :=
+    if lane == .likely then judgedBy model.blind situation.blindSums else judgedBy model.outcomes situation.sums
   -- The model has seen only true theorems, and a user's may be false.
-  let hoped := if isTest && goal.shape.isRoot then { estimate with closes := ({} : Estimate).closes } else estimate
+  let hoped := if !isTest || !goal.shape.isRoot then estimate
+    else { estimate with closes := ({} : Estimate).closes * keptChance ^ item.round.toFloat }
   let worth := if item.rule.action matches .safe _ then 1000 / (item.rank + 1).toFloat
     else if let some chance := item.rule.fixedChance? then chance / ((item.rank + 1) * growth ^ item.round).toFloat
     else item.favour * model.worth item hoped * record.freshness *
       -- A default knows nothing of the goal, and a test is worth only as much as the work that it may save.
       if isTest || !isKnown then (if goal.shape.isRoot then 1 else model.promise situation.sums)
-      else if goal.shape.isRoot && !item.mayLeaveGoals && !item.asks then oneLineBonus else 1
-  return (worth, { item with estimate, circumstances := own ++ situation.traits })
+      else if goal.shape.isRoot && lane == .closing && !item.asks then oneLineBonus else 1
+  return (worth, { item with estimate, takenBy := lane, circumstances := own ++ situation.traits })
 
+/-- Each item stands in two lanes, and runs in the one that comes to it first. -/
 def State.enqueue (state : State) (plan : Plan) (node : Nat) (items : List Item) : State :=
   if items.isEmpty then state else (state.situation? plan node).elim state fun situation =>
-    let entries := items.map fun item =>
+    let entries := items.flatMap fun item =>
       let item := item.described plan situation.goal node
-      ((situation.appraise plan.model item).1, item)
+      let lanes := if plan.model.outcomes.inputs.isEmpty then [item.lane] else [item.lane, .likely]
+      let own := situation.traitsOf item
+      lanes.map fun lane => (lane, (situation.appraise plan.model lane item own).1, item)
     { state with graph := state.graph.enqueue node entries }
 
 /-- The cases of one step are often closed alike, so what has closed `node` is offered to the others. -/
 def State.offerToSiblings (state : State) (plan : Plan) (node : Nat) (item : Item) : State :=
+  let proposal? := item.proposal?.map fun { steps, traits, mustClose, .. } => { steps, traits, mustClose }
+  let item := { item with closedSibling := true, cutShort? := none, proposal? }
   (state.graph.siblings node).foldl (init := state) fun state sibling =>
     let isOpen := !state.graph.isSettled sibling && state.graph.nodes[sibling]!.goal.any (item.rule.suits ·.shape)
-    if isOpen then state.enqueue plan sibling [{ item with closedSibling := true }] else state
+    if isOpen then state.enqueue plan sibling [item] else state
 
 /-- Tuned: a goal's promise is judged again when the work below it has grown so much. -/
 private def firstReview : Float := 20
@@ -116,7 +130,8 @@ def State.review (state : State) (plan : Plan) (node : Nat) : State := Id.run do
     history.goals := state.history.goals.modify node ({ · with nextReview := max firstReview (reviewGrowth * work) }) }
 
 def State.note (state : State) (plan : Plan) (event : Event) : State :=
-  (state.history.way event.node).foldl (·.review plan) { state with history := state.history.note event }
+  (state.history.way event.node).foldl (·.review plan)
+    { state with history := state.history.note event, graph := state.graph.charge event.node event.millis }
 
 /-- A longer way makes a script that nobody wants to read. -/
 def maxDepth : Nat := 12
@@ -128,7 +143,7 @@ def State.addGoal (state : State) (plan : Plan) (goal : Goal) (statement : Expr)
     rule.suits shape && (!rule.leavesGoals || goal.way.rules.length < maxDepth)
   let confidence := if goal.selects then [] else (parent?.map (state.history.goals[·]!.confidence)).getD []
   let past : Past := { parent?, confidence, target := goal.view.target.1.hash }
-  let state := { state with graph := state.graph.addNode goal [], known := state.known.insert statement node
+  let state := { state with graph := state.graph.addNode goal, known := state.known.insert statement node
                             history.goals := state.history.goals.push past }
   (state.review plan node).enqueue plan node <| rules.flatMap fun rule =>
     (List.range (max 1 rule.widths)).map ({ rule, width := · })
@@ -136,26 +151,22 @@ def State.addGoal (state : State) (plan : Plan) (goal : Goal) (statement : Expr)
 /-- Tuned: an item whose worth has fallen below this share of what it was goes back into the queue. -/
 private def staleShare : Float := 0.75
 
-/-- Tuned: the share of the work that goes to steps, and the work before that matters. -/
-private def stepShare : Float := 0.35
-private def settling : Float := 100
-
-/-- New goals look promising, and so do their steps. If the model overrates those even a little, the search opens goals
-faster than it can try them; if it underrates them, it opens none. So whichever kind is ahead of its share gives way. -/
-def State.eagerness (state : State) (plan : Plan) : Float :=
-  let { workOnSteps, goals, .. } := state.history
-  let closing := (goals[0]!.workBelow - workOnSteps) / (1.0 - stepShare)
-  if plan.model.outcomes.inputs.isEmpty then 1 else ((closing + settling) / (workOnSteps / stepShare + settling)) ^ 3
+/-- The paper's schedules have no model, and just one order. -/
+def State.lane (state : State) (plan : Plan) : Lane :=
+  .next (if plan.model.outcomes.inputs.isEmpty then .of fun _ => 0 else state.history.workByLane) (.of state.graph.best)
 
 /-- Takes the best item. Each is judged again first, since what has failed meanwhile counts against it. -/
 partial def State.next? (state : State) (plan : Plan) : Option (Nat × Float × Appraised) × State := Id.run do
-  let some (node, before, item, graph) := state.graph.next? (state.eagerness plan) | return (none, state)
+  let lane := state.lane plan
+  let some (node, before, item, graph) := state.graph.next? lane | return (none, state)
   let state := { state with graph }
   let some situation := state.situation? plan node | return (none, state)
-  let isRunning := state.running.any fun other => other.node == node && other.entry.2.signature == item.signature
+  let isRunning := state.running.any fun other => other.node == node && other.entry.2.2.signature == item.signature
   if isRunning || state.history.goals[node]!.tried.contains item.signature then return state.next? plan
-  let (worth, appraised) := situation.appraise plan.model item
-  if worth < staleShare * before then next? { state with graph := state.graph.enqueue node [(worth, item)] } plan
-  else (some (node, worth, appraised), state)
+  let (worth, appraised) := situation.appraise plan.model lane item
+  if worth < staleShare * before then next? { state with graph := state.graph.enqueue node [(lane, worth, item)] } plan
+  else if lane != .likely then (some (node, worth, appraised), state)
+  -- Reports and lessons are about the network that sees the goal.
+  else (some (node, worth, { (situation.appraise plan.model item.lane item).2 with takenBy := lane }), state)
 
 end Mallet.Search

@@ -113,6 +113,8 @@ structure Appraised extends Item where
   estimate : Estimate
   /-- Those that the search so far gave it. -/
   circumstances : Traits
+  /-- The one that took it. -/
+  takenBy : Lane
 
 /-- A work item that ran. -/
 structure Attempt extends Appraised where
@@ -148,15 +150,15 @@ abbrev GoalGraph := Graph (Option Goal) Move Item
 structure Running where
   worker : Nat
   node : Nat
-  entry : Float × Item
+  entry : Lane × Float × Item
   token : IO.CancelToken
 
 structure State where
-  graph : GoalGraph := { kindOf := Item.kind }
+  graph : GoalGraph := {}
   /-- The nodes, by their statements. -/
   known : PersistentHashMap Expr Nat := {}
   /-- Items that wait for the first premises. -/
-  parked : Array (Nat × Float × Item) := #[]
+  parked : Array (Nat × Lane × Float × Item) := #[]
   running : Array Running := #[]
   /-- How many teams of workers have been dismissed. A tactic may be slow to stop, and its worker must then leave the
   graph alone, which may have been rolled back since. -/

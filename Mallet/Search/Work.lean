@@ -82,8 +82,9 @@ def stepWeight : Float := 0.9
 def landmarkWeight : Float := 1.5
 
 /-- Gives the number of the new edge, unless the graph refuses it or has its like. -/
-def State.addMove (state : State) (plan : Plan) (node : Nat) (item : Item) (move : Move) (children : Array Child) :
+def State.addMove (state : State) (plan : Plan) (attempt : Attempt) (move : Move) (children : Array Child) :
     Option Nat × State := Id.run do
+  let (node, item, leads) := (attempt.node, attempt.toItem, attempt.estimate.leads)
   let mut (larger, ids) := (state, #[])
   for { statement, new? } in children do
     if let (false, some goal) := (larger.known.contains statement, new?) then
@@ -97,7 +98,7 @@ def State.addMove (state : State) (plan : Plan) (node : Nat) (item : Item) (move
   let weight := if isSafe then 1 else item.rule.fixedChance?.getD <|
     if children.any (·.new?.any (·.landmark?.isSome)) then landmarkWeight
     else stepWeight * weightOf aptness? * (plan.luck (hash edge)).sqrt
-  let some graph := larger.graph.addEdge? { parent := node, children := ids, weight, move, isSafe }
+  let some graph := larger.graph.addEdge? { parent := node, children := ids, weight, leads, move, isSafe }
     | return (none, state)
   return (guard (graph.edges.size > edge) *> some edge, { larger with graph })
 
@@ -118,10 +119,11 @@ def State.enter (state : State) (plan : Plan) (attempt : Attempt) : Outcome → 
   | .refuted =>
     ({ attempt with text := "false", settled := true }, { state with graph := state.graph.refute attempt.node })
   | .proposals all =>
-    let items := all.toList.mapIdx fun rank proposal => { attempt.toItem with proposal? := proposal, rank, round := 0 }
+    let items := all.toList.mapIdx fun rank proposal =>
+      { attempt.toItem with proposal? := proposal, rank, round := 0, cutShort? := none }
     ({ attempt with proposals := all.size }, state.enqueue plan attempt.node items)
   | .move move children =>
-    let (edge?, state) := state.addMove plan attempt.node attempt.toItem move children
+    let (edge?, state) := state.addMove plan attempt move children
     ({ attempt with edge?, text := move.script.render, settled := children.isEmpty
                     children := edge?.elim #[] (state.graph.edges[·]!.children) }, state)
 
@@ -129,10 +131,12 @@ def State.enter (state : State) (plan : Plan) (attempt : Attempt) : Outcome → 
 * if it ran out of its budget, the same with more;
 * if it is the widest so far and has left premises out, the same with more of those;
 * the steps that it found on its way. -/
-def sequelsOf (item : Appraised) (effort : Effort) (ranOut : Bool) : List Item :=
+def sequelsOf (item : Attempt) (effort : Effort) (ranOut : Bool) : List Item :=
   let isWidest := item.rule.widths > 0 && item.width + 1 ≥ item.rule.widths && item.round == 0
+  -- A prover that answers at all does so at once, unless it was the replay that ran out.
+  let cutShort? := guard (item.rule.family != .prover || !effort.wantsMore) *> some (item.estimate.closes, item.millis)
   (if ranOut && growth * item.estimate.budget ≤ maxBudget then
-    [{ item.toItem with round := item.round + 1 }] else []) ++
+    [{ item.toItem with round := item.round + 1, cutShort? }] else []) ++
     (if isWidest && effort.leftPremises && !effort.didNotRun then
       [{ item.toItem with width := item.width + 1 }] else []) ++
     effort.leads.toList.map ({ rule := leadRule, proposal? := some · })
@@ -161,10 +165,10 @@ public def Search.perform (search : Search) (shift node : Nat) (item : Appraised
     let opened := attempt.proposals > 0 || !attempt.children.isEmpty
     let state := state.note plan {
       node, id := item.rule.id, key := item.key, signature := item.signature, asks := item.asks, opened, millis
-      isStep := item.kind == .opening, closed := attempt.settled, ranOut, confidence := effort.confidence }
+      lane := item.takenBy, closed := attempt.settled, ranOut, confidence := effort.confidence }
     let state := if outcome? matches some (.move _ #[]) then state.offerToSiblings plan node item.toItem else state
     let isInVain := outcome? matches none | some .nothing | some (.proposals #[])
-    return { state.enqueue plan node (sequelsOf item effort (ranOut && isInVain)) with
+    return { state.enqueue plan node (sequelsOf attempt effort (ranOut && isInVain)) with
       attempts := state.attempts.push attempt }
 
 end Mallet.Search

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from mallet.bench.results import Item, SearchLog, Verdict
+from mallet.train.blind import fit_blind
 from mallet.train.policy import fit_policy
 from mallet.train.weights import Example, Weights, known_traits
 
@@ -35,6 +36,7 @@ class Priorities(BaseModel, alias_generator=to_camel, populate_by_name=True):
     format: Literal["mallet-priorities"] = "mallet-priorities"
     version: Literal[2] = 2
     outcomes: Weights
+    blind: Weights
     policy: Weights
     budgets: dict[str, int]
     after_step: float
@@ -92,6 +94,7 @@ def fit(libraries: Mapping[str, Sequence[SearchLog]], earlier: Priorities, afres
     lessons = [[list(_examples_in(log, keys)) for log in own] for own in libraries.values()]
     return Priorities(
         outcomes=earlier.outcomes.fitted(lessons, known_traits(lessons), afresh, seed),
+        blind=fit_blind(lessons, earlier.blind, afresh, seed),
         policy=fit_policy(libraries, earlier.policy, afresh, seed),
         budgets=_budgets(items, {} if afresh and items else earlier.budgets),
         after_step=_work_after(items, False, earlier.after_step),
