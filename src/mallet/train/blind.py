@@ -7,8 +7,8 @@ from mallet.train.weights import Example, Lessons, Weights, known_traits
 #: A move's kind and its place among its rule's moves; how sure the selector and the policy are; what has failed here;
 #: how that kind has done in this search.
 SEEN = re.compile(
-    r"bias|(move|ask|rule) .*|is a (step|closer)|asks|rank|round|width|premise score|found|aptness of the step|closed a sibling"
-    r"|\S+ (failed|again)|kin failed here|its \w+|simp [a-z ]+"
+    r"bias|(move|ask|rule) .*|is a (step|closer)|asks|rank|round|width|premise score|found|aptness of the step"
+    r"|closed a sibling|\S+ (failed|again)|kin failed here|its \w+|simp [a-z ]+"
 )
 # Tuned: the trait of 30 ms of work at a goal. Before that, any tactic gets the credit for the easy goals.
 RESISTED = 0.7
