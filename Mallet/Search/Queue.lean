@@ -160,9 +160,9 @@ partial def State.next? (state : State) (plan : Plan) : Option (Nat × Float × 
   let lane := state.lane plan
   let some (node, before, item, graph) := state.graph.next? lane | return (none, state)
   let state := { state with graph }
-  let some situation := state.situation? plan node | return (none, state)
   let isRunning := state.running.any fun other => other.node == node && other.entry.2.2.signature == item.signature
   if isRunning || state.history.goals[node]!.tried.contains item.signature then return state.next? plan
+  let some situation := state.situation? plan node | return (none, state)
   let (worth, appraised) := situation.appraise plan.model lane item
   if worth < staleShare * before then next? { state with graph := state.graph.enqueue node [(lane, worth, item)] } plan
   else if lane != .likely then (some (node, worth, appraised), state)

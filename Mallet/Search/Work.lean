@@ -133,7 +133,7 @@ def State.enter (state : State) (plan : Plan) (attempt : Attempt) : Outcome → 
 * the steps that it found on its way. -/
 def sequelsOf (item : Attempt) (effort : Effort) (ranOut : Bool) : List Item :=
   let isWidest := item.rule.widths > 0 && item.width + 1 ≥ item.rule.widths && item.round == 0
-  -- A prover that answers at all does so at once, unless it was the replay that ran out.
+  -- More time seldom helps a prover, but it does help the replay of its proof.
   let cutShort? := guard (item.rule.family != .prover || !effort.wantsMore) *> some (item.estimate.closes, item.millis)
   (if ranOut && growth * item.estimate.budget ≤ maxBudget then
     [{ item.toItem with round := item.round + 1, cutShort? }] else []) ++
