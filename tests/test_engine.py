@@ -121,7 +121,8 @@ def test_a_killed_prover_is_reported(cache):
 
 def test_a_deterministic_run_ends_by_its_resources(cache):
     request = {"problem": ENDLESS, "slices": ["z3"], "millis": 200, "seed": 0}
-    assert launch.start(cache).call("prove", request)["status"] == "unknown"
+    outcome = launch.start(cache).call("prove", request)
+    assert (outcome["status"], outcome["detail"]) == ("timeout", "it met its own limit")
 
 
 def test_a_program_on_the_path_is_used_and_dies_with_its_call(empty_cache, tmp_path, monkeypatch):

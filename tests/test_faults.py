@@ -61,7 +61,8 @@ def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
                     prover.kill()
             time.sleep(0.02)
         assert "z3 crashed" in complaints(running.result())[0]
-        running = pool.submit(run_lean, ENDLESS + call)
+        # The run of `auto` is long enough to be seen.
+        running = pool.submit(run_lean, ENDLESS + 'hammer (schedule := "auto z3") (timeout := 6)')
         eventually(lambda: provers_of(address))
         psutil.Process(address.pid).kill()
         (error,) = complaints(running.result())

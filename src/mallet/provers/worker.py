@@ -22,7 +22,7 @@ def solve(problem: Problem, name: str, budget: Budget) -> Outcome:
         return replace(SLICES[name].refute(read_facts(problem), budget), slice=name)
     except TimeoutError:
         # With a seed its resources run out before the clock does, and more of them may still help.
-        return Outcome("timeout", name)
+        return Outcome("timeout", name, detail="it met its own limit")
 
 
 def work(problem: Problem, name: str, budget: Budget, reply: Connection) -> None:
