@@ -62,11 +62,11 @@ def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
             time.sleep(0.02)
         assert "z3 crashed" in complaints(running.result())[0]
         # The run of `auto` is long enough to be seen.
-        running = pool.submit(run_lean, ENDLESS + 'hammer (schedule := "auto z3") (timeout := 6)')
+        running = pool.submit(run_lean, ENDLESS + 'hammer (schedule := "auto") (timeout := 6)')
         eventually(lambda: provers_of(address))
         psutil.Process(address.pid).kill()
         (error,) = complaints(running.result())
-    assert "found no proof" in error and launch.find(cache).pid != address.pid
+    assert "found no proof" in error and proves_cleanly() and launch.find(cache).pid != address.pid
 
 
 def test_a_prover_that_hangs_babbles_or_lies_proves_nothing(cache, tmp_path, monkeypatch):
