@@ -7,7 +7,8 @@ open Mallet.Search
 /-- Goals 0 to 3, with these moves. -/
 def graphOf (moves : List (Nat × Array Nat)) (isSafe := false) : Option (Graph Unit Unit Nat) :=
   let empty := (List.range 4).foldl (fun graph _ => graph.addNode ()) {}
-  moves.foldlM (fun graph (parent, children) => graph.addEdge? { parent, children, weight := 0.5, move := (), isSafe })
+  moves.foldlM (fun graph (parent, children) =>
+    Prod.snd <$> graph.addEdge? { parent, children, weight := 0.5, move := (), isSafe })
     empty
 
 def proves (moves : List (Nat × Array Nat)) : Bool := (graphOf moves).any (·.isProved 0)

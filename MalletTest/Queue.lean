@@ -13,7 +13,7 @@ partial def order (graph : Toy) (lane := Lane.closing) : List String :=
   | none => []
 
 def step (graph : Toy) (parent : Nat) (children : Array Nat) (weight : Float) (isSafe := false) : Toy :=
-  (graph.addEdge? { parent, children, weight, move := (), isSafe }).getD graph
+  (graph.addEdge? { parent, children, weight, move := (), isSafe }).elim graph (·.2)
 
 def Toy.add (graph : Toy) (items : List (Float × String)) : Toy :=
   (graph.addNode ()).enqueue graph.nodes.size (items.flatMap fun item => [(.closing, item), (.likely, item)])

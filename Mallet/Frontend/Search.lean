@@ -121,7 +121,7 @@ def settingOf (goal : MVarId) : MetaM Setting := do
            symbols := .ofArray (Premise.shownConstants (← getEnv) (← Premise.goalExprs goal)) }
 
 public def Call.context (call : Call) (hints : Hints) (goal : MVarId) : TermElabM GoalContext :=
-  return { setting := ← settingOf goal, runner := ← Runner.here, hints
+  return { setting := ← settingOf goal, runner := { ← Runner.here with hurries := true }, hints
            vocabulary := hints.steer (← Premise.vocabularyOf goal)
            selection := await call.selection, cache := ← IO.mkRef #[], findings := ← IO.mkRef #[]
            premiseCache := ← IO.mkRef {}, effort := ← IO.mkRef {}, trusts := trustsRefutation hints }

@@ -128,4 +128,24 @@ public def instanceProof? (problem : Problem) (substitution : Substitution) : Me
   let some { proof? := some proof, formula, .. } := problem.axioms.find? (binds number ·.formula) | return none
   quietly? do return (← instantiateMVars (← specialise problem.signature substitution proof formula)).eta
 
+/-- The parts of what `proof` proves that begin with `∀`, within conjunctions and behind definitions. -/
+partial def universalsIn (proof : Expr) : MetaM (Array Expr) := do
+  let claim ← whnfD (← inferType proof)
+  if claim.isAppOfArity ``And 2 then
+    #[``And.left, ``And.right].flatMapM fun part => universalsIn (mkAppN (.const part []) (claim.getAppArgs.push proof))
+  else return if claim.isForall && !claim.isArrow then #[proof] else #[]
+
+/-- A prover also instantiates quantifiers that lie deep in an axiom. This gives those terms to each such quantifier of
+`hypothesis` that they fit. -/
+public def innerInstances (problem : Problem) (instances : Array Substitution) (hypothesis : Expr) :
+    MetaM (Array Expr) := do
+  if (← instantiateMVars (← inferType hypothesis)).isForall then return #[]
+  let inner := instances.filter (·.all fun (number, _) => !problem.axioms.any (binds number ·.formula))
+  (← universalsIn hypothesis).flatMapM fun universal => inner.filterMapM fun substitution => quietly? do
+    let proof ← substitution.foldlM (init := universal) fun proof (_, term) => do
+      let .forallE _ domain _ _ ← whnfD (← inferType proof) | throwError "the prover has more variables"
+      return proof.app (← rebuild problem.signature [] domain term)
+    check proof
+    instantiateMVars proof
+
 end Mallet.Prover

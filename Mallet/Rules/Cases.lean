@@ -51,10 +51,18 @@ def onVariables : Proposer := fun context goal => do
     let traits := traits ++ trait "recursive" (info?.any (·.isRec)) ++ trait "is matched on" isMatched.isSome ++
       amount "constructors" (info?.elim 0 (·.numCtors - 1)) ++ traitsOfSubject claims calls decl
     return (← split decl).map fun step => { steps := #[step], traits }
+  -- A call that is said to equal a constructor can move once it has its own.
+  let facing ← (claims.drop 1).filterMapM fun claim => do
+    let some (_, left, right) := claim.eq? | return none
+    return (← [(left, right), (right, left)].findM? (isConstructorApp ·.1)).map (·.2)
+  let awaited (decl : LocalDecl) := !target.containsFVar decl.fvarId &&
+    (calls.any (·.blockers.contains decl.toExpr) || facing.any (·.getAppArgs.contains decl.toExpr))
+  let assumed ← ((← variablesIn claims).filter awaited).filterMapM fun decl =>
+    propose (trait "in a hypothesis" ++ trait "faces a constructor" (facing.any (·.getAppArgs.contains decl.toExpr))) decl
   let splits ← plain.toArray.filterMapM split
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
   return (if splits.size > 1 then #[Proposal.of together (trait "all at once")] else #[]) ++
-    (← plain.toArray.filterMapM (propose [])).take 4 ++
+    (← plain.toArray.filterMapM (propose [])).take 4 ++ assumed.take 3 ++
       (← (bundles.toArray.take 2).filterMapM (propose (trait "a bundle")))
 
 /-- Tuned: the most terms whose values are taken apart. -/

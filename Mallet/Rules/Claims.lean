@@ -24,7 +24,14 @@ def maxTriggers : Nat := 3
 def maxInstances : Nat := 2
 def maxClaims : Nat := 12
 
-/-- The instances of `fact` that leave an assumption or two, each as text and as what it claims. -/
+/-- Whether the explicit arguments that are given decide the implicit ones. -/
+def areImplied (arguments : Array (Expr × BinderInfo)) : MetaM Bool := do
+  let given ← arguments.filterM fun (hole, kind) => pure kind.isExplicit <&&> hole.mvarId!.isAssigned
+  let types ← given.mapM (·.1.mvarId!.getType)
+  arguments.allM fun (hole, kind) => pure (kind.isExplicit || kind.isInstImplicit || types.any hole.occurs) <||>
+    isTypeFormer hole
+
+/-- The instances of `fact` that leave an assumption or two, each as the end of a `have` and as what it claims. -/
 def conditionalUses (fact : Known) (terms : Array Expr) : MetaM (Array (String × Expr × Traits)) :=
   withoutModifyingState do
     let proof ← fact.proof
@@ -34,8 +41,9 @@ def conditionalUses (fact : Known) (terms : Array Expr) : MetaM (Array (String �
       let some (some (met, left)) ← quietly? (settle? (holes.zip kinds)) | return none
       let claim ← instantiateMVars conclusion
       if left == 0 || left > maxLeft || claim.hasExprMVar then return none
-      return (← printTerm? (← instantiateMVars (mkAppN proof holes)) (hole := "?_")).map
-        (·, claim, amount "claims met" met ++ amount "claims left" left)
+      let some text ← printTerm? (← instantiateMVars (mkAppN proof holes)) (hole := "?_") | return none
+      let stated? ← if ← areImplied (holes.zip kinds) then pure (some "") else Option.map (s!": {·} ") <$> printTerm? claim
+      return stated?.map (s!"{·}:= {text}", claim, amount "claims met" met ++ amount "claims left" left)
     let (_, all) ← (forMatches terms found false ((← triggersOf conclusion).take maxTriggers)).run #[]
     return ((all.toList.eraseDupsBy (·.1 == ·.1)).take maxInstances).toArray
 
@@ -44,7 +52,7 @@ def claiming (facts : Array Known) (goal : MVarId) : MetaM (Array Proposal) := d
   let uses ← (facts.filter (·.outline.assumptions > 0)).flatMapM fun fact =>
     return (← conditionalUses fact terms).map fun (text, claim, traits) => (text, claim, traits ++ fact.traits)
   ((uses.filter fun (_, claim, _) => !places.any (·.claim == claim)).take maxClaims).mapM fun (text, claim, traits) =>
-    return { steps := #[{ head := s!"have {name} := {text}", layout := .holes }]
+    return { steps := #[{ head := s!"have {name} {text}", layout := .holes }]
              traits := traits ++ (← bearingOf places claim) ++ trait "names a witness" (claim.isAppOf ``Exists) }
 
 public def claimRules : Array Rule := #[

@@ -5,6 +5,7 @@ import Lean.Meta.RecExt
 import Lean.Meta.Tactic.Simp.Attr
 import Mallet.Compat
 import Mallet.Magnitude.Coefficients
+import Mallet.Rules.Excerpt
 import Mallet.Rules.Matcher
 import Mallet.Script.Print
 
@@ -41,7 +42,7 @@ def simpStep (context : GoalContext) (head : String) (names : Array Name) (only 
   let isDefault (name : Name) := !only && (defaults.isLemma (.decl name) || defaults.isDeclToUnfold name)
   let added ← (names.toList.eraseDups.toArray.filter (!isDefault ·)).filterM (suitsSimp context)
   return { head, keyword := if only then "only" else ""
-           citations := (← citeAll added) ++ (← citeAll (context.hints.excluded.filter isDefault) "-") }
+           citations := (← citing context added) ++ (← citing context (context.hints.excluded.filter isDefault) "-") }
 
 /-- `simp_all` where there are hypotheses for it to use. -/
 def simpHead : MetaM String := return if (← hypotheses).isEmpty then "simp" else "simp_all"
@@ -55,7 +56,7 @@ def withHypotheses (step : Step) : Step := { step with citations := step.citatio
 
 def grindStep (context : GoalContext) (names : Array Name) (only := false) : MetaM Step := do
   let only := only || context.hints.only
-  let citations := (← citeAll names) ++ (← citeAll (if only then #[] else context.hints.excluded) "-")
+  let citations := (← citing context names) ++ (← citing context (if only then #[] else context.hints.excluded) "-")
   -- Without `+lax`, one premise that has no usable pattern fails the whole call.
   let flags := if citations.isEmpty then #[] else #["+lax"]
   return { head := "grind", flags, keyword := if only then "only" else "", citations }
@@ -88,6 +89,19 @@ private def grindShallowly : Closer := fun context goal => do
   if named.size == own.size + inductives.size then context.didNotRun; return none
   grindBy (context.hints.lemmas ++ named) #[] context goal
 
+/-- Tuned: the most lemmas of an excerpt that a tactic is given at first. -/
+private def excerptSize : Nat := 10
+
+/-- First with the project's lemmas alone, and then with ever more. -/
+private def grindByExcerpt : Closer := fun context goal => do
+  let { lemmas, definitions } ← excerptFor context goal (pure (context.width != 0) <||> isAtHand context ·)
+  let count := excerptSize * 2 ^ context.width
+  context.effort.modify ({ · with leftPremises := lemmas.size > count })
+  let isNew ← if context.width == 0 then pure (!lemmas.isEmpty || definitions != context.definitions .own)
+    else pure (decide (lemmas.size > excerptSize)) <||> lemmas.anyM (notM <| isAtHand context ·)
+  unless isNew do context.didNotRun; return none
+  grindBy (lemmas.take count ++ definitions) #["+splitImp"] context goal
+
 /-- Those of `steps` whose tactics the file imports. They bring libraries, which `hammer only` rules out. -/
 def imported (context : GoalContext) (steps : Array Step) : MetaM (Array Proposal) := do
   if context.hints.only then return #[]
@@ -105,7 +119,7 @@ def aesopApplying (count priority : Nat) : Proposer := fun context _ => do
   -- Aesop warns of an `↔` that is given as such a rule.
   let rules ← (← context.premises count).filterM fun name =>
     return !(← getConstVal name).type.getForallBody.isAppOf ``Iff
-  imported context #[{ head := "aesop", citations := ← citeAll rules
+  imported context #[{ head := "aesop", citations := ← citing context rules
                        brackets := (s!"(add unsafe {priority}% apply [", "])") }]
 
 def distinct (proposals : Array Proposal) : Array Proposal :=
@@ -122,12 +136,21 @@ private def plainSimp : Proposer := fun context _ => do
   return distinct (#[simpAs "unfolding" (← simpWith context 0 .own), simpAs "everywhere" (← simpWith context 0),
     simpAs "target" (← simpStep context "simp" #[])] ++ starred)
 
-private def simpWithPremises : Proposer := fun context goal => do
-  let glances := (← placesOf goal).map (·.glance)
-  let bearing ← (← context.premises 16).filterM fun name => return (← outlineOf context name).bearsOn glances
-  let starred := withHypotheses (← simpStep context "simp" (bearing.take 6 ++ context.definitions .own))
+private def simpByExcerpt : Proposer := fun context goal => do
+  let rewrites (name : Name) := suitsSimp context name <&&> do
+    let { isEquation, assumptions, .. } ← outlineOf context name
+    return isEquation || assumptions == 0
+  let excerpts := #[(← excerptFor context goal fun name => isAtHand context name <&&> rewrites name, []),
+    (← excerptFor context goal rewrites, trait "with the library")]
+  distinct <$> excerpts.flatMapM fun ({ lemmas, definitions }, traits) => do
+    if lemmas.isEmpty && definitions == context.definitions .own then return #[]
+    let step ← simpStep context "simp" (lemmas.take excerptSize ++ definitions)
+    return Array.map (·.with traits) <| if (← hypotheses).isEmpty then #[simpAs "target" step]
+      else #[simpAs "starred" (withHypotheses step), simpAs "everywhere" { step with head := "simp_all" }]
+
+private def simpWithPremises : Proposer := fun context _ => do
   return distinct <| Array.filter (·.steps.all (!·.citations.isEmpty)) #[simpAs "few" (← simpWith context 4 .own),
-    simpAs "many" (← simpWith context 16) (mustClose := true), simpAs "bearing" starred,
+    simpAs "many" (← simpWith context 16) (mustClose := true),
     simpAs "all" (← simpWith context 8 .all) (mustClose := true), simpAs "definitions" (← simpWith context 0 .all),
     simpAs "only few" (← simpWith context 6 (only := true)),
     simpAs "only many" (← simpWith context 12 .own (only := true)) (mustClose := true)]
@@ -145,7 +168,7 @@ private def simpWithEach (count : Nat) : Proposer := fun context goal => do
           trait "found" (glances.any (pattern.missingIn · == 0)) }
     let some (left, right) := fact.outline.sides?.filter fun _ =>
       fact.outline.isEquation | return #[using_ step whole []]
-    let reversed ← if right.size == 0 then pure #[] else citeAll #[fact.name] "← "
+    let reversed ← if right.size == 0 then pure #[] else citing context #[fact.name] "← "
     return #[using_ step left (growthOf "replacement" left.size right.size),
       using_ { step with citations := reversed } right (trait "reversed" ++
         growthOf "replacement" right.size left.size)]
@@ -168,7 +191,7 @@ private def simpaUsing (count : Nat) : Proposer := fun context goal => do
     let some text ← fact.text? | return none
     let holes := explicitHoles (← instantiateMVars (← inferType (← fact.proof)))
     let isDefault := (← getSimpTheorems).isLemma (.decl fact.name) && !context.hints.only
-    let citations := step.citations ++ (← if isDefault then citeAll #[fact.name] "-" else pure #[])
+    let citations := step.citations ++ (← if isDefault then citing context #[fact.name] "-" else pure #[])
     let conclusion := fact.outline.conclusion
     return some { steps := #[{ step with citations, tail := s!"using {text}{holes}" }]
                   traits := fact.usedFor conclusion ++ amount "missing symbols" (conclusion.missingIn target.glance) }
@@ -190,6 +213,7 @@ def libraryRule : Rule := { id := "library", name := "arithmetic", action := .fi
 
 def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule, libraryRule,
   { id := "simp", source := "premises", usesPremises := true, action := .step simpWithPremises },
+  { id := "simp", source := "excerpt", usesPremises := true, action := .step simpByExcerpt },
   { id := "simp", source := "each", usesPremises := true, widths := 1, action := .finish (simpWithEach 16) },
   { id := "simp", source := "pairs", usesPremises := true, action := .finish (simpWithPairs 7) },
   { id := "simp", source := "using", usesPremises := true, widths := 1, action := .finish (simpaUsing 12) },
@@ -197,6 +221,7 @@ def closingRules : Array Rule := #[trivialRule, omegaRule, simpRule, libraryRule
   { id := "grind", source := "shallow", applies := fun shape => shape.hasDefinitions || shape.hasPredicates
     action := .close grindShallowly },
   { id := "grind", source := "premises", usesPremises := true, widths := 3, action := .close (grindWith 4 .own) },
+  { id := "grind", source := "excerpt", usesPremises := true, widths := 2, action := .close grindByExcerpt },
   { id := "grind", source := "unfolding", usesPremises := true, action := .close (grindWith 8 .all) },
   { id := "aesop-simp", name := "aesop", needs? := "aesop", action := .finish (aesopWith 0 .own) },
   { id := "aesop-simp", source := "premises", name := "aesop", needs? := "aesop", usesPremises := true

@@ -43,13 +43,12 @@ def onDerivations (context : GoalContext) (variables : Array FVarId) : MetaM (Ar
           trait "of the library" (Magnitude.isOfLibrary env info.name) ++
           trait "generalises" (!step.flags.isEmpty) }
 
-/-- `fun_induction`; and the same with the `variables` generalised that the call does not have. -/
-def byFunction (goal : MVarId) (variables : Array FVarId) (function : Citation) : MetaM (Array Step) := do
-  let plain : Step := { head := s!"fun_induction {function.text}", layout := .alternatives }
+/-- `fun_induction`, with what must be generalised; and with all the `variables` that the call does not have. -/
+def byFunction (goal : MVarId) (calls : Array Blocked) (variables : Array FVarId) (function : Citation) :
+    MetaM (Array Step) := do
   let some call := (← claimsOf goal).findSome? (·.find? (·.isAppOf function.name)) | return #[]
-  let names ← (variables.filter (!call.containsFVar ·)).mapM printLocal
-  let flags := #[" ".intercalate ("generalizing" :: names.toList)]
-  return if names.isEmpty then #[plain] else #[plain, { plain with flags }]
+  #[← changedBeside calls call, variables].mapM fun others =>
+    return { head := s!"fun_induction {function.text}", flags := ← generalisingBeside call others, layout := .alternatives }
 
 /-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
 def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Array Proposal) := do
@@ -61,8 +60,8 @@ def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Arr
 def isCounting (term : Expr) : Bool :=
   (term.isAppOfArity `Finset.range 1 || term.isAppOfArity ``HPow.hPow 6) && term.appArg!.hasFVar
 
-/-- What the goal's functions and predicates suggest; then each variable, with the others fixed and with them
-generalised. -/
+/-- What the goal's functions and predicates suggest; then each variable, with those of the others generalised that
+change with it, and with all. -/
 def inducting : Proposer := fun context goal => do
   let (claims, target) := (← claimsOf goal, ← instantiateMVars (← goal.getType))
   let declarations := (← variablesIn claims).reverse
@@ -72,19 +71,22 @@ def inducting : Proposer := fun context goal => do
   let all ← recursionsIn context (own ++ (← if context.hints.only then pure #[] else recursiveIn claims))
   let (calls, counts) := (← blockedCalls all claims, trait "counts" (target.find? isCounting).isSome)
   let propose (traits : Traits) (steps : Array Step) := steps.mapIdx fun place step =>
-    (Proposal.ofStep step).with (traits ++ amount "choice" place ++ counts ++ trait "generalises" (!step.flags.isEmpty))
+    (Proposal.ofStep step).with (traits ++ amount "choice" place ++ counts)
+  -- The second of a pair generalises more than it must.
+  let proposePair (traits : Traits) (steps : Array Step) :=
+    (propose traits steps).mapIdx fun place proposal => proposal.with (trait "generalises" (place > 0))
   let together ← if own.isEmpty then pure #[] else subjects.filterMapM (mutualInduction? goal ·.fvarId)
   let suggested ← recursionSchemes (all.filter fun name _ => own.contains name) goal
   let onEach ← subjects.flatMapM fun subject => do
     let traits := trait "on a variable" ++ trait "in the target" (target.containsFVar subject.fvarId) ++
       traitsOfSubject claims calls subject
-    return propose traits #[← inductionOn subject.fvarId #[], ← inductionOn subject.fvarId variables]
+    proposePair traits <$> #[← changedWith calls subject.fvarId, variables].mapM (inductionOn subject.fvarId ·)
   let derivations ← onDerivations context variables
   let plain ← (subjects.filter (target.containsFVar ·.fvarId)).mapM (inductionOn ·.fvarId #[])
   let cleared ← if derivations.isEmpty then unburdened variables plain else pure #[]
   return distinct (propose (trait "mutual") together ++ propose (trait "by the recursion") suggested ++ derivations ++
     propose (trait "by a library's recursion") ((← recursionSchemes all goal).take 3) ++ onEach ++
-    propose (trait "by a function") (← (← citeAll own).flatMapM (byFunction goal variables))) ++ cleared
+    (← (← citeAll own).flatMapM (proposePair (trait "by a function") <$> byFunction goal calls variables ·))) ++ cleared
 
 /-- On a natural number, with the claim for all smaller ones. -/
 def strongly : Proposer := fun _ goal => do

@@ -21,7 +21,7 @@ structure Pattern where
   deriving Inhabited
 
 /-- Types and abbreviations are left out, as a place may spell them otherwise. -/
-private def Pattern.of (term : Expr) : MetaM Pattern := do
+def Pattern.of (term : Expr) : MetaM Pattern := do
   let env ← getEnv
   let glance := Glance.of env term
   let symbols ← glance.symbols.toList.filterM fun name => do
@@ -67,6 +67,20 @@ def outlineOf (context : GoalContext) (name : Name) : MetaM Outline :=
 def Outline.bearsOn (outline : Outline) (places : Array Glance) : Bool :=
   let patterns := outline.sides?.elim [outline.conclusion] fun (left, right) => [left, right]
   patterns.any fun pattern => !pattern.symbols.isEmpty && places.any (pattern.missingIn · == 0)
+
+private structure Spelling where
+  /-- With the name as it is shown, which a local may shadow. -/
+  citation? : Option (Citation × Name)
+  deriving TypeName
+
+/-- As `citeAll`, which is slow, since it reads all the aliases. -/
+def citing (context : GoalContext) (names : Array Name) (modifier := "") : MetaM (Array Citation) :=
+  names.filterMapM fun name => do
+    let { citation? } ← context.cachedFor name <| withLCtx {} {} do
+      return Spelling.mk ((← cite? name).map fun citation => (citation, citation.text.toName))
+    let some (citation, shown) := citation? | return none
+    if (← resolveLocalName shown).isSome then cite? name modifier
+    else return some { citation with text := modifier ++ citation.text }
 
 /-- A hypothesis or a lemma. -/
 structure Known where

@@ -69,8 +69,15 @@ def Operation.results (operation : Operation) (operands : Array LocalDecl) (type
   unless ← pure (!calls.isEmpty) <&&> unifies .reducible signature type do return #[]
   return calls.map fun (given, age) => (operation.function.beta given, age)
 
+/-- For each call in `predicate` that has the witness itself: the locals that it has too, in their order. -/
+partial def companionsIn (predicate : Expr) : List (Array Expr) :=
+  match predicate with
+  | .lam _ _ body _ | .forallE _ _ body _ | .mdata _ body => companionsIn body
+  | _ => let arguments := predicate.getAppArgs
+    (if arguments.any (·.isBVar) then [arguments.filter (·.isFVar)] else []) ++ arguments.toList.flatMap companionsIn
+
 def operating : Proposer := fun _ goal => do
-  let_expr Exists type _ := (← whnfD (← instantiateMVars (← goal.getType))) | return #[]
+  let_expr Exists type predicate := (← whnfD (← instantiateMVars (← goal.getType))) | return #[]
   if type.hasMVar || (← isProp type) then return #[]
   let (places, present) := (← placesOf goal, ← termsOf goal)
   let operands ← (← locals).reverse.filterM fun decl => return !(← isProp decl.type) && !decl.type.isSort
@@ -78,9 +85,15 @@ def operating : Proposer := fun _ goal => do
   let all ← operations.flatMapM fun operation =>
     return ((← quietly? (operation.results operands type)).getD #[]).map fun (term, age) => (term, age, operation)
   let new := (all.toList.filter (!present.contains ·.1)).eraseDupsBy (·.1 == ·.1)
-  ((new.mergeSort (·.2.1 ≤ ·.2.1)).take maxWitnesses).toArray.filterMapM fun (term, age, operation) => do
-    let given := term.getAppArgs.drop (term.getAppNumArgs - operation.arity)
-    let traits := trait s!"an operation {operation.origin}" ++ amount "age" age ++ amount "operands" operation.arity ++
+  let operandsOf (term : Expr) (operation : Operation) := term.getAppArgs.drop (term.getAppNumArgs - operation.arity)
+  let companions := companionsIn predicate
+  let joinsCompanions : Expr × Nat × Operation → Bool := fun (term, _, operation) =>
+    operation.arity > 1 && companions.any ((operandsOf term operation).toList.isSuffixOf ·.toList)
+  let (first, rest) := (new.mergeSort (·.2.1 ≤ ·.2.1)).partition joinsCompanions
+  ((first ++ rest).take maxWitnesses).toArray.filterMapM fun entry@(term, age, operation) => do
+    let given := operandsOf term operation
+    let traits := trait s!"an operation {operation.origin}" ++ amount "operands" operation.arity ++
+      (if joinsCompanions entry then trait "joins its companions" else amount "age" age) ++
       trait "an operand twice" (given.toList.eraseDups.length < given.size) ++
       amount "operands in the target" (given.countP fun operand => places[0]?.any (operand.occurs ·.claim))
     return (← printTerm? term).map (.of s!"refine ⟨{·}, ?_⟩" traits)

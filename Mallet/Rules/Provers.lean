@@ -64,7 +64,9 @@ public def firstMillis : Nat := 100
 public def modelOf (context : GoalContext) (goal : MVarId) : MetaM (List (Name × Int)) := do
   unless (← context.selection).engineIsUp do return []
   let problem ← problemFor context goal 0 .own
-  let some outcome ← quietly? (ask context ["z3"] firstMillis problem) | return []
+  let some outcome ← quietly? (ask context ["z3"] (firstMillis * growth ^ context.round) problem) | return []
+  -- A prover's first run in a new engine is slow to start.
+  if outcome.status == "timeout" && context.round < 2 then context.askForMore
   outcome.model.toList.mapM fun (symbol, value) => do
     let local? := problem.signature.symbols[symbol]?.bind (·.function.fvarId?)
     return ((← local?.mapM (·.getUserName)).getD .anonymous, value)

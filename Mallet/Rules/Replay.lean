@@ -27,6 +27,19 @@ def byArithmetic : Closer := fun context goal => do
   let steps := ((← linear context goal) ++ (← nonlinear context goal).take 1).flatMap (·.steps)
   firstOf (steps.toList.map ofStep) context goal
 
+/-- States the instances that the prover took from inside hypotheses. `grind` then does without the definitions that hid
+those quantifiers, with which it may instantiate them without end. -/
+def byInnerInstances (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (names : Array Name) :
+    Closer := fun context goal => do
+  let opened ← (used.filterMap (·.proof?.filter (·.isFVar))).filterMapM fun hypothesis => do
+    let (claim, found) := (← instantiateMVars (← inferType hypothesis), ← innerInstances problem instances hypothesis)
+    return guard (!found.isEmpty) *> some (claim.getAppFn.constName, found)
+  let (steps, current) ← stateAll context.runner goal ((opened.flatMap (·.2)).map (·, none))
+  if steps.isEmpty then return none
+  current.withContext do
+    let step ← grindStep context (names.filter fun name => !opened.any (·.1 == name))
+    return (← ofStep step context current).map (·.after steps)
+
 /-- `again` is tried last, if the instances named a witness that the prover could not. -/
 public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Array Substitution) (again : Closer) :
     Closer := fun context goal => do
@@ -37,7 +50,8 @@ public def rebuildFrom (problem : Problem) (used : Array Axiom) (instances : Arr
   let running (step : MetaM Step) : Closer := fun context goal => do ofStep (← step) context goal
   let names := lemmas ++ definitions
   let byNames := running (grindStep context (names ++ split))
-  let fromNames := firstOf [(running do simpStep context (← simpHead) names).within 100, byNames.within 300,
+  let fromNames := firstOf [(running do simpStep context (← simpHead) names).within 100,
+    (byInnerInstances problem used instances (names ++ split)).within 300, byNames.within 300,
     (backwardFrom lemmas .instances).within 150,
     (running (exhaustive <$> grindStep context (names ++ split) true)).within 150]
   if let some script ← fromNames context goal then return script

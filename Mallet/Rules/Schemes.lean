@@ -40,11 +40,18 @@ private def typeInfo? (id : FVarId) : MetaM (Option InductiveVal) := do
   if (← id.getDecl).isLet then return none
   isInductive? (← whnfD (← id.getType)).getAppFn.constName
 
-/-- The locals that are data, and stand where some call's recursion passes something else. -/
-private def changedBy (calls : Array Blocked) : MetaM (Array FVarId) := do
+/-- The locals that are data, and differ from one step of a recursion on `subject` to the next: they stand where a call
+passes something else, or only in what a hypothesis says that a call returns. An induction hypothesis that keeps them
+fixed is of no use. -/
+def changedWith (calls : Array Blocked) (subject : FVarId) : MetaM (Array FVarId) := do
+  let calls := calls.filter fun { call, recursion, .. } => recursion.isRecursive && call.containsFVar subject
   let changed := calls.flatMap fun { call, recursion, .. } => recursion.changing.filterMap (call.getAppArgs[·]?)
+  let results ← (← hypotheses).filterMapM fun decl => do
+    let some (_, left, right) := (← instantiateMVars decl.type).eq? | return none
+    return [(left, right), (right, left)].find? fun (side, _) => calls.any (·.call == side)
   (← locals).filterMapM fun decl => do
-    if decl.isLet || !changed.any (·.containsFVar decl.fvarId) then return none
+    let isResult := results.any fun (call, result) => result.containsFVar decl.fvarId && !call.containsFVar decl.fvarId
+    if decl.isLet || !isResult && !changed.any (·.containsFVar decl.fvarId) then return none
     if ← isProp decl.type <||> isTypeFormerType decl.type <||> return (← isClass? decl.type).isSome then return none
     return decl.fvarId
 
@@ -53,6 +60,15 @@ def inductionOn (subject : FVarId) (others : Array FVarId) (eliminator := "") : 
   let names ← (others.filter fun other => other != subject && !type.containsFVar other).mapM printLocal
   return { head := s!"induction {← printLocal subject}{eliminator}", layout := .alternatives
            flags := if names.isEmpty then #[] else #[" ".intercalate ("generalizing" :: names.toList)] }
+
+/-- The flag of `fun_induction` for those of `variables` that `call` does not have. -/
+def generalisingBeside (call : Expr) (variables : Array FVarId) : MetaM (Array String) := do
+  let names ← (variables.toList.eraseDups.filter (!call.containsFVar ·)).mapM printLocal
+  return if names.isEmpty then #[] else #[" ".intercalate ("generalizing" :: names)]
+
+/-- What changes with the arguments that `call` waits for. -/
+def changedBeside (calls : Array Blocked) (call : Expr) : MetaM (Array FVarId) :=
+  ((calls.filter (·.call == call)).flatMap (·.blockers.filterMap (·.fvarId?))).flatMapM (changedWith calls)
 
 /-- For a call whose recursion no induction on one variable follows, and whose changing arguments are variables. -/
 private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM (Option Step) := do
@@ -68,7 +84,8 @@ private def functionalStep? (calls : Array Blocked) (blocked : Blocked) : MetaM 
     return none
   let some { text, .. } ← cite? name | return none
   let shown? ← if calls.countP (·.call.isAppOf name) == 1 then pure (some text) else printTerm? call .typedBinders
-  return shown?.map fun shown => { head := s!"fun_induction {shown}", layout := .alternatives }
+  let flags ← generalisingBeside call (← changedBeside calls call)
+  return shown?.map fun shown => { head := s!"fun_induction {shown}", flags, layout := .alternatives }
 
 /-- The inductions that the `definitions` suggest, best first. -/
 def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (Array Step) := goal.withContext do
@@ -80,7 +97,7 @@ def recursionSchemes (definitions : NameMap Recursion) (goal : MVarId) : MetaM (
   let score (id : FVarId) : Int := calls.foldl (init := 0) fun sum { call, blockers, .. } =>
     if blockers.contains (.fvar id) then sum + 3 else if call.getAppArgs.contains (.fvar id) then sum - 1 else sum
   let structural ← (subjects.mergeSort (score · ≥ score ·)).toArray.mapM fun subject => do
-    inductionOn subject (← changedBy (calls.filter fun { call, .. } => call.containsFVar subject))
+    inductionOn subject (← changedWith calls subject)
   let env ← getEnv
   let (wellFounded, others) :=
     calls.partition fun { call, .. } => (Compat.recursionOf? env call.getAppFn.constName!).any (·.isWellFounded)

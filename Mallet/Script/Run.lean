@@ -3,6 +3,7 @@ public import Lean.Elab.Tactic.Basic
 public import Mallet.Limits
 public import Mallet.Script.Layout
 import Lean.Elab.SyntheticMVars
+import Mallet.Compat.Patterns
 import Mallet.Magnitude.Coefficients
 import Mallet.Magnitude.Survey
 
@@ -23,6 +24,8 @@ def canParse (text : String) : CoreM Bool :=
 structure Runner where
   context : Term.Context
   levelNames : List Name
+  /-- It may run a text in a quicker spelling that means the same. The last check of a script never does. -/
+  hurries : Bool := false
 
 def Runner.here : TermElabM Runner :=
   return { context := { ← read with tacSnap? := none, errToSorry := false }, levelNames := ← Term.getLevelNames }
@@ -50,10 +53,16 @@ private def runInTurn (bracketed : Syntax) : Tactic.TacticM Unit := do
     refuseStalling tactic
     Tactic.evalTactic tactic
 
+private def namesTheorem (name : Ident) : CoreM Bool := do
+  let [(constant, [])] ← resolveGlobalName name.getId | return false
+  return ((← getEnv).findAsync? constant).any (·.kind matches .thm | .axiom)
+
 /-- The goals that `text` leaves of `goals`. Throws if it fails. The log then holds just its messages. -/
 def Runner.run (runner : Runner) (goals : List MVarId) (text : String) : MetaM (List MVarId) := do
   let first :: _ := goals | return []
   let tactic ← parseScript text
+  let tactic ← if runner.hurries && text.contains "grind" then Compat.withFirstPatterns namesTheorem tactic
+    else pure tactic
   Core.resetMessageLog
   let run := first.withContext do
     let left ← Tactic.run first (Tactic.setGoals goals *> Tactic.withoutRecover (runInTurn tactic))

@@ -51,8 +51,7 @@ structure Node (γ ι : Type) where
 structure Graph (γ μ ι : Type) where
   nodes : Array (Node γ ι) := #[]
   edges : Array (Edge μ) := #[]
-
-instance {γ μ ι : Type} : Inhabited (Graph γ μ ι) := ⟨{}⟩
+  deriving Inhabited
 
 namespace Graph
 variable {γ μ ι : Type} [Inhabited γ] [Inhabited μ]
@@ -145,19 +144,20 @@ partial def ancestors (graph : Graph γ μ ι) (id : Nat) (found : Array Nat := 
   if found.contains id then found else
     graph.nodes[id]!.users.foldl (fun found edge => ancestors graph graph.edges[edge]!.parent found) (found.push id)
 
-/-- Refuses an edge that would close a cycle. One that repeats another only raises the weight of that one. -/
-def addEdge? (graph : Graph γ μ ι) (edge : Edge μ) : Option (Graph γ μ ι) := do
+/-- Gives its number too. Refuses an edge that would close a cycle. One that repeats another only raises the weight of
+that one. -/
+def addEdge? (graph : Graph γ μ ι) (edge : Edge μ) : Option (Nat × Graph γ μ ι) := do
   guard (!edge.children.any (graph.ancestors edge.parent).contains)
   let twin? := graph.nodes[edge.parent]!.edges.find? fun other =>
     !graph.edges[other]!.isRetracted && graph.edges[other]!.children == edge.children
   if let some twin := twin? then
     let edges := graph.edges.modify twin fun old =>
       { old with weight := max old.weight edge.weight, leads := max old.leads edge.leads }
-    return refresh { graph with edges } edge.parent
+    return (twin, refresh { graph with edges } edge.parent)
   let id := graph.edges.size
   let nodes := edge.children.foldl (·.modify · fun node => { node with users := node.users.push id }) graph.nodes
-  return change { graph with nodes, edges := graph.edges.push edge } edge.parent fun node =>
-    { node with edges := node.edges.push id }
+  return (id, change { nodes, edges := graph.edges.push edge } edge.parent fun node =>
+    { node with edges := node.edges.push id })
 
 /-- A false goal also refutes those that a safe step turned into it. Only a test of the root itself refutes that. -/
 partial def refute (graph : Graph γ μ ι) (id : Nat) : Graph γ μ ι :=

@@ -21,8 +21,9 @@ private def namedRanks : Nat := 4
 private def Item.described (item : Item) (plan : Plan) (goal : Goal) (node : Nat) : Item :=
   let { rule, rank, round, width, .. } := item
   let (key, way) := (item.key, goal.way)
+  -- Each rule that proposes a step has its say on what the step is worth.
   let signature := item.proposal?.elim (hash (key, width, round)) fun { steps, .. } =>
-    hash (textOf steps, item.mayLeaveGoals, round)
+    hash (textOf steps, if item.mayLeaveGoals then rule.id else "", round)
   let proposed := item.proposal?.elim [] fun { traits, after, .. } =>
     traits ++ trait s!"{key} #{rank}" (rank < namedRanks) ++ trait "continues" (way.mark?.any after.contains)
   let kind := if item.asks then "asks" else if item.mayLeaveGoals then "is a step" else "is a closer"
@@ -33,9 +34,11 @@ private def Item.described (item : Item) (plan : Plan) (goal : Goal) (node : Nat
     amount "on the way" (way.rules.countP (·.2 == rule.id)) ++ trait "closed a sibling" item.closedSibling
   let aptness? := if !item.mayLeaveGoals then none
     else plan.model.aptness? key (plan.model.policy.add goal.policySums traits) .step
-  -- A whole rule is lucky or not, so that the others are also seen where it would have won.
+  -- A whole rule is lucky or not, so that the others are also seen where it would have won. Searches in practice are
+  -- short, and would seldom come to a later round.
   { item with traits := traitsOfAptness "aptness of the step" aptness? ++ traits, signature, aptness?
-              favour := plan.luck (mixHash signature (hash node)) * plan.luck (hash rule.id) }
+              favour := plan.luck (mixHash signature (hash node)) * plan.luck (hash rule.id) *
+                if plan.practice?.isSome then (growth ^ round).toFloat else 1 }
 
 /-- A goal, with what the search so far says of it. -/
 structure Situation where
@@ -68,11 +71,15 @@ without closing a goal gives way to those that have not been tried. -/
 private def Record.freshness (record : Record) : Float :=
   1 / (1 + record.runs.toFloat / (2 * (record.closed + 1)).toFloat).sqrt
 
+/-- Whether `item` would be the first to ask for the goal's own premises. -/
+def Goal.selectsFor (goal : Goal) (past : Past) (item : Item) : Bool :=
+  goal.selects && item.rule.usesPremises && past.confidence.isEmpty
+
 /-- What the search so far says of an item. -/
 def Situation.traitsOf (situation : Situation) (item : Item) : Traits :=
   let { node, goal, history, .. } := situation
-  let waits := goal.selects && item.rule.usesPremises && history.goals[node]!.confidence.isEmpty
-  history.traitsOfItem node item.rule.id item.key item.signature ++ trait "waits for premises" waits
+  history.traitsOfItem node item.rule.id item.key item.signature ++
+    trait "waits for premises" (goal.selectsFor history.goals[node]! item)
 
 /-- An item's worth in `lane`. Safe steps come before all else. -/
 def Situation.appraise (situation : Situation) (model : Model) (lane : Lane) (item : Item)

@@ -89,7 +89,7 @@ def improve (search : Search) (start : Start) (limit : Nat) (proof : Proof) : Me
 /-- Closes the user's goal, with the user's own options. -/
 def accept? (search : Search) (start : Start) (options : Options) (proof : Proof) : MetaM (Option Proof) := orUndo do
   let messages ← Core.getMessageLog
-  let run := start.replay search (replayMillis proof.millis) proof.script
+  let run := { start with context.runner.hurries := false }.replay search (replayMillis proof.millis) proof.script
   let proof? ← withOptions (fun _ => options) <| Elab.withEnableInfoTree false <| withReadyKernel run
   Core.setMessageLog messages
   return proof?

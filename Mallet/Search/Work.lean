@@ -81,7 +81,7 @@ def stepWeight : Float := 0.9
 /-- Tuned: in practice, a person's way is followed further than the model would. -/
 def landmarkWeight : Float := 1.5
 
-/-- Gives the number of the new edge, unless the graph refuses it or has its like. -/
+/-- Gives the number of the edge, unless the graph refuses it. -/
 def State.addMove (state : State) (plan : Plan) (attempt : Attempt) (move : Move) (children : Array Child) :
     Option Nat × State := Id.run do
   let (node, item, leads) := (attempt.node, attempt.toItem, attempt.estimate.leads)
@@ -91,16 +91,16 @@ def State.addMove (state : State) (plan : Plan) (attempt : Attempt) (move : Move
       if larger.graph.nodes.size ≥ maxNodes then return (none, state)
       larger := larger.addGoal plan goal statement node
     ids := ids.push (larger.known.findD statement 0)
-  let (edge, isSafe) := (larger.graph.edges.size, item.rule.action matches .safe _)
+  let isSafe := item.rule.action matches .safe _
   let sights := item.aptness?.toArray.flatMap fun before =>
     children.map fun child => (before + (child.new?.bind (·.aptness?)).getD before) / 2
   let aptness? := guard (!sights.isEmpty) *> some (sights.sum / sights.size.toFloat)
   let weight := if isSafe then 1 else item.rule.fixedChance?.getD <|
     if children.any (·.new?.any (·.landmark?.isSome)) then landmarkWeight
-    else stepWeight * weightOf aptness? * (plan.luck (hash edge)).sqrt
-  let some graph := larger.graph.addEdge? { parent := node, children := ids, weight, leads, move, isSafe }
+    else stepWeight * weightOf aptness? * (plan.luck (hash larger.graph.edges.size)).sqrt
+  let some (edge, graph) := larger.graph.addEdge? { parent := node, children := ids, weight, leads, move, isSafe }
     | return (none, state)
-  return (guard (graph.edges.size > edge) *> some edge, { larger with graph })
+  return (edge, { larger with graph })
 
 /-- Heartbeats do not bound a prover or arithmetic on big numbers, so the clock does, generously. -/
 def clockCap (budget : Nat) : Nat := 1500 + 6 * budget
@@ -141,6 +141,9 @@ def sequelsOf (item : Attempt) (effort : Effort) (ranOut : Bool) : List Item :=
       [{ item.toItem with width := item.width + 1 }] else []) ++
     effort.leads.toList.map ({ rule := leadRule, proposal? := some · })
 
+/-- Measured: what the engine spends on a goal's premises, which no heartbeat counts. -/
+def selectionMillis : Float := 20
+
 /-- An item that was only stopped comes back as it was. -/
 public def Search.perform (search : Search) (shift node : Nat) (item : Appraised) (token : IO.CancelToken) :
     MetaM Unit := do
@@ -153,7 +156,8 @@ public def Search.perform (search : Search) (shift node : Nat) (item : Appraised
   let outcome? ← search.instances.lend <| limited? token budget (goal.enter (outcomeOf search goal context item.toItem))
   let own := ((← IO.getNumHeartbeats) - heartbeats).toFloat / heartbeatsPerMilli.toFloat
   let (elapsed, effort) := (((← IO.monoNanosNow) - start).toFloat / 1e6, ← context.effort.get)
-  let millis := own + effort.proverMillis.toFloat
+  let hasSelected := goal.selectsFor state.history.goals[node]! item.toItem && !effort.confidence.isEmpty
+  let millis := own + effort.proverMillis.toFloat + if hasSelected then selectionMillis else 0
   search.clock.charge millis
   let ranOut := effort.wantsMore || own ≥ budget.toFloat || outcome?.isNone && elapsed ≥ (clockCap budget).toFloat
   let traces ← modifyGetThe Core.State fun state => (state.traceState.traces, { state with traceState.traces := {} })
