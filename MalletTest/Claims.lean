@@ -49,3 +49,16 @@ example (a b : Nat) : a ≤ a - b + b := by proposals "by-cases/side condition" 
 example (xs ys : List Nat) (h : xs.mapM (m := Option) some = some ys) (n : Nat) : n ≤ n := by
   proposals "induct" []
   sorry
+
+/-- info: have h : f 3 n < 9 := small ?_ n ⇒ 2 -/
+#guard_msgs in
+example (f : Nat → Nat → Nat) (small : ∀ {m}, 0 < m → ∀ n, f m n < 9) (n : Nat) : f 3 n ≠ 9 := by
+  proposals "forward/claims" []
+  sorry
+
+/-- refine ⟨a ++ c, ?_⟩ ⇒ 1
+refine ⟨c ++ c, ?_⟩ ⇒ 1 -/
+#guard_msgs (substring := true) in
+example (r : List Nat → List Nat → List Nat → Prop) (a b c : List Nat) (h : r b b (b ++ b)) : ∃ w, r w a c := by
+  proposals "witness/operations" []
+  sorry

@@ -33,3 +33,12 @@ theorem halve_two : halve 2 = 1 := by simp [halve]
   let env ← getEnv
   let names := (← declaredHere env).map (·.name)
   return (names.contains ``halve_two, names == (← env.getLocalConstantInfos (skipTheoremSubDecls := true)).map (·.name))
+
+/-! Only a theorem that has no modifier is given one. -/
+
+/-- info: grind [!.halve_two, halve, ←halve_two] -/
+#guard_msgs (whitespace := lax) in
+#eval show CoreM _ from do
+  let tactic ← Mallet.parseScript "grind [halve_two, halve, ← halve_two]"
+  let quick ← withFirstPatterns (pure <| ·.getId == ``halve_two) tactic
+  logInfo m!"{quick[1][0][0][0]}"

@@ -21,10 +21,13 @@ def proves (moves : List (Nat × Array Nat)) : Bool := (graphOf moves).any (·.i
 -- A goal that two steps share is proved once, also if that was before the second step came.
 #guard proves [(0, #[1, 2]), (1, #[3]), (3, #[]), (2, #[3])]
 
--- Cycles are refused, and a repeated step adds nothing.
+-- Cycles are refused. A repeated step is the same edge, with the greater weight.
 #guard (graphOf [(0, #[0])]).isNone
 #guard (graphOf [(0, #[1]), (1, #[2]), (2, #[0])]).isNone
 #guard (graphOf [(0, #[1]), (0, #[1])]).any (·.edges.size == 1)
+def again : Edge Unit := { parent := 0, children := #[1], weight := 0.8, move := () }
+#guard ((graphOf [(0, #[1]), (0, #[2])]).bind (·.addEdge? again)).any
+  fun (edge, graph) => edge == 0 && graph.edges.map (·.weight) == #[0.8, 0.5]
 
 -- Retracting a move takes back what rested on it, and another proof takes its place.
 #guard (graphOf [(0, #[1]), (1, #[])]).any fun graph => !(graph.retract 1).isProved 0

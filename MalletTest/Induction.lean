@@ -12,7 +12,6 @@ def countOnto : Nat → List Nat → Nat
 info: induction xs generalizing n ⇒ 2
 induction n ⇒ 2
 induction n generalizing xs ⇒ 2
-induction xs ⇒ 2
 fun_induction countOnto ⇒ 2
 -/
 #guard_msgs in example (n : Nat) (xs : List Nat) : countOnto n xs = n + xs.length := by proposals "induct" []; sorry
@@ -80,3 +79,23 @@ example (m : Nat) (h : Reaches m 1) : m = 1 := by
   proposals "induct" []
   cases h
   rfl
+
+def halves : List Nat → Option (List Nat)
+  | [] => some []
+  | n :: rest => (halves rest).map (n / 2 :: ·)
+
+-- What a call returns changes with it.
+/--
+info: induction xs generalizing ys ⇒ 2
+-/
+#guard_msgs (substring := true) in
+example (xs ys : List Nat) (k : Nat) (h : halves xs = some ys) : ys.length ≤ xs.length + k := by
+  proposals "induct" []
+  sorry
+
+-- A variable that only a hypothesis has is split, if a call of it is said to be a constructor.
+/-- cases front ⇒ 2 -/
+#guard_msgs (substring := true) in
+example (x : Nat) (front back all : List Nat) (h : front ++ back = x :: all) : x < 2 := by
+  proposals "cases/variables" []
+  sorry

@@ -62,7 +62,8 @@ def test_data_is_refused_unless_any_value_will_do():
 def test_a_provers_model_gives_values_that_no_test_would_draw():
     goal = "(a : Nat) (b : Int) (h : 7 * a + b = 123456) (k : a % 97 = 13) (l : b < -700) : b % 5 ≠ 1"
     calls = "".join(f"example {goal} := by hammer (timeout := 2) {flag}\n" for flag in ("", "-provers"))
-    with_provers, without = errors_of(calls.replace("hammer", 'hammer (schedule := "counterexample")'))
+    calls = calls.replace("hammer", 'hammer (schedule := "counterexample")')
+    with_provers, without = errors_of(f"set_option mallet.deterministic true\n{calls}")
     a, b = map(int, re.findall(r"[ab] := (-?\d+)", with_provers))
     assert 7 * a + b == 123456 and a % 97 == 13 and b < -700 and b % 5 == 1
     assert "is false" not in without

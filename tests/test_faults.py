@@ -52,21 +52,22 @@ def test_eight_leans_start_cold_at_once(cache):
 def test_a_prover_or_the_engine_is_killed_in_a_call(cache):
     address = launch.start(cache)
     with ThreadPoolExecutor() as pool:
-        call = 'hammer (schedule := "z3") (timeout := 6)'
+        # The run of `auto` is long enough to be seen, also on a busy machine.
+        call = 'hammer (schedule := "auto") (timeout := 6)'
         running = pool.submit(run_lean, ENDLESS + call)
-        # A first run is short, and may end by itself.
         while not running.done():
             for prover in provers_of(address):
                 with suppress(psutil.NoSuchProcess):
                     prover.kill()
             time.sleep(0.02)
-        assert "z3 crashed" in complaints(running.result())[0]
-        # The run of `auto` is long enough to be seen.
-        running = pool.submit(run_lean, ENDLESS + 'hammer (schedule := "auto") (timeout := 6)')
+        assert "crashed: the prover died" in complaints(running.result())[0]
+        running = pool.submit(run_lean, ENDLESS + call)
         eventually(lambda: provers_of(address))
         psutil.Process(address.pid).kill()
         (error,) = complaints(running.result())
-    assert "found no proof" in error and proves_cleanly() and launch.find(cache).pid != address.pid
+    # No other call has been made, so that one has started the new engine.
+    assert "found no proof" in error and eventually(lambda: (new := launch.find(cache)) and new.pid != address.pid)
+    assert proves_cleanly()
 
 
 def test_a_prover_that_hangs_babbles_or_lies_proves_nothing(cache, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ open Lean System
 def protocol : Nat := 1
 
 /-- Must equal `__version__` in `src/mallet/__init__.py`. Each version has an engine of its own. -/
-public def version : String := "0.1.0"
+public def version : String := "0.2.0"
 
 public def cacheFolder : IO FilePath := do
   if let some folder ← setting? "MALLET_CACHE" then return folder

@@ -55,10 +55,11 @@ def onVariables : Proposer := fun context goal => do
   let facing ← (claims.drop 1).filterMapM fun claim => do
     let some (_, left, right) := claim.eq? | return none
     return (← [(left, right), (right, left)].findM? (isConstructorApp ·.1)).map (·.2)
-  let awaited (decl : LocalDecl) := !target.containsFVar decl.fvarId &&
-    (calls.any (·.blockers.contains decl.toExpr) || facing.any (·.getAppArgs.contains decl.toExpr))
+  let faces (decl : LocalDecl) := facing.any (·.getAppArgs.contains decl.toExpr)
+  let awaited (decl : LocalDecl) :=
+    !target.containsFVar decl.fvarId && (faces decl || calls.any (·.blockers.contains decl.toExpr))
   let assumed ← ((← variablesIn claims).filter awaited).filterMapM fun decl =>
-    propose (trait "in a hypothesis" ++ trait "faces a constructor" (facing.any (·.getAppArgs.contains decl.toExpr))) decl
+    propose (trait "in a hypothesis" ++ trait "faces a constructor" (faces decl)) decl
   let splits ← plain.toArray.filterMapM split
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
   return (if splits.size > 1 then #[Proposal.of together (trait "all at once")] else #[]) ++

@@ -42,7 +42,8 @@ def conditionalUses (fact : Known) (terms : Array Expr) : MetaM (Array (String �
       let claim ← instantiateMVars conclusion
       if left == 0 || left > maxLeft || claim.hasExprMVar then return none
       let some text ← printTerm? (← instantiateMVars (mkAppN proof holes)) (hole := "?_") | return none
-      let stated? ← if ← areImplied (holes.zip kinds) then pure (some "") else Option.map (s!": {·} ") <$> printTerm? claim
+      let stated? ← if ← areImplied (holes.zip kinds) then pure (some "")
+        else Option.map (s!": {·} ") <$> printTerm? claim
       return stated?.map (s!"{·}:= {text}", claim, amount "claims met" met ++ amount "claims left" left)
     let (_, all) ← (forMatches terms found false ((← triggersOf conclusion).take maxTriggers)).run #[]
     return ((all.toList.eraseDupsBy (·.1 == ·.1)).take maxInstances).toArray

@@ -62,7 +62,7 @@ def grindStep (context : GoalContext) (names : Array Name) (only := false) : Met
   return { head := "grind", flags, keyword := if only then "only" else "", citations }
 
 /-- If `grind` stops at limits of its own, the next round raises them. -/
-private def grindBy (names : Array Name) (flags : Array String := #[]) : Closer := fun context goal => do
+private def grindBy (names : Array Name) (flags : Array String) : Closer := fun context goal => do
   unless ← canParse "grind" do context.didNotRun; return none
   let step ← grindStep context names
   let raised := if context.round == 0 then #[] else #[Compat.moreSplits 30, "(ematch := 10)", "(gen := 12)"]

@@ -56,7 +56,8 @@ def Triggers.of (name : Name) : MetaM Triggers := do
       if ← isProp decl.type then assumed := decl.type :: assumed else values := decl.fvarId :: values
     let triggers := match equationSides? conclusion with
       | some (left, _) => if left.isFVar then [assumed] else [[left]]
-      | none => (if values.isEmpty then [] else coveringCalls env values conclusion).map ([·]) ++ [[conclusion], assumed]
+      | none =>
+        (if values.isEmpty then [] else coveringCalls env values conclusion).map ([·]) ++ [[conclusion], assumed]
     -- What holds of constructors alone, both tactics know.
     let each := (← triggers.mapM symbolsOf).filter (!·.all (isConstructor env))
     let describes := (each.head?.getD []).filter fun symbol =>

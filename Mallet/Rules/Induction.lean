@@ -48,7 +48,8 @@ def byFunction (goal : MVarId) (calls : Array Blocked) (variables : Array FVarId
     MetaM (Array Step) := do
   let some call := (← claimsOf goal).findSome? (·.find? (·.isAppOf function.name)) | return #[]
   #[← changedBeside calls call, variables].mapM fun others =>
-    return { head := s!"fun_induction {function.text}", flags := ← generalisingBeside call others, layout := .alternatives }
+    return { head := s!"fun_induction {function.text}", flags := ← generalisingBeside call others
+             layout := .alternatives }
 
 /-- A hypothesis about the variable becomes an assumption of the induction hypothesis, which it may only weaken. -/
 def unburdened (variables : Array FVarId) (inductions : Array Step) : MetaM (Array Proposal) := do

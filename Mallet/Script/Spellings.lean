@@ -23,13 +23,17 @@ partial def Script.fillingHoles (script : Script) : Script := Id.run do
   let head := first ++ .join ((proofs.zip pieces).map fun (lines, piece) => s!"(by {String.join lines}){piece}")
   return { script with steps := script.steps.pop.push { step with head, layout := .bullets }, branches := #[rest] }
 
-/-- With successive rewrites of one place in one `rw`. -/
-partial def Script.joiningRewrites (script : Script) : Script := Id.run do
-  let script := { script with branches := script.branches.map joiningRewrites }
+/-- Two rewrites of one place are one `rw`, and two `intro`s are one. -/
+def Step.joinedWith? (step next : Step) : Option Step :=
+  let isIntro (step : Step) := step.head.startsWith "intro " && !step.head.contains '\n' && !step.head.contains ';'
+  if step.head == "rw" && next.head == "rw" && step.tail == next.tail then
+    some { next with citations := step.citations ++ next.citations }
+  else guard (isIntro step && isIntro next) *> some { next with head := step.head ++ next.head.dropPrefix "intro" }
+
+partial def Script.joiningSteps (script : Script) : Script := Id.run do
+  let script := { script with branches := script.branches.map joiningSteps }
   let (some last, #[rest]) := (script.steps.back?, script.branches) | return script
-  let some next := rest.steps[0]? | return script
-  unless last.head == "rw" && next.head == "rw" && last.tail == next.tail && rest.entry.binders.isEmpty do return script
-  let joined := { next with citations := last.citations ++ next.citations }
+  let (some joined, true) := (rest.steps[0]?.bind last.joinedWith?, rest.entry.binders.isEmpty) | return script
   return { script with steps := script.steps.pop.push joined ++ rest.steps.drop 1, branches := rest.branches }
 
 /-- The lines of each link, from left to right, of a chain that proves `claim`. -/
@@ -53,7 +57,7 @@ public def Script.spellings (script : Script) : List Script :=
   let plain := script.mapSteps fun step =>
     if step.layout matches .alternatives | .cases then { step with layout := .bullets } else step
   let short := script.withoutUnusedNames
-  [short.hidingFields.fillingHoles.joiningRewrites.withCalc, short,
+  [short.hidingFields.fillingHoles.joiningSteps.withCalc, short,
     plain.withoutUnusedNames, plain].eraseDupsBy (·.lines == ·.lines)
 
 end Mallet

@@ -94,6 +94,9 @@ structure Model where
   /-- By the ids of rules. -/
   corrections : Std.TreeMap String Correction := {}
 
+/-- The paper's schedules have none. -/
+def Model.isAbsent (model : Model) : Bool := model.outcomes.inputs.isEmpty
+
 /-- Nothing, for a kind of step of which the policy has seen too few. -/
 def Model.aptness? (model : Model) (key : String) (sums : Sums) (sight : Sight) : Option Float :=
   guard (model.policy.inputs.contains key) *> some (model.policy.readAt sums sight.ctorIdx)
@@ -104,7 +107,7 @@ private def Weights.network (weights : Weights) (count : Nat) : Except String Ne
   unless outputs.size == count && outputs.all (·.size == hidden) && inputs.contains "bias" &&
       inputs.all (fun _ row => row.size == count + hidden) do
     throw "its weights do not make a network"
-  let scaled (row : Array Int) : FloatArray := ⟨row.map (Float.ofInt · / 1000)⟩
+  let scaled (row : Array Int) : FloatArray := ⟨row.map (·.toInt64.toFloat / 1000)⟩
   return { inputs := inputs.foldl (fun all name row => all.insert name (scaled row)) {}, outputs := outputs.map scaled }
 
 private def Model.ofStored (stored : Stored) : Except String Model :=

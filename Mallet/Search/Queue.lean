@@ -47,7 +47,7 @@ structure Situation where
   history : History
   traits : Traits
   sums : Sums
-  blindSums : Sums
+  blindSums : Thunk Sums
 
 def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situation := do
   let goal ← state.graph.nodes[node]!.goal
@@ -55,7 +55,7 @@ def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situati
   let traits := share "siblings proved" (siblings.countP state.graph.isProved) siblings.size ++
     state.history.traitsOfGoal node
   return { node, goal, history := state.history, traits, sums := plan.model.outcomes.add goal.sums traits
-           blindSums := plan.model.blind.add {} (trait "bias" ++ traits) }
+           blindSums := .mk fun _ => plan.model.blind.add {} (trait "bias" ++ traits) }
 
 /-- The chance that more work proves the goal. -/
 def Model.promise (model : Model) (sums : Sums) : Float :=
@@ -93,7 +93,7 @@ def Situation.appraise (situation : Situation) (model : Model) (lane : Lane) (it
     let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
     (corrected.resumed item).of item
   let estimate :=
-    if lane == .likely then judgedBy model.blind situation.blindSums else judgedBy model.outcomes situation.sums
+    if lane == .likely then judgedBy model.blind situation.blindSums.get else judgedBy model.outcomes situation.sums
   -- The model has seen only true theorems, and a user's may be false.
   let hoped := if !isTest || !goal.shape.isRoot then estimate
     else { estimate with closes := ({} : Estimate).closes * keptChance ^ item.round.toFloat }
@@ -110,7 +110,7 @@ def State.enqueue (state : State) (plan : Plan) (node : Nat) (items : List Item)
   if items.isEmpty then state else (state.situation? plan node).elim state fun situation =>
     let entries := items.flatMap fun item =>
       let item := item.described plan situation.goal node
-      let lanes := if plan.model.outcomes.inputs.isEmpty then [item.lane] else [item.lane, .likely]
+      let lanes := if plan.model.isAbsent then [item.lane] else [item.lane, .likely]
       let own := situation.traitsOf item
       lanes.map fun lane => (lane, (situation.appraise plan.model lane item own).1, item)
     { state with graph := state.graph.enqueue node entries }
@@ -160,7 +160,7 @@ private def staleShare : Float := 0.75
 
 /-- The paper's schedules have no model, and just one order. -/
 def State.lane (state : State) (plan : Plan) : Lane :=
-  .next (if plan.model.outcomes.inputs.isEmpty then .of fun _ => 0 else state.history.workByLane) (.of state.graph.best)
+  .next (if plan.model.isAbsent then .of fun _ => 0 else state.history.workByLane) (.of state.graph.best)
 
 /-- Takes the best item. Each is judged again first, since what has failed meanwhile counts against it. -/
 partial def State.next? (state : State) (plan : Plan) : Option (Nat × Float × Appraised) × State := Id.run do

@@ -26,7 +26,12 @@ example {α : Type} (member : α → α → Prop) (h : ∀ p : α → Prop, ∃ 
   hammer
 
 example (f : Nat → Nat) (h : Function.Surjective f) : ∃ n, 3 < f n := by
-  hammer (schedule := "z3 cvc5")
+  hammer
 
 example {α : Type} [Inhabited α] (drinks : α → Prop) : ∃ x, drinks x → ∀ y, drinks y := by
+  hammer
+
+def Climbs (height : Nat → Nat) : Prop := height 0 = 3 ∧ ∀ n, height (n + 1) = height n + 2 ∨ height (n + 1) = 3 * height n
+
+example (height : Nat → Nat) (h : Climbs height) (n : Nat) : height n % 2 = 1 := by
   hammer
