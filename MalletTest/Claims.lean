@@ -56,8 +56,8 @@ example (f : Nat → Nat → Nat) (small : ∀ {m}, 0 < m → ∀ n, f m n < 9) 
   proposals "forward/claims" []
   sorry
 
-/-- refine ⟨a ++ c, ?_⟩ ⇒ 1
-refine ⟨c ++ c, ?_⟩ ⇒ 1 -/
+-- What stands beside the witness is joined first.
+/-- info: refine ⟨a ++ c, ?_⟩ ⇒ 1 -/
 #guard_msgs (substring := true) in
 example (r : List Nat → List Nat → List Nat → Prop) (a b c : List Nat) (h : r b b (b ++ b)) : ∃ w, r w a c := by
   proposals "witness/operations" []

@@ -36,8 +36,8 @@ theorem halve_two : halve 2 = 1 := by simp [halve]
 
 /-! Only a theorem that has no modifier is given one. -/
 
-/-- info: grind [!.halve_two, halve, ←halve_two] -/
-#guard_msgs (whitespace := lax) in
+/-- info: grind [!. halve_two, halve, ← halve_two] -/
+#guard_msgs in
 #eval show CoreM _ from do
   let tactic ← Mallet.parseScript "grind [halve_two, halve, ← halve_two]"
   let quick ← withFirstPatterns (pure <| ·.getId == ``halve_two) tactic

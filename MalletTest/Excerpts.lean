@@ -15,7 +15,7 @@ theorem apart_eq (n : Nat) : apart n = n := sorry
 theorem scaled_append (a b : List Nat) : scaled (a ++ b) = scaled a + scaled b := sorry
 
 -- A body leads to one lemma, and that to the next. Their functions stay folded, and what cannot fire is left out.
-/-- info: grind +lax +splitImp [double_eq, triple_eq, scaled] -/
+/-- info: grind +lax +splitImp [double_eq, triple_eq, scaled_append, scaled] -/
 #guard_msgs in
 example (n : Nat) : scaled [n] = 3 * n := by
   proposals "grind/excerpt" [apart_eq, double_eq, triple_eq, scaled_append]

@@ -10,7 +10,6 @@ def countOnto : Nat → List Nat → Nat
 
 /--
 info: induction xs generalizing n ⇒ 2
-induction n ⇒ 2
 induction n generalizing xs ⇒ 2
 fun_induction countOnto ⇒ 2
 -/

@@ -42,3 +42,12 @@ def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
 -- Few mechanisms, each of whose sources has a name of its own.
 #guard (Mallet.Rules.allRules.toList.map (·.id)).eraseDups.length < 40
 #guard (Mallet.Rules.allRules.toList.map (·.label)).Nodup
+
+-- The packed weights are those of the file.
+def isSame (one other : Network) : Bool :=
+  one.inputs.size == other.inputs.size && one.outputs.map (·.data) == other.outputs.map (·.data) &&
+    one.inputs.all fun name row => other.inputs[name]?.any (·.data == row.data)
+#guard (Model.shipped.get.toOption.bind fun packed =>
+  (Model.parse (include_str "../Mallet/Search/priorities.json") (.ok {})).toOption.map fun plain =>
+    isSame packed.outcomes plain.outcomes && isSame packed.blind plain.blind && isSame packed.policy plain.policy) ==
+  some true

@@ -62,8 +62,8 @@ def onVariables : Proposer := fun context goal => do
     propose (trait "in a hypothesis" ++ trait "faces a constructor" (faces decl)) decl
   let splits ← plain.toArray.filterMapM split
   let together := " <;> ".intercalate ((splits.take 3).toList.map (·.head))
-  return (if splits.size > 1 then #[Proposal.of together (trait "all at once")] else #[]) ++
-    (← plain.toArray.filterMapM (propose [])).take 4 ++ assumed.take 3 ++
+  return assumed.take 3 ++ (if splits.size > 1 then #[Proposal.of together (trait "all at once")] else #[]) ++
+    (← plain.toArray.filterMapM (propose [])).take 4 ++
       (← (bundles.toArray.take 2).filterMapM (propose (trait "a bundle")))
 
 /-- Tuned: the most terms whose values are taken apart. -/

@@ -109,6 +109,12 @@ public def excerptFor (context : GoalContext) (goal : MVarId) (suits : Name → 
     if unfolded.isEmpty && brought.all reached.contains then break
     (terms, opened) := (terms ++ bodies, opened ++ unfolded)
     reached := (brought ++ Premise.shownConstants env bodies).foldl (·.insert ·) reached
-  return { lemmas := (candidates.map (·.1)).filter fun name => fired.any (·.1 == name), definitions := opened }
+  let (sure, others) := candidates.partition fun (name, _) => fired.any (·.1 == name)
+  -- The tactics' own lemmas may bring in any symbol of the library.
+  let likely := others.filter fun (_, triggers) => triggers.each.any fun symbols =>
+    let own := symbols.filter (!Magnitude.isOfLibrary env ·)
+    !own.isEmpty && own.all reached.contains
+  let (own, library) := sure.partition (!Magnitude.isOfLibrary env ·.1)
+  return { lemmas := (own ++ likely ++ library).map (·.1), definitions := opened }
 
 end Mallet.Rules

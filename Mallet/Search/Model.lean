@@ -1,5 +1,5 @@
 module
-public import Lean.Data.Json
+public import Mallet.Search.Packed
 public import Mallet.Search.Traits
 
 /-! The networks that judge moves and goals, and the file that holds them. `mallet train schedule` fits them. -/
@@ -63,10 +63,9 @@ structure Correction where
   millis : Option Float := none
   deriving FromJson
 
-/-- In thousandths. -/
 structure Weights where
-  inputs : Std.TreeMap String (Array Int)
-  outputs : Array (Array Int)
+  inputs : Std.TreeMap String Row
+  outputs : Array Row
   deriving FromJson
 
 /-- As `Priorities` in `src/mallet/train/priorities.py`. -/
@@ -102,13 +101,12 @@ def Model.aptness? (model : Model) (key : String) (sums : Sums) (sight : Sight) 
   guard (model.policy.inputs.contains key) *> some (model.policy.readAt sums sight.ctorIdx)
 
 private def Weights.network (weights : Weights) (count : Nat) : Except String Network := do
-  let { inputs, outputs } := weights
+  let (inputs, outputs) := (weights.inputs, weights.outputs.map (·.values))
   let hidden := (outputs[0]?.map (·.size)).getD 0
   unless outputs.size == count && outputs.all (·.size == hidden) && inputs.contains "bias" &&
-      inputs.all (fun _ row => row.size == count + hidden) do
+      inputs.all (fun _ row => row.values.size == count + hidden) do
     throw "its weights do not make a network"
-  let scaled (row : Array Int) : FloatArray := ⟨row.map (·.toInt64.toFloat / 1000)⟩
-  return { inputs := inputs.foldl (fun all name row => all.insert name (scaled row)) {}, outputs := outputs.map scaled }
+  return { inputs := inputs.foldl (fun all name row => all.insert name row.values) {}, outputs }
 
 private def Model.ofStored (stored : Stored) : Except String Model :=
   return { stored with outcomes := ← stored.outcomes.network (Output.cost.ctorIdx + 1)
@@ -123,6 +121,6 @@ def Model.parse (text : String) (shipped : Except String Model) : Except String 
   | true, .ok 2 => ofStored (← fromJson? json)
   | _, _ => throw "it is not a file of priorities of version 1 or 2"
 
-def Model.shipped : Thunk (Except String Model) := .mk fun _ => parse (include_str "priorities.json") (.ok {})
+def Model.shipped : Thunk (Except String Model) := .mk fun _ => parse (packed% "priorities.json") (.ok {})
 
 end Mallet.Search
