@@ -87,9 +87,8 @@ def candidatesAt (context : GoalContext) : MetaM (Array Name) := do
     library.toArray.filter fun name => !defaults.isLemma (.decl name)
   return (all.toList.eraseDups.filter (!context.hints.excluded.contains ·)).toArray
 
-/-- Of the lemmas that `suits` accepts, and the definitions that they leave to be unfolded. -/
-public def excerptFor (context : GoalContext) (goal : MVarId) (suits : Name → MetaM Bool) :
-    MetaM Excerpt := do
+/-- The lemmas that can fire, among those that `suits` accepts; and the definitions that they leave to be unfolded. -/
+public def excerptFor (context : GoalContext) (goal : MVarId) (suits : Name → MetaM Bool) : MetaM Excerpt := do
   let (env, places) := (← getEnv, ← placesOf goal)
   let candidates ← (← (← candidatesAt context).filterM suits).mapM fun name =>
     return (name, ← context.cachedFor name (Triggers.of name))

@@ -60,6 +60,7 @@ def minimise (check : Nat → Script → MetaM (Option Proof)) (deadline : Deadl
     let fewer := kept.filter (!dropped ·)
     if fewer.size == kept.size then return true
     let some shorter ← check (← deadline.forRerun current.millis) (proof.script.keep fewer) | return false
+    if shorter.warns && !current.warns then return false
     best.set (shorter, fewer)
     return true
   let needed := Thunk.mk fun () => withoutIdleFacts proof.term
@@ -89,6 +90,11 @@ def minimiseCloser (check : Nat → Script → MetaM (Option Proof)) (deadline :
     MetaM Proof := do
   let plain : Script := .of { head := "rfl" }
   if proof.script.lines == plain.lines then return proof
-  (← check (min 40 (← deadline.left)) plain).getDM (minimise check deadline proof)
+  if let some proof ← check (min 40 (← deadline.left)) plain then return proof
+  -- Lean warns of a `simpa` where `simp` would do.
+  let simpler? ← (proof.script.steps[0]?.filter (·.head == "simpa")).bindM fun step => do
+    let citations := step.citations.filter (!·.text.startsWith "-")
+    check (← deadline.forRerun proof.millis) (.of { step with head := "simp", citations, tail := "" })
+  minimise check deadline (simpler?.getD proof)
 
 end Mallet

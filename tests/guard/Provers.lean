@@ -26,7 +26,7 @@ example {α : Type} (member : α → α → Prop) (h : ∀ p : α → Prop, ∃ 
   hammer
 
 example (f : Nat → Nat) (h : Function.Surjective f) : ∃ n, 3 < f n := by
-  hammer
+  hammer (schedule := "z3 cvc5")
 
 example {α : Type} [Inhabited α] (drinks : α → Prop) : ∃ x, drinks x → ∀ y, drinks y := by
   hammer
