@@ -70,6 +70,13 @@ def test_a_schedule_may_leave_rules_out():
     assert "grind" in failure and "Z3" not in failure
 
 
+def test_only_a_rule_of_the_schedule_can_be_left_out():
+    calls = [call(words, "(n) : Q n", "(timeout := 1)") for words in ("full -auto", "full -z3")]
+    failure, refusal = complaints(run_lean(FACTS + "".join(calls)))
+    assert "no schedule" not in failure and "provers" not in failure
+    assert "no rule `z3`" in refusal and " auto" in refusal
+
+
 def test_an_option_turns_off_every_rule_of_its_kind():
     goal = "(n) (l : List Nat) : Q (n + l.length)"
     calls = [call("default", goal, "(timeout := 2) -provers -induction"), call("z3 induct", goal, "(timeout := 2)")]

@@ -96,7 +96,4 @@ def blockedCalls (definitions : NameMap Recursion) (terms : Array Expr) : CoreM 
       ((patterns.zip call.getAppArgs).flatMapM fun (pattern, part) => blockersOf env pattern part).run false
     return { call, recursion, blockers := (ways.flatMap (·.1)).toList.eraseDups.toArray, isStarted := ways.any (·.2) }
 
-def recursionsOf (names : Array Name) : MetaM (NameMap Recursion) :=
-  names.foldlM (init := {}) fun all name => return all.insert name (← recursionOf name)
-
 end Mallet.Conjecture

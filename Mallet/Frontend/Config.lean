@@ -9,7 +9,7 @@ public structure Mallet.Config extends Mallet.Rules.PaperOptions where
   /-- The limit, in seconds. It counts the time for which the call has its turn on the cores. -/
   timeout : Nat := 10
   /-- The most premises that are selected. If it is not set, 96 for every ten seconds of two cores. -/
-  premises : Nat := 1536
+  premises : Nat := UInt32.size
   /-- Whether provers are called. -/
   provers : Bool := true
   /-- Whether induction is tried. -/
@@ -27,6 +27,9 @@ public def Mallet.Config.maxTimeout : Nat := 3600
 
 /-- Tuned: how many premises are selected for every ten seconds of two cores. -/
 public def Mallet.Config.premisesPerShare : Nat := 96
+
+/-- The most that are selected unasked. -/
+public def Mallet.Config.mostPremises : Nat := 1536
 
 public def Mallet.Config.setsPremises (config : Config) : Bool := config.premises != ({} : Config).premises
 

@@ -53,7 +53,7 @@ def workersOf (config : Config) : CoreM Nat :=
 def premiseCount (config : Config) : CoreM Nat := do
   if config.setsPremises then return config.premises
   let usable := Config.premisesPerShare * max 20 (config.timeout * max 2 (← workersOf config)) / 20
-  return max (max config.applyPremises config.proverPremises) (min config.premises usable)
+  return max (max config.applyPremises config.proverPremises) (min Config.mostPremises usable)
 
 def startSelection (token : IO.CancelToken) (count patience : Nat) (goal : MVarId) :
     MetaM (Task Premise.Selection) := do

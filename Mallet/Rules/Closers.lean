@@ -97,7 +97,7 @@ private def grindByExcerpt : Closer := fun context goal => do
   let { lemmas, definitions } ← excerptFor context goal (pure (context.width != 0) <||> isAtHand context ·)
   let count := excerptSize * 2 ^ context.width
   context.effort.modify ({ · with leftPremises := lemmas.size > count })
-  let isNew ← if context.width == 0 then pure (!lemmas.isEmpty || definitions != context.definitions .own)
+  let isNew ← if context.width == 0 then pure (!lemmas.isEmpty || definitions.size < context.vocabulary.own.size)
     else pure (decide (lemmas.size > excerptSize)) <||> lemmas.anyM (notM <| isAtHand context ·)
   unless isNew do context.didNotRun; return none
   grindBy (lemmas.take count ++ definitions) #["+splitImp"] context goal
@@ -143,7 +143,7 @@ private def simpByExcerpt : Proposer := fun context goal => do
   let excerpts := #[(← excerptFor context goal fun name => isAtHand context name <&&> rewrites name, []),
     (← excerptFor context goal rewrites, trait "with the library")]
   distinct <$> excerpts.flatMapM fun ({ lemmas, definitions }, traits) => do
-    if lemmas.isEmpty && definitions == context.definitions .own then return #[]
+    if lemmas.isEmpty && definitions.size == context.vocabulary.own.size then return #[]
     let step ← simpStep context "simp" (lemmas.take excerptSize ++ definitions)
     return Array.map (·.with traits) <| if (← hypotheses).isEmpty then #[simpAs "target" step]
       else #[simpAs "starred" (withHypotheses step), simpAs "everywhere" { step with head := "simp_all" }]

@@ -59,10 +59,10 @@ def Triggers.of (name : Name) : MetaM Triggers := do
       | none =>
         (if values.isEmpty then [] else coveringCalls env values conclusion).map ([·]) ++ [[conclusion], assumed]
     -- What holds of constructors alone, both tactics know.
-    let each := (← triggers.mapM symbolsOf).filter (!·.all (isConstructor env))
-    let describes := (each.head?.getD []).filter fun symbol =>
-      !(triggers.head?.getD []).any (appliesToTerms env symbol)
-    return { each, symbols := ← symbolsOf (conclusion :: assumed), describes }
+    let kept := (triggers.zip (← triggers.mapM symbolsOf)).filter (!·.2.all (isConstructor env))
+    let describes := kept.head?.elim [] fun (terms, symbols) =>
+      symbols.filter fun symbol => !terms.any (appliesToTerms env symbol)
+    return { each := kept.map (·.2), symbols := ← symbolsOf (conclusion :: assumed), describes }
 
 public structure Excerpt where
   lemmas : Array Name := #[]
@@ -113,7 +113,8 @@ public def excerptFor (context : GoalContext) (goal : MVarId) (suits : Name → 
   let likely := others.filter fun (_, triggers) => triggers.each.any fun symbols =>
     let own := symbols.filter (!Magnitude.isOfLibrary env ·)
     !own.isEmpty && own.all reached.contains
-  let (own, library) := sure.partition (!Magnitude.isOfLibrary env ·.1)
+  let (own, library) := sure.partition fun (name, _) =>
+    !Magnitude.isOfLibrary env name || context.hints.lemmas.contains name
   return { lemmas := (own ++ likely ++ library).map (·.1), definitions := opened }
 
 end Mallet.Rules

@@ -71,11 +71,12 @@ def inventing : Closer := fun context goal => do
   let relevant ← (← context.premises premisesSeen).filterM fun name =>
     return context.hints.lemmas.contains name || (← getConstVal name).type.getUsedConstants.any own.contains
   let known := relevant.take premisesKept
-  let memory ← context.cached `lemmas (Memory.new definitions goal)
+  let recursions ← recursionsIn context definitions
+  let memory ← context.cached `lemmas (Memory.new recursions goal)
   try
     let forSimp := (← withoutModifyingMCtx (known.filterM (unfoldsOneOf own))) ++ (← plumbingLemmas own)
     let forGrind := known ++ context.vocabulary.inductives
-    let some script ← scriptWithLemmas? context.runner memory definitions forSimp forGrind goal
+    let some script ← scriptWithLemmas? context.runner memory recursions definitions forSimp forGrind goal
       | let leads ← handedOver context.runner (← memory.theory.get)
         context.effort.modify ({ · with leads })
         return none

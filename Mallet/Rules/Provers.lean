@@ -80,6 +80,9 @@ public def allProvers : List String := ["z3", "cvc5"] ++ tptpSlices
 def bridgeSlices : List String := ["z3", "cvc5-enumerating"]
 def bridgeMillis : Nat := 400
 
+/-- Nothing interrupts a deterministic run, so one longer than this would overrun the limit if it came back with more. -/
+def longestRetried : Nat := 2000
+
 /-- Races `slices`, which `src/mallet/provers/slices.py` defines, for `millis` on `count` premises. -/
 def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding) : (tries : Nat := 2) → Closer
   | 0 => default
@@ -91,7 +94,7 @@ def prove (slices : List String) (count millis : Nat) (unfolding : Unfolding) : 
       return none
     if outcome.status == "absent" then context.didNotRun; return none
     unless outcome.status == "proved" do
-      if outcome.status == "timeout" then context.askForMore
+      if outcome.status == "timeout" && (millis < longestRetried || !(← isDeterministic)) then context.askForMore
       let hasTarget := problem.axioms.any (·.origin matches .negatedTarget)
       context.findings.modify (·.push (if hasTarget then .unproved else .untranslated))
       return none

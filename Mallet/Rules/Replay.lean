@@ -34,7 +34,7 @@ def byInnerInstances (problem : Problem) (used : Array Axiom) (instances : Array
   let opened ← (used.filterMap (·.proof?.filter (·.isFVar))).filterMapM fun hypothesis => do
     let (claim, found) := (← instantiateMVars (← inferType hypothesis), ← innerInstances problem instances hypothesis)
     return guard (!found.isEmpty) *> some (claim.getAppFn.constName, found)
-  let (steps, current) ← stateAll context.runner goal ((opened.flatMap (·.2)).map (·, none))
+  let (steps, current) ← stateAll context.runner goal ((opened.flatMap (·.2)).toList.eraseDups.toArray.map (·, none))
   if steps.isEmpty then return none
   current.withContext do
     let step ← grindStep context (names.filter fun name => !opened.any (·.1 == name))

@@ -83,7 +83,12 @@ public def plan (words : String) (options : PaperOptions) (provers induction : B
     if found.isEmpty then throwError refusal id else return found
   let chosen ← (if listed.isEmpty then #["default"] else listed).flatMapM fun word =>
     (named.lookup word).getDM ((rules.filter (basicIds.contains ·.id) ++ ·) <$> withId word)
-  let without := (← struck.flatMapM (withId <| toString <| ·.drop 1)).map (·.id)
+  let without ← struck.mapM fun word => do
+    let id := toString (word.drop 1)
+    if chosen.any (·.id == id) then return id
+    discard <| withId id
+    throwError "This schedule has no rule `{id}` to leave out. Its rules are: \
+      {" ".intercalate (chosen.toList.map (·.id)).eraseDups}."
   let allowed := chosen.filter fun { id, family, .. } =>
     !without.contains id && (provers || family != .prover) && (induction || family != .induction)
   let isPapers := !listed.isEmpty && listed.all (papers.lookup · |>.isSome)

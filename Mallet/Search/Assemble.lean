@@ -23,10 +23,10 @@ public partial def GoalGraph.scriptOf (graph : GoalGraph) (leaves : Std.HashMap 
   leaves.getD edge <| graph.join edge (graph.edges[edge]!.children.map (scriptOf graph leaves))
 
 /-- Runs `script` at `node`, and keeps nothing. -/
-public def Search.checkAt (search : Search) (graph : GoalGraph) (node millis : Nat) (script : Script) :
-    MetaM (Option Proof) := do
+public def Search.checkAt (search : Search) (graph : GoalGraph) (node millis : Nat) (script : Script)
+    (hurries := true) : MetaM (Option Proof) := do
   let goal ← graph.goal node
-  goal.enter (replay goal.context.runner goal.context.hints search.frozen · millis script)
+  goal.enter (replay { goal.context.runner with hurries } goal.context.hints search.frozen · millis script)
 
 /-- One tactic that has the lemmas of all of `steps` that are of its kind. -/
 def pooled (steps : Array Step) (model : Step) : Step :=

@@ -24,7 +24,6 @@ structure Past where
   parent? : Option Nat := none
   /-- The hash of its target. -/
   target : UInt64 := 0
-  workHere : Float := 0
   /-- Here, and at the goals that first came from here. -/
   workBelow : Float := 0
   closedBelow : Nat := 0
@@ -75,7 +74,7 @@ partial def History.way (history : History) (node : Nat) : List Nat :=
 def History.note (history : History) (event : Event) : History :=
   let failed := !event.asks && !event.closed && !event.opened
   let goals := history.goals.modify event.node fun past => { past with
-    workHere := past.workHere + event.millis, steps := past.steps + (event.opened && !event.asks).toNat
+    steps := past.steps + (event.opened && !event.asks).toNat
     tried := past.tried.insert event.signature (event.closed || event.opened)
     ranOut := if event.ranOut then past.ranOut.insert event.id else past.ranOut
     confidence := if event.confidence.isEmpty then past.confidence else event.confidence
@@ -102,17 +101,18 @@ private def Record.traits (record : Record) (place : String) : Traits :=
     amount s!"closed {place}" (min 30 record.closed) ++ amount s!"opened {place}" (min 30 record.opened) ++
     trait s!"ran out {place}" (record.ranOut > 0)
 
-def History.traitsOfGoal (history : History) (node : Nat) : Traits :=
+def History.traitsOfGoal (history : History) (workAt : Nat → Float) (node : Nat) : Traits :=
   let past := history.goals[node]!
   let above := past.parent?.elim [] fun parent =>
-    let { workHere, workBelow, steps, failures, closedBelow, .. } := history.goals[parent]!
-    work "work at parent" workHere 20 ++ work "work below parent" workBelow 50 ++ amount "steps at parent" steps ++
-      amount "failures at parent" (failures.map (·.2)).sum ++ amount "closed below parent" closedBelow
+    let { workBelow, steps, failures, closedBelow, .. } := history.goals[parent]!
+    work "work at parent" (workAt parent) 20 ++ work "work below parent" workBelow 50 ++
+      amount "steps at parent" steps ++ amount "failures at parent" (failures.map (·.2)).sum ++
+      amount "closed below parent" closedBelow
   let branch := ((history.way node).dropLast.getLast?.map (history.goals[·]!.workBelow)).getD 0
   let sameTarget := history.alike.findD past.target {}
-  work "work in the branch" branch 100 ++ work "work on the target" (max 0 (sameTarget.millis - past.workHere)) 30 ++
+  work "work in the branch" branch 100 ++ work "work on the target" (max 0 (sameTarget.millis - workAt node)) 30 ++
     trait "the target was proved" (sameTarget.closed > 0) ++
-    work "work here" past.workHere 10 ++ work "work below" past.workBelow 20 ++ amount "steps here" past.steps ++
+    work "work here" (workAt node) 10 ++ work "work below" past.workBelow 20 ++ amount "steps here" past.steps ++
     amount "closed below" past.closedBelow ++ amount "failures" (past.failures.map (·.2)).sum ++
     past.ranOut.flatMap (trait s!"{·} ran out") ++
     past.failures.map (fun (id, _) => (s!"{id} failed", 1.0)) ++ past.confidence ++ above ++

@@ -39,7 +39,8 @@ New goals look promising, and so do their steps. If the model overrates those ev
 faster than it can try them; if it underrates them, it opens none. So whichever is ahead of its share gives way. -/
 def Lane.next (work best : Lanes Float) : Lane :=
   let total := work.closing + work.opening + work.likely
-  if best.likely > 0 && work.likely < likelyShare * (total - settling) then .likely else
+  let isLast := best.closing == 0 && best.opening == 0
+  if best.likely > 0 && (isLast || work.likely < likelyShare * (total - settling)) then .likely else
     let lag := (work.closing / (1.0 - stepShare) + settling) / (work.opening / stepShare + settling)
     if lag ^ 3 * best.opening > best.closing then .opening else .closing
 

@@ -66,6 +66,7 @@ public def Search.partial? (search : Search) (start : Start) (graph : GoalGraph)
     start.state.restore
     let fit := (start.opening (progress.script leaves)).spellings.filter fun script =>
       script.lines.length ≤ maxLines && script.lines.all (·.length ≤ maxColumns)
-    return (← fit.findM? (start.context.runner.closes start.goal ·.render)).map ({ script := ·, goals })
+    let runner := { start.context.runner with hurries := false }
+    return (← fit.findM? (runner.closes start.goal ·.render)).map ({ script := ·, goals })
 
 end Mallet.Search

@@ -53,7 +53,7 @@ def State.situation? (state : State) (plan : Plan) (node : Nat) : Option Situati
   let goal ← state.graph.nodes[node]!.goal
   let siblings := state.graph.siblings node
   let traits := share "siblings proved" (siblings.countP state.graph.isProved) siblings.size ++
-    state.history.traitsOfGoal node
+    state.history.traitsOfGoal (state.graph.nodes[·]!.work) node
   return { node, goal, history := state.history, traits, sums := plan.model.outcomes.add goal.sums traits
            blindSums := .mk fun _ => plan.model.blind.add {} (trait "bias" ++ traits) }
 

@@ -30,7 +30,7 @@ def improveMillis : Nat := 1200
 def Start.replay (start : Start) (search : Search) : Nat → Script → MetaM (Option Proof) :=
   Mallet.Search.replay start.context.runner start.context.hints search.frozen start.goal
 
-/-- The proof in `graph` as a short script, if that replays. `best` holds the shortest so far. -/
+/-- The proof in `graph` as a short script, if that replays. `best` holds the best so far. -/
 def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) (best : IO.Ref (Option Proof)) :
     MetaM Unit := do
   let deadline ← Deadline.after millis
@@ -38,7 +38,7 @@ def polish (search : Search) (start : Start) (graph : GoalGraph) (millis : Nat) 
     start.state.restore
     presumeModulesUsed
     let proof? ← search.instances.lend (start.replay search millis script)
-    if proof?.isSome then best.modify fun _ => proof?
+    best.modify fun old? => (proof?.filter fun new => !new.warns || old?.all (·.warns)) <|> old?
     return proof?
   let leaves ← search.shortenLeaves graph deadline
   let spellings := (start.opening (graph.scriptOf leaves 0)).spellings
@@ -98,7 +98,8 @@ def accept? (search : Search) (start : Start) (options : Options) (proof : Proof
 def culprit (search : Search) (graph : GoalGraph) : MetaM Nat := withoutModifyingState do
   let refused? ← graph.proofOf.findM? fun edge => do
     let { parent, move := { proof? := some proof, .. }, .. } := graph.edges[edge]! | return false
-    return (← withReadyKernel (search.checkAt graph parent (replayMillis proof.millis) proof.script)).isNone
+    let run := search.checkAt graph parent (replayMillis proof.millis) proof.script (hurries := false)
+    return (← withReadyKernel run).isNone
   return refused?.getD (graph.proofOf.foldl max 0)
 
 partial def pursue (search : Search) (start : Start) (options : Options) (limit : Nat) : MetaM (Option Proof) := do

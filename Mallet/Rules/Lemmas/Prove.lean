@@ -218,14 +218,15 @@ public structure Memory where
   explorer : IO.Ref Explorer
   deriving TypeName
 
-public def Memory.new (definitions : Array Name) (goal : MVarId) : MetaM Memory := goal.withContext do
-  let signature ← signatureOf (← recursionsOf definitions) (← claimsOf goal)
+public def Memory.new (recursions : NameMap Recursion) (goal : MVarId) : MetaM Memory := goal.withContext do
+  let signature ← signatureOf recursions (← claimsOf goal)
   return { theory := ← IO.mkRef {}, explorer := ← IO.mkRef { signature } }
 
 /-- A script for `goal`, which is left as it is. `forSimp` and `forGrind` are the library's lemmas. -/
-public def scriptWithLemmas? (runner : Runner) (memory : Memory) (definitions forSimp forGrind : Array Name)
-    (goal : MVarId) : MetaM (Option Script) := withoutModifyingState <| goal.withContext do
-  let (recursions, env) := (← recursionsOf definitions, ← getEnv)
+public def scriptWithLemmas? (runner : Runner) (memory : Memory) (recursions : NameMap Recursion)
+    (definitions forSimp forGrind : Array Name) (goal : MVarId) : MetaM (Option Script) :=
+  withoutModifyingState <| goal.withContext do
+  let env ← getEnv
   let (nested, plain) := definitions.partition fun name => (recursions.find? name).any (·.isNested env)
   let equations ← nested.flatMapM fun name => return (← getEqnsFor? name).getD #[]
   let rewrites ← (forSimp ++ equations).foldlM (·.addConst ·) (← getSimpTheorems)

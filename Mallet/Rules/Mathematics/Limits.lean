@@ -72,6 +72,8 @@ def limitReadings (context : GoalContext) : MetaM (Array Reading) := do
 /-- Tuned: the deepest nesting of operations. -/
 def maxNesting : Nat := 6
 
+def simpaFrom (term : String) : Proposal := .ofStep { head := "simpa", tail := s!"using {term}" }
+
 def computingLimit : Proposer := fun context goal => do
   let target ← targetOf goal
   unless target.isAppOfArity tendsto 5 do return #[]
@@ -84,7 +86,7 @@ def computingLimit : Proposer := fun context goal => do
   if proof.isFVar then return #[]
   let texts ← (← printAlone? context.runner goal proof).elim
     (List.eraseDups <$> [Style.plain, .typedBinders].filterMapM (printTerm? proof ·)) (pure [·])
-  return texts.toArray.flatMap fun text => #[.of s!"convert {text} using 2", .of s!"simpa using {text}"]
+  return texts.toArray.flatMap fun text => #[.of s!"convert {text} using 2", simpaFrom text]
 
 /-- The target's function as a sum, difference, product or quotient of two that have the same property. -/
 def pairing : Proposer := fun _ goal => do
@@ -101,7 +103,7 @@ def pairing : Proposer := fun _ goal => do
     let terms ← (undoing.map (one, ·.2, other) ++ sums).filterMapM fun (left, name, right) =>
       quietly? (mkAppM (property ++ name) #[left, right])
     return (← terms.toArray.filterMapM (printTerm? ·)).flatMap fun text =>
-      #[.of s!"simpa using {text}", .of s!"convert {text} using 2" (trait "says convert")]
+      #[simpaFrom text, .of s!"convert {text} using 2" (trait "says convert")]
 
 public def limitRules : Array Rule := #[
   { id := "limit", name := "limits", needs? := "filter_upwards", usesPremises := true, applies := (·.target == .other)
