@@ -39,6 +39,10 @@ def opening : Estimate := { closes := 0, opens := 1, leads := 0.5 }
   \"policy\": {\"inputs\": {\"bias\": [1, 1]}, \"outputs\": [[], []]}, \
   \"budgets\": {}, \"afterStep\": 1, \"afterAsking\": 1}" (.ok {})).isOk
 
+-- A budget stretches to twice the pace of its kind, up to that of the next round.
+#guard [10, 900, 9000].map (fun millis => (Estimate.atPace { budget := 100 } { runs := 9, millis }).budget) ==
+  [100, 180, 400]
+
 -- Few mechanisms, each of whose sources has a name of its own.
 #guard (Mallet.Rules.allRules.toList.map (·.id)).eraseDups.length < 40
 #guard (Mallet.Rules.allRules.toList.map (·.label)).Nodup

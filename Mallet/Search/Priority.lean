@@ -85,6 +85,12 @@ def Correction.apply (correction : Correction) (traits : Traits) (item : Item) (
   { estimate with closes := corrected estimate.closes, leads := corrected estimate.leads
                   millis := (correction.millis.filter fun _ => item.round == 0 && !item.asks).getD estimate.millis }
 
+/-- Over some types, a tactic spends the usual budget on instances before it starts. So a budget stretches to twice what
+the item's kind has taken in this search, but not beyond that of the next round. -/
+def Estimate.atPace (estimate : Estimate) (record : Record) : Estimate :=
+  let pace := (record.millis / (record.runs + 1).toFloat).toUInt32.toNat
+  { estimate with budget := max estimate.budget (min (2 * pace) (growth * estimate.budget)) }
+
 /-- Without the outcomes that the item cannot have, and with the budget of its round. -/
 def Estimate.of (estimate : Estimate) (item : Item) : Estimate :=
   { estimate with closes := if item.asks then 0 else estimate.closes

@@ -91,7 +91,7 @@ def Situation.appraise (situation : Situation) (model : Model) (lane : Lane) (it
     let plain := if isKnown then model.estimate (network.read (network.add sums (item.traits ++ own))) item
       else .ofNewRule record item.round
     let corrected := model.corrections[item.rule.id]?.elim plain (·.apply (goal.traits ++ item.traits) item plain)
-    (corrected.resumed item).of item
+    ((corrected.resumed item).atPace record).of item
   let estimate :=
     if lane == .likely then judgedBy model.blind situation.blindSums.get else judgedBy model.outcomes situation.sums
   -- The model has seen only true theorems, and a user's may be false.

@@ -63,7 +63,8 @@ def isKnown (claim : Expr) : MetaM Bool := do
 def stateClaim (claim : Expr) (tactics : List String := []) : PrepareM Bool := atCurrent fun goal => do
   if ← isKnown claim then return true
   let some tactic ← if tactics.isEmpty then justification? claim else firstClosing? claim tactics | return false
-  record (← stateAs? (← read) goal claim (fun _ => pure s!"by {tactic}") (isTactic := true) [s!"by {tactic}"])
+  let proof := (tactic.dropPrefix? "exact ").elim s!"by {tactic}" (·.toString)
+  record (← stateAs? (← read) goal claim (fun _ => pure proof) (isTactic := true) [proof])
 
 /-- A fact that holds on some conditions: `proof` is a function of their proofs. -/
 structure Conditional where
