@@ -1,5 +1,6 @@
 """`hammer` through the real language server."""
 
+import psutil
 import pytest
 
 from mallet.service.engine import launch
@@ -38,13 +39,21 @@ def compiles_alone(text):
     return "hammer" not in text and complaints(run_lean(text.replace("import Mallet", ""))) == []
 
 
+def is_idle(editor):
+    (watchdog,) = psutil.Process(editor.server.pid).children()
+    (worker,) = watchdog.children()
+    # A search that goes on may wait a second for its provers.
+    return worker.cpu_percent(interval=4) < 3
+
+
 def test_an_edit_ends_the_search_and_the_code_action_compiles(cache):
     with editing(ENDLESS) as editor:
         address = launch.start(cache)
-        (prover,) = eventually(lambda: provers_of(address))
+        eventually(lambda: provers_of(address))
         editor.type(PROVABLE)
-        assert eventually(lambda: not prover.is_running())
         editor.click("hammer", "Try this")
+        # A prover's run is short and ends by itself, but the search would go on for an hour.
+        assert eventually(lambda: is_idle(editor) and not provers_of(address))
     assert editor.text.startswith(PROVABLE.removesuffix("hammer\n")) and compiles_alone(editor.text)
 
 
